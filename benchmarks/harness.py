@@ -1,0 +1,48 @@
+"""What every benchmark shares. A benchmark is a module `bench_NAME` whose `measure()` yields `Measurement`s."""
+
+import operator
+import os
+import subprocess
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+_RELATIONS = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+
+
+@dataclass(frozen=True)
+class Measurement:
+    what: str
+    value: float | None
+    """None when the peer is missing; `detail` then says how to install it."""
+    relation: Literal[">=", ">", "<=", "<"]
+    target: float
+    detail: str
+
+    @property
+    def verdict(self) -> str:
+        if self.value is None:
+            return "peer missing"
+        return "met" if _RELATIONS[self.relation](self.value, self.target) else "MISSED"
+
+
+def best_times(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
+    """Each job's least wall time. The jobs take turns, so a busy spell slows them alike."""
+    best = [float("inf")] * len(jobs)
+    for _ in range(rounds):
+        for index, job in enumerate(jobs):
+            start = time.perf_counter()
+            job()
+            best[index] = min(best[index], time.perf_counter() - start)
+    return best
+
+
+def peak_megabytes(command: Sequence[str]) -> float:
+    """The peak resident memory of the largest process that the command runs (Linux counts kilobytes)."""
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return usage.ru_maxrss / 1024

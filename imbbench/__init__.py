@@ -1,0 +1,23 @@
+"""A leak-free benchmark for imbalanced binary classification."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from imbbench.api import run_experiment
+    from imbbench.data.load import load_dataset
+    from imbbench.errors import InputError
+
+__version__ = "0.1.0"
+__all__ = ["InputError", "load_dataset", "run_experiment"]
+
+# Imported on first use, so that `imbbench --help` loads no numeric library.
+_HOMES = {"InputError": "errors", "load_dataset": "data.load", "run_experiment": "api"}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "methods":
+        return import_module("imbbench.methods")
+    if name in _HOMES:
+        return getattr(import_module(f"imbbench.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'imbbench' has no attribute {name!r}")

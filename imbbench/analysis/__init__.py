@@ -1,0 +1,1 @@
+"""Tables, statistics, the audit, figures and the report, all made from stored results."""

@@ -1,0 +1,5 @@
+import os
+
+from imbbench.threads import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
