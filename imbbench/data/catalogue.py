@@ -1,0 +1,70 @@
+"""What is known about each bundled dataset, without opening it."""
+
+import csv
+from dataclasses import dataclass, fields
+from functools import cache
+from pathlib import Path
+
+from imbbench.resources import DATASETS
+
+# A suite is in the catalogue's order unless its paper's tables have their own.
+_PAPER_ORDER = {"ecfcm": ["spambase", "ionosphere", "segment0", "glass2"]}
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    origin: str
+    """The study that the rows were cut from. Datasets that share one are not independent."""
+    suites: tuple[str, ...]
+    rows: int
+    features: int
+    nominal_features: int
+    minority: int
+    majority: int
+    minority_class: str
+    missing_cells: int
+    duplicate_rows: int
+    """Rows that repeat an earlier row's features and label."""
+    constant_columns: int
+    numeric_sum: float
+    """The sum of every numeric feature's cells, to six digits."""
+    credit: str
+    source_package: str
+    path_in_package: str
+    recipe: str
+    """How the source file was changed, if it was."""
+    note: str
+    """Known flaws."""
+
+    @property
+    def path(self) -> Path:
+        return DATASETS / "files" / f"{self.name}.csv.gz"
+
+
+def catalogue() -> dict[str, Entry]:
+    """Every bundled dataset, by name."""
+    return {entry.name: entry for entry in _entries()}
+
+
+def suites() -> dict[str, list[str]]:
+    """The datasets of each suite, and of `all`."""
+    members = {"all": [entry.name for entry in _entries()]}
+    for entry in _entries():
+        for suite in entry.suites:
+            members.setdefault(suite, []).append(entry.name)
+    for suite, order in _PAPER_ORDER.items():
+        members[suite].sort(key=order.index)
+    return dict(sorted(members.items()))
+
+
+@cache
+def _entries() -> tuple[Entry, ...]:
+    parsers = {
+        field.name: field.type if isinstance(field.type, type) else lambda cell: tuple(cell.split())
+        for field in fields(Entry)
+    }
+    with (DATASETS / "catalogue.csv").open(encoding="utf-8", newline="") as file:
+        return tuple(
+            Entry(**{key: parsers[key](cell) for key, cell in row.items()}) for row in csv.DictReader(file)
+        )

@@ -1,0 +1,70 @@
+"""How to read one dataset: the keys of a config's dataset entry, and the flags of `imbbench compare`."""
+
+import io
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, field_validator
+
+_SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
+
+
+class ReadOptions(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    target: str | None = Field(None, description="The column that holds the labels (default: the last).")
+    positive: str | None = Field(None, description="The positive class (default: the minority).")
+    drop: tuple[str, ...] = Field((), description="Columns to leave out.")
+    groups: str | None = Field(
+        None, description="A column, such as a patient's id, whose rows stay on one side of every split."
+    )
+    duplicates: Literal["keep", "drop", "group"] = Field(
+        "keep", description="Keep repeated rows, drop them, or group them on one side of every split."
+    )
+    nominal: tuple[str, ...] = Field((), description="Columns to read as categories, whatever they hold.")
+    missing: tuple[str, ...] = Field((), description="More marks for a missing value, such as -999.")
+    encoding: str = Field("utf-8", description="The text encoding, such as cp1252 or utf-16.")
+    separator: str | None = Field(
+        None, description="The character between cells, or 'tab' or 'space' (default: found in the file)."
+    )
+    decimal: Literal[".", ","] | None = Field(
+        None,
+        description="The decimal mark; the other one then groups thousands (default: found in the file).",
+    )
+    header: int | None = Field(
+        None,
+        ge=0,
+        description="The row that holds the column names, or 0 for none (default: found in the file).",
+    )
+    sheet: str | None = Field(None, description="The Excel sheet to read (default: the only one with data).")
+
+    @field_validator("target", "positive", "groups", "sheet", mode="before")
+    @classmethod
+    def _as_text(cls, value: Any) -> Any:
+        """YAML reads an unquoted `yes`, `1` or `2024` as something other than text."""
+        return str(value) if isinstance(value, int | float) else value
+
+    @field_validator("drop", "nominal", "missing", mode="before")
+    @classmethod
+    def _as_texts(cls, value: Any) -> Any:
+        if value is None:
+            return ()
+        return tuple(map(cls._as_text, value if isinstance(value, list | tuple) else [value]))
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, value: str) -> str:
+        try:
+            io.TextIOWrapper(io.BytesIO(), encoding=value)
+        except LookupError:
+            raise ValueError(f"'{value}' is not a text encoding; try utf-8, cp1252 or utf-16") from None
+        return value
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        value = _SEPARATOR_NAMES.get(value.lower(), value)
+        if len(value) != 1 or not value.isascii() or value in '"\r\n':
+            raise ValueError("give one character, such as ';', or the word 'tab' or 'space'")
+        return value
