@@ -1,0 +1,133 @@
+"""Fuzzy c-means clustering."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.cluster import kmeans_plusplus
+from sklearn.utils import check_array, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from imbbench.methods.allowed_values import require, require_above, require_at_least, require_count
+from imbbench.methods.base import MethodNote
+from imbbench.methods.fuzzy_cmeans_steps import augment, move_centres, random_centres, squared_distance_blocks
+
+# Two centres coincide when their gap is under this share of the distance to the nearest row, since
+# no row then tells them apart, or under the second share of the data's radius.
+_SHARE_OF_NEAREST_ROW = 1e-2
+_SHARE_OF_RADIUS = 1e-6
+
+
+class FuzzyCMeans(ClusterMixin, BaseEstimator):
+    """Fuzzy c-means (Bezdek 1981).
+
+    Alternates u_ij = 1 / Σ_k (d_ij/d_kj)^(2/(m−1)) and a_i = Σ_j u_ij^m x_j / Σ_j u_ij^m. In many
+    dimensions the centres often collapse onto a few points; a `MethodNote` then says how many are distinct.
+
+    Parameters
+    ----------
+    n_clusters : the number of centres.
+    m : the fuzzifier, above 1. Near 1 the method becomes k-means.
+    max_iter : the most iterations.
+    tol : stop when J = Σ u^m d² changes by less than this. J is in the data's squared units.
+    init : "random" (random memberships, as MATLAB's `fcm`), "k-means++", or an array of centres.
+    random_state : seeds the start.
+
+    Attributes
+    ----------
+    cluster_centers_ : the centres, one to a row.
+    labels_ : each training row's cluster of highest membership. A cluster may be empty.
+    n_iter_ : the iterations run.
+    n_distinct_centers_ : the centres that do not coincide with an earlier one.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int = 8,
+        m: float = 2.0,
+        max_iter: int = 100,
+        tol: float = 1e-5,
+        init: Any = "random",
+        random_state: Any = None,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.m = m
+        self.max_iter = max_iter
+        self.tol = tol
+        self.init = init
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        require_count("n_clusters", self.n_clusters)
+        require_above("m", self.m, 1)
+        require_count("max_iter", self.max_iter)
+        require_at_least("tol", self.tol, 0)
+        known = (
+            self.init in ("random", "k-means++") if isinstance(self.init, str) else np.ndim(self.init) == 2
+        )
+        require("init", self.init, known, "random, k-means++ or an array of centres")
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self._check_parameters()
+        X = validate_data(self, X, dtype=np.float64, order="C")
+        if len(X) < self.n_clusters:
+            raise ValueError(f"n_clusters={self.n_clusters} is more than the rows (n_samples={len(X)}).")
+        # Distances come from products, which lose digits far from the origin.
+        self._origin = X.mean(axis=0)
+        rows = augment(X - self._origin)
+        centres = self._first_centres(rows)
+        previous = np.inf
+        for iteration in range(1, self.max_iter + 1):
+            centres, objective = move_centres(rows, centres, float(self.m))
+            self.n_iter_ = iteration
+            if abs(previous - objective) < self.tol:
+                break
+            previous = objective
+        self.cluster_centers_ = centres + self._origin
+        self.labels_, squared_to_nearest_row = self._assign(rows)
+        self.n_distinct_centers_ = _count_distinct(centres, squared_to_nearest_row, rows[:, -1].mean())
+        if self.n_distinct_centers_ < self.n_clusters:
+            message = (
+                f"Fuzzy c-means centres coincide: {self.n_distinct_centers_} distinct of {self.n_clusters}."
+            )
+            warnings.warn(message, MethodNote, stacklevel=2)
+        return self
+
+    def predict(self, X: Any) -> np.ndarray:
+        """Each row's cluster of highest membership, which is that of its nearest centre."""
+        check_is_fitted(self)
+        X = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        return self._assign(augment(X - self._origin))[0]
+
+    def _first_centres(self, rows: np.ndarray) -> np.ndarray:
+        if not isinstance(self.init, str):
+            centres = check_array(self.init, dtype=np.float64, order="C", input_name="init")
+            expected = (self.n_clusters, self.n_features_in_)
+            if centres.shape != expected:
+                raise ValueError(f"init must have the shape {expected}, not {centres.shape}.")
+            return centres - self._origin
+        random = check_random_state(self.random_state)
+        if self.init == "random":
+            return random_centres(rows, self.n_clusters, self.m, random)
+        return kmeans_plusplus(np.ascontiguousarray(rows[:, :-2]), self.n_clusters, random_state=random)[0]
+
+    def _assign(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each row's nearest centre, and each centre's squared distance to its nearest row."""
+        labels = np.empty(len(rows), dtype=np.intp)
+        to_nearest_row = np.full(len(self.cluster_centers_), np.inf)
+        for block, squared in squared_distance_blocks(rows, self.cluster_centers_ - self._origin):
+            labels[block] = squared.argmin(axis=1)
+            np.minimum(to_nearest_row, squared.min(axis=0), out=to_nearest_row)
+        return labels, to_nearest_row
+
+
+def _count_distinct(centres: np.ndarray, squared_to_nearest_row: np.ndarray, squared_radius: float) -> int:
+    reach = np.maximum(
+        _SHARE_OF_NEAREST_ROW**2 * squared_to_nearest_row, _SHARE_OF_RADIUS**2 * squared_radius
+    )
+    distinct = 0
+    for block, squared in squared_distance_blocks(augment(centres), centres):
+        first_within_reach = (squared <= reach[block, None]).argmax(axis=1)
+        distinct += np.count_nonzero(first_within_reach == np.arange(len(centres))[block])
+    return int(distinct)

@@ -1,0 +1,122 @@
+"""The arithmetic of fuzzy c-means, a block of rows at a time, so that no rows × centres matrix exists."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numba import njit
+
+# A block of distances should stay in cache, yet be tall enough to amortise the products' packing.
+_BLOCK_CELLS = 2**19
+# |x|² − 2x·a + |a|² has lost six digits to cancellation once it is this small beside |x|².
+_CANCELLATION = 1e-6
+
+
+def augment(rows: np.ndarray) -> np.ndarray:
+    """Rows as [x, 1, |x|²]: one product then gives squared distances, and another sums and total weights."""
+    return np.column_stack([rows, np.ones(len(rows)), np.einsum("ij,ij->i", rows, rows)])
+
+
+def squared_distance_blocks(rows: np.ndarray, centres: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
+    """Each block of augmented rows, with its squared distances to the centres in a reused buffer."""
+    partner = np.vstack([-2 * centres.T, np.einsum("ij,ij->i", centres, centres), np.ones(len(centres))])
+    for block, squared in _blocks(len(rows), len(centres)):
+        np.matmul(rows[block], partner, out=squared)
+        _recompute_small_distances(squared, rows[block], centres)
+        yield block, squared
+
+
+def random_centres(rows: np.ndarray, count: int, m: float, random: np.random.RandomState) -> np.ndarray:
+    """The centres of uniformly random memberships, as MATLAB's `fcm` starts."""
+    sums = np.zeros((rows.shape[1] - 1, count))
+    for block, weights in _blocks(len(rows), count):
+        weights[:] = random.random_sample(weights.shape)
+        weights /= weights.sum(axis=1, keepdims=True)
+        weights **= m
+        sums += rows[block, :-1].T @ weights
+    return _weighted_means(sums, np.zeros((count, rows.shape[1] - 2)))
+
+
+def move_centres(rows: np.ndarray, centres: np.ndarray, m: float) -> tuple[np.ndarray, float]:
+    """One iteration on augmented rows: the next centres, and the objective J of the present ones."""
+    sums = np.zeros((rows.shape[1] - 1, len(centres)))
+    objective = 0.0
+    for block, weights in squared_distance_blocks(rows, centres):
+        row_factors, block_objective = _distances_to_weights(weights, m)
+        sums += (rows[block, :-1].T * row_factors) @ weights
+        objective += block_objective
+    return _weighted_means(sums, centres), objective
+
+
+def _blocks(n_rows: int, n_centres: int) -> Iterator[tuple[slice, np.ndarray]]:
+    buffer = np.empty((min(n_rows, max(1, _BLOCK_CELLS // n_centres)), n_centres))
+    for start in range(0, n_rows, len(buffer)):
+        yield slice(start, start + len(buffer)), buffer[: n_rows - start]
+
+
+def _weighted_means(sums: np.ndarray, previous: np.ndarray) -> np.ndarray:
+    """A centre to which no row gives any weight stays where it was."""
+    totals = sums[-1:].T
+    if not totals.any():
+        raise ValueError("m is so large that every membership to the power m rounds to 0. Lower it.")
+    return np.divide(sums[:-1].T, totals, out=previous.copy(), where=totals > 0)
+
+
+@njit(cache=True)
+def _recompute_small_distances(squared: np.ndarray, rows: np.ndarray, centres: np.ndarray) -> None:
+    """Memberships hang on the smallest distances, so those are taken from differences instead."""
+    for i in range(len(squared)):
+        line = squared[i]
+        unreliable = _CANCELLATION * rows[i, -1]
+        found = 0
+        for j in range(len(line)):  # counting vectorises; the branch below does not
+            found += line[j] <= unreliable
+        if found:
+            for j in range(len(line)):
+                if line[j] <= unreliable:
+                    line[j] = 0.0
+                    for feature in range(centres.shape[1]):
+                        line[j] += (rows[i, feature] - centres[j, feature]) ** 2
+
+
+@njit(cache=True, error_model="numpy", fastmath={"reassoc"})
+def _distances_to_weights(squared: np.ndarray, m: float) -> tuple[np.ndarray, float]:
+    """Overwrite d² with u^m, up to a factor per row. Returns those factors and the block's share of J.
+
+    With q = min d² / d² and s = Σ q^(1/(m−1)): u^m = q·q^(1/(m−1)) / s^m, and Σ u^m d² = min d² · s^(1−m).
+    As q ≤ 1, no power overflows however near m is to 1.
+    """
+    row_factors = np.empty(len(squared))
+    objective = 0.0
+    exponent = 1 / (m - 1)
+    for i in range(len(squared)):
+        line = squared[i]
+        nearest = _least(line)
+        total = 0.0
+        if nearest == 0:  # the row belongs wholly to the centres that it lies on
+            for j in range(len(line)):
+                line[j] = line[j] == 0
+                total += line[j]
+        elif m == 2:
+            for j in range(len(line)):
+                ratio = nearest / line[j]
+                total += ratio
+                line[j] = ratio * ratio
+        else:
+            for j in range(len(line)):
+                ratio = nearest / line[j]
+                share = ratio**exponent
+                total += share
+                line[j] = ratio * share
+        row_factors[i] = total**-m
+        objective += nearest * total * row_factors[i]
+    return row_factors, objective
+
+
+@njit(cache=True)
+def _least(values: np.ndarray) -> float:
+    # Floats that are not negative sort as their bits do, and an integer minimum vectorises.
+    bits = values.view(np.int64)
+    least = bits[0]
+    for j in range(len(bits)):
+        least = min(least, bits[j])
+    return np.int64(least).view(np.float64)
