@@ -1,0 +1,43 @@
+"""Asymmetric bagging."""
+
+from typing import Any
+
+import numpy as np
+
+from imbbench.methods.members import MemberEnsemble, minority_probability
+
+
+class AsymmetricBaggingClassifier(MemberEnsemble):
+    """Each member gets the whole minority and a bootstrap of as many majority rows.
+
+    The members' probabilities are averaged [R]; those without `predict_proba` vote.
+
+    Tao, Tang, Li & Wu (2006), *Asymmetric bagging and random subspace for support vector machines-based
+    relevance feedback in image retrieval*, IEEE TPAMI 28(7).
+
+    Parameters
+    ----------
+    estimator : classifier, default=None
+        The base classifier. None means `C45Classifier()`.
+    n_estimators : int, default=10
+    random_state : int, RandomState or None, default=None
+
+    Attributes
+    ----------
+    estimators_ : list of classifiers
+    """
+
+    def __init__(self, estimator: Any = None, *, n_estimators: int = 10, random_state: Any = None) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.random_state = random_state
+
+    def _fit_members(self, X: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> None:
+        majority, minority = np.flatnonzero(y == 0), np.flatnonzero(y == 1)
+        self.estimators_ = []
+        for _ in range(self.n_estimators):
+            rows = np.concatenate([random.choice(majority, len(minority)), minority])
+            self.estimators_.append(self._fitted_member(X[rows], y[rows], random))
+
+    def _minority_probability(self, X: np.ndarray) -> np.ndarray:
+        return np.mean([minority_probability(member, X) for member in self.estimators_], axis=0)

@@ -1,0 +1,147 @@
+"""C4.5 release 8 on numeric features."""
+
+import warnings
+from numbers import Integral
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from scipy.special import ndtri
+from sklearn.utils import check_array, check_scalar
+from sklearn.utils.validation import check_is_fitted
+
+from imbbench.methods.base import MethodNote, ProbabilisticClassifier
+from imbbench.methods.c45_growth import MIN_GAP, grow
+from imbbench.methods.c45_pruning import collapse, leaves_of, nodes_under, prune
+
+_TIE = 1e-6  # J48 treats probabilities this close as equal
+
+
+class Tree(NamedTuple):
+    """One entry per node; node 0 is the root."""
+
+    feature: np.ndarray
+    """-1 at a leaf."""
+    threshold: np.ndarray
+    children: np.ndarray
+    """The first child takes the rows whose feature is at most the threshold."""
+    totals: np.ndarray
+    """The training weight of the majority and of the minority."""
+
+
+class C45Classifier(ProbabilisticClassifier):
+    """C4.5 release 8, as Weka's J48 behaves by default.
+
+    Each feature's threshold maximises information gain, less an MDL charge of log2(candidates) bits. Among
+    the features of at least average gain, the best gain ratio wins. The grown tree is collapsed, then pruned
+    by its pessimistic error with subtree raising. As in J48, values within 1e-5 of each other are never
+    separated, so scale features whose units are that small.
+
+    Quinlan (1993), *C4.5: Programs for Machine Learning*; Quinlan (1996), *Improved use of continuous
+    attributes in C4.5*, JAIR 4.
+
+    Parameters
+    ----------
+    confidence : float in (0, 0.5], default=0.25
+        The confidence level of the pruning estimate. Smaller values prune more.
+    min_samples_leaf : int, default=2
+        The least weight on each side of a split. In a large node it rises to 5% of the node, up to 25.
+
+    Attributes
+    ----------
+    tree_ : Tree
+    """
+
+    def __init__(self, confidence: float = 0.25, min_samples_leaf: int = 2) -> None:
+        self.confidence = confidence
+        self.min_samples_leaf = min_samples_leaf
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Grow and prune. Weights count as rows, so their scale matters; a row of weight 0 is left out."""
+        X, y = self._training_rows(X, y)
+        if sample_weight is None:
+            self._fit(X, y)
+        else:
+            weights = _checked_weights(sample_weight, len(y))
+            kept = weights > 0
+            self._fit(X[kept], y[kept], weights[kept])
+        return self
+
+    def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray | float = 1.0) -> None:
+        if not 0 < self.confidence <= 0.5:
+            raise ValueError(f"confidence == {self.confidence}, must be above 0 and at most 0.5.")
+        check_scalar(self.min_samples_leaf, "min_samples_leaf", Integral, min_val=1)
+        class_weights = np.zeros((len(y), 2))
+        class_weights[np.arange(len(y)), y] = weights
+        if np.ndim(weights) and class_weights.sum() < 2 * self.min_samples_leaf <= len(y):
+            warnings.warn(
+                "The sample weights add up to less than 2 × min_samples_leaf, so C4.5 cannot split. "
+                "It counts weights as rows: scale them to a mean of 1.",
+                MethodNote,
+                stacklevel=3,
+            )
+
+        columns = np.array(X.T, order="C")
+        order = np.argsort(columns, axis=1).astype(np.uint32)
+        columns.sort(axis=1)
+        _note_unsplittable(columns)
+
+        feature, threshold, children, totals = grow(
+            columns, order, class_weights, float(self.min_samples_leaf)
+        )
+        collapse(feature, children, totals)
+        confidence = float(self.confidence)
+        prune(
+            feature, threshold, children, totals, _read_only(X), class_weights, confidence, -ndtri(confidence)
+        )
+        self.tree_ = _without_pruned_nodes(Tree(feature, threshold, children, totals))
+
+    def _minority_probability(self, X: np.ndarray) -> np.ndarray:
+        *splits, totals = self.tree_
+        return (totals[:, 1] / totals.sum(axis=1))[leaves_of(*splits, _read_only(X))]
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The likelier class. As in J48, a tie goes to the first class, `classes_[0]`."""
+        first, second = self.predict_proba(X).T
+        return self.classes_[(second - first > _TIE).astype(np.intp)]
+
+    def get_n_leaves(self) -> int:
+        check_is_fitted(self)
+        return int(np.count_nonzero(self.tree_.feature < 0))
+
+
+def _checked_weights(sample_weight: Any, n_rows: int) -> np.ndarray:
+    weights = check_array(
+        sample_weight, ensure_2d=False, dtype=np.float64, ensure_non_negative=True, input_name="sample_weight"
+    )
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but there are {n_rows} rows.")
+    if not weights.any():
+        raise ValueError("Every sample weight is zero; at least one must be positive.")
+    return weights
+
+
+def _note_unsplittable(sorted_columns: np.ndarray) -> None:
+    # Rotating collinear features leaves columns of pure rounding error, which are rightly ignored.
+    rounding = 1e-12 * np.abs(sorted_columns[:, [0, -1]]).max()
+    widest_gap = np.diff(sorted_columns, axis=1).max(axis=1, initial=0)
+    if np.any((rounding < widest_gap) & (widest_gap <= MIN_GAP)):
+        warnings.warn(
+            f"C4.5 ignored a feature whose values differ only by steps of {MIN_GAP:g} or less. "
+            "Scale the features if those steps matter.",
+            MethodNote,
+            stacklevel=4,
+        )
+
+
+def _read_only(X: np.ndarray) -> np.ndarray:
+    """pandas hands out read-only arrays, for which numba would compile each kernel a second time."""
+    view = X.view()
+    view.flags.writeable = False
+    return view
+
+
+def _without_pruned_nodes(tree: Tree) -> Tree:
+    kept = np.array(nodes_under(0, tree.feature, tree.children))
+    new_number = np.zeros(len(tree.feature), np.int64)
+    new_number[kept] = np.arange(len(kept))
+    return Tree(tree.feature[kept], tree.threshold[kept], new_number[tree.children[kept]], tree.totals[kept])

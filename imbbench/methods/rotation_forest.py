@@ -1,0 +1,91 @@
+"""Rotation forest."""
+
+from math import ceil
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+from sklearn.utils import check_scalar
+
+from imbbench.methods.members import MemberEnsemble, minority_probability
+
+_BOOTSTRAP_SHARE = 0.75
+
+
+class RotationForestClassifier(MemberEnsemble):
+    """Trees that each see all the rows in their own rotation of the features. Probabilities are averaged.
+
+    A rotation splits the features at random into groups. For each group it takes a random non-empty set of
+    classes and a 75% bootstrap of their rows, and keeps every principal axis. The axes depend on the
+    features' units, so scale the features first.
+
+    Rodríguez, Kuncheva & Alonso (2006), *Rotation forest: a new classifier ensemble method*,
+    IEEE TPAMI 28(10).
+
+    Parameters
+    ----------
+    estimator : classifier, default=None
+        The base classifier. None means `C45Classifier()`.
+    n_estimators : int, default=10
+    group_size : int, default=3
+        Features in a group. Those left over form one smaller group.
+    random_state : int, RandomState or None, default=None
+
+    Attributes
+    ----------
+    estimators_ : list of classifiers
+    rotations_ : list of sparse orthogonal matrices
+        Member i sees `X @ rotations_[i]`.
+    """
+
+    def __init__(
+        self, estimator: Any = None, *, n_estimators: int = 10, group_size: int = 3, random_state: Any = None
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.group_size = group_size
+        self.random_state = random_state
+
+    def _fit_members(self, X: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> None:
+        check_scalar(self.group_size, "group_size", Integral, min_val=1)
+        self.estimators_, self.rotations_ = [], []
+        for _ in range(self.n_estimators):
+            rows, labels = self._member_rows(X, y, random)
+            rotation = _random_rotation(rows, labels, self.group_size, random)
+            self.rotations_.append(rotation)
+            self.estimators_.append(self._fitted_member(rows @ rotation, labels, random))
+
+    def _member_rows(
+        self, X: np.ndarray, y: np.ndarray, random: np.random.RandomState
+    ) -> tuple[np.ndarray, np.ndarray]:
+        return X, y
+
+    def _minority_probability(self, X: np.ndarray) -> np.ndarray:
+        members = zip(self.estimators_, self.rotations_, strict=True)
+        return np.mean([minority_probability(member, X @ rotation) for member, rotation in members], axis=0)
+
+
+def _random_rotation(
+    X: np.ndarray, y: np.ndarray, group_size: int, random: np.random.RandomState
+) -> sparse.csr_array:
+    class_sets = [np.flatnonzero(y == 0), np.flatnonzero(y == 1), np.arange(len(y))]
+    features = random.permutation(X.shape[1])
+    blocks = []
+    for start in range(0, len(features), group_size):
+        candidates = class_sets[random.randint(len(class_sets))]
+        rows = random.choice(candidates, ceil(_BOOTSTRAP_SHARE * len(candidates)))
+        group = features[start : start + group_size]
+        blocks.append(sparse.coo_array(principal_axes(X[np.ix_(rows, group)])))
+    return sparse.block_diag(blocks, format="csr")[np.argsort(features)]
+
+
+def principal_axes(sample: np.ndarray) -> np.ndarray:
+    """All the principal axes as columns, by falling variance.
+
+    scikit-learn's PCA returns too few when a small minority gives fewer rows than features.
+    """
+    centred = sample - sample.mean(axis=0)
+    axes = np.linalg.eigh(centred.T @ centred).eigenvectors[:, ::-1]
+    # LAPACK builds differ in the signs that they return, and C4.5's thresholds are not symmetric.
+    return axes * np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])

@@ -1,0 +1,80 @@
+"""Self-paced ensemble."""
+
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils import check_scalar
+
+from imbbench.methods.members import MemberEnsemble, minority_probability
+
+
+class SelfPacedEnsembleClassifier(MemberEnsemble):
+    """Each member gets the whole minority and about as many majority rows, chosen by their hardness.
+
+    A majority row's hardness is the minority probability that the members so far give it. The range of
+    hardness is cut into equal bins, and a bin of mean hardness h gets a share ∝ 1/(h + α) of the sample. For
+    member i of 0…n−1, α = tan(π/2 · i/(n−1)), so the shares move from the easy bins to all bins alike. The
+    members' probabilities are averaged; those without `predict_proba` vote.
+
+    The defaults and details are those of the authors' package, self-paced-ensemble: the first member, on a
+    random sample, stays in the ensemble; rows are drawn with replacement; a bin gives ⌊share⌋ + 1 rows.
+
+    Liu, Cao, Gao, Bian, Chen, Chang & Liu (2020), *Self-paced ensemble for highly imbalanced massive data
+    classification*, ICDE.
+
+    Parameters
+    ----------
+    estimator : classifier, default=None
+        The base classifier. None means a fully grown CART.
+    n_estimators : int, default=50
+    n_bins : int, default=5
+        Hardness bins, the paper's k.
+    random_state : int, RandomState or None, default=None
+
+    Attributes
+    ----------
+    estimators_ : list of classifiers
+    """
+
+    def __init__(
+        self, estimator: Any = None, *, n_estimators: int = 50, n_bins: int = 5, random_state: Any = None
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.n_bins = n_bins
+        self.random_state = random_state
+
+    def _default_estimator(self) -> Any:
+        return DecisionTreeClassifier()
+
+    def _fit_members(self, X: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> None:
+        check_scalar(self.n_bins, "n_bins", Integral, min_val=1)
+        majority, minority = X[y == 0], X[y == 1]
+        hardness = np.zeros(len(majority))
+        hardness_sum = np.zeros(len(majority))
+        self.estimators_ = []
+        for alpha in np.tan(np.linspace(0, np.pi / 2, self.n_estimators)):
+            chosen = self_paced_sample(hardness, len(minority), self.n_bins, alpha, random)
+            labels = np.repeat([0, 1], [len(chosen), len(minority)])
+            member = self._fitted_member(np.vstack([majority[chosen], minority]), labels, random)
+            self.estimators_.append(member)
+            hardness_sum += minority_probability(member, majority)
+            hardness = hardness_sum / len(self.estimators_)
+
+    def _minority_probability(self, X: np.ndarray) -> np.ndarray:
+        return np.mean([minority_probability(member, X) for member in self.estimators_], axis=0)
+
+
+def self_paced_sample(
+    hardness: np.ndarray, size: int, n_bins: int, alpha: float, random: np.random.RandomState
+) -> np.ndarray:
+    """The positions of about `size` rows. When all are equally hard, it is a plain random sample."""
+    if hardness.min() == hardness.max():
+        return random.choice(len(hardness), size)
+    bin_of = np.digitize(hardness, np.linspace(hardness.min(), hardness.max(), n_bins + 1)[1:-1])
+    bins = [np.flatnonzero(bin_of == occupied) for occupied in np.unique(bin_of)]
+    weights = 1 / (np.array([hardness[rows].mean() for rows in bins]) + alpha)
+    quotas = (size * weights / weights.sum()).astype(int) + 1
+    return np.concatenate([random.choice(rows, quota) for rows, quota in zip(bins, quotas, strict=True)])

@@ -1,0 +1,70 @@
+"""SMOTEBoost."""
+
+from typing import Any
+
+import numpy as np
+
+from imbbench.methods.boosting import BoostedEnsemble
+from imbbench.methods.inner_smote import with_smote_rows
+from imbbench.methods.members import minority_probability
+
+
+class SMOTEBoostClassifier(BoostedEnsemble):
+    """AdaBoost.M2 with a fresh SMOTE sample in each round.
+
+    With p_i the probability that a member gives to row i's true class: ε = Σ D_i(1−p_i), β = ε/(1−ε) and
+    D_i ← D_i·β^p_i. The members' probabilities are averaged with weights ln(1/β). Synthetic rows get the
+    average weight and stay out of ε. `BoostedEnsemble` says what happens at ε = 0 and at ε ≥ ½.
+
+    Chawla, Lazarevic, Hall & Bowyer (2003), *SMOTEBoost: improving prediction of the minority class in
+    boosting*, PKDD.
+
+    Parameters
+    ----------
+    estimator : classifier, default=None
+        The base classifier, which must take `sample_weight`. None means `C45Classifier()`.
+    n_estimators : int, default=10
+        The most rounds.
+    smote_percent : float, default=100
+        Synthetic rows per round, as a percentage of the minority. 0 gives AdaBoost.M2.
+    k_neighbors : int, default=5
+        SMOTE's neighbours. It must be less than the number of minority rows.
+    random_state : int, RandomState or None, default=None
+
+    Attributes
+    ----------
+    estimators_ : list of classifiers
+    estimator_weights_ : ndarray
+        Each member's ln(1/β).
+    """
+
+    def __init__(
+        self,
+        estimator: Any = None,
+        *,
+        n_estimators: int = 10,
+        smote_percent: float = 100,
+        k_neighbors: int = 5,
+        random_state: Any = None,
+    ) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.smote_percent = smote_percent
+        self.k_neighbors = k_neighbors
+        self.random_state = random_state
+
+    def _first_weights(self, y: np.ndarray) -> np.ndarray:
+        return np.ones(len(y))
+
+    def _round_member(
+        self, X: np.ndarray, y: np.ndarray, weights: np.ndarray, random: np.random.RandomState
+    ) -> Any:
+        rows, labels = with_smote_rows(X, y, self.smote_percent, self.k_neighbors, random)
+        all_weights = np.concatenate([weights, np.full(len(labels) - len(y), weights.mean())])
+        return super()._round_member(rows, labels, all_weights, random)
+
+    def _output(self, member: Any, X: np.ndarray) -> np.ndarray:
+        return minority_probability(member, X)
+
+    def _weight_factors(self, y: np.ndarray, loss: np.ndarray, vote: float) -> np.ndarray:
+        return np.exp(-vote * (1 - loss))
