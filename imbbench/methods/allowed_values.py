@@ -40,3 +40,9 @@ def require_choice(name: str, value: Any, choices: Collection[str]) -> None:
 def require_classifier(name: str, value: Any) -> None:
     holds = not isinstance(value, type) and hasattr(value, "fit") and hasattr(value, "predict")
     require(name, value, holds, "a classifier")
+
+
+def require_kernel(kernel: Any, gamma: Any) -> None:
+    require_choice("kernel", kernel, ("linear", "rbf", "poly", "sigmoid"))
+    holds = gamma in ("scale", "auto") if isinstance(gamma, str) else _is_number(gamma) and gamma > 0
+    require("gamma", gamma, holds, "scale, auto or a number above 0")

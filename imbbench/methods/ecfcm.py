@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import check_random_state
 
 from imbbench.methods.allowed_values import require_classifier, require_count
 from imbbench.methods.base import ProbabilisticClassifier, seeded_clone
 from imbbench.methods.fuzzy_cmeans import FuzzyCMeans
+from imbbench.methods.randomness import own_generator
 
 
 class ECFCMClassifier(ProbabilisticClassifier):
@@ -61,7 +61,7 @@ class ECFCMClassifier(ProbabilisticClassifier):
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self._check_parameters()
-        random = check_random_state(self.random_state)
+        random = own_generator(self.random_state)
         minority = X[y == 1]
         clusters = self._clusterer(len(minority), random).fit(X[y == 0])
         self.cluster_centers_, self.n_iter_ = clusters.cluster_centers_, clusters.n_iter_

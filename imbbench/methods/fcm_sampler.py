@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
-from sklearn.utils import check_random_state
 
 from imbbench.methods.allowed_values import require, require_choice, require_share
 from imbbench.methods.fuzzy_cmeans import FuzzyCMeans
+from imbbench.methods.randomness import own_generator
 from imbbench.methods.synthetic_sampler import SyntheticSampler
 
 _NAMED_STRATEGIES = ("auto", "majority", "not minority", "not majority", "all")
@@ -63,7 +63,7 @@ class FCMUnderSampler(SyntheticSampler, BaseUnderSampler):
         return FuzzyCMeans(n_clusters, self.m, self.max_iter, self.tol, self.init, random)
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        random = check_random_state(self.random_state)
+        random = own_generator(self.random_state)
         classes = np.unique(y)
         parts = []
         for label in classes:

@@ -6,12 +6,13 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.cluster import kmeans_plusplus
-from sklearn.utils import check_array, check_random_state
+from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench.methods.allowed_values import require, require_above, require_at_least, require_count
 from imbbench.methods.base import MethodNote
 from imbbench.methods.fuzzy_cmeans_steps import augment, move_centres, random_centres, squared_distance_blocks
+from imbbench.methods.randomness import own_generator
 
 # Two centres coincide when their gap is under this share of the distance to the nearest row, since
 # no row then tells them apart, or under the second share of the data's radius.
@@ -107,7 +108,7 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
             if centres.shape != expected:
                 raise ValueError(f"init must have the shape {expected}, not {centres.shape}.")
             return centres - self._origin
-        random = check_random_state(self.random_state)
+        random = own_generator(self.random_state)
         if self.init == "random":
             return random_centres(rows, self.n_clusters, self.m, random)
         return kmeans_plusplus(np.ascontiguousarray(rows[:, :-2]), self.n_clusters, random_state=random)[0]
@@ -129,5 +130,5 @@ def _count_distinct(centres: np.ndarray, squared_to_nearest_row: np.ndarray, squ
     distinct = 0
     for block, squared in squared_distance_blocks(augment(centres), centres):
         first_within_reach = (squared <= reach[block, None]).argmax(axis=1)
-        distinct += np.count_nonzero(first_within_reach == np.arange(len(centres))[block])
-    return int(distinct)
+        distinct += int(np.sum(first_within_reach == np.arange(len(centres))[block]))
+    return distinct

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import StandardScaler
-from sklearn.utils import check_random_state
 
 from imbbench.methods.allowed_values import require_count, require_share
 from imbbench.methods.base import ProbabilisticClassifier
+from imbbench.methods.randomness import own_generator
 
 
 class FineKNNClassifier(ProbabilisticClassifier):
@@ -60,7 +60,7 @@ class SubspaceKNNClassifier(ProbabilisticClassifier):
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self._check_parameters()
-        random = check_random_state(self.random_state)
+        random = own_generator(self.random_state)
         size = max(1, math.ceil(round(self.feature_share * X.shape[1], 9)))  # 0.28 * 25 is 7.000000000000001
         self.estimators_features_ = [
             np.sort(random.choice(X.shape[1], size, replace=False)) for _ in range(self.n_estimators)

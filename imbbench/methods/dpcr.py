@@ -1,0 +1,116 @@
+"""DPCR: under- and over-sampling guided by density peaks."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.neighbors import NearestNeighbors
+
+from imbbench.methods.allowed_values import require_choice, require_count, require_share
+from imbbench.methods.base import MethodNote
+from imbbench.methods.density_peaks import DensityPeaks
+from imbbench.methods.randomness import own_generator
+from imbbench.methods.synthetic_sampler import SyntheticSampler
+
+_HIGHEST_RATIO_WITHOUT_NEW_ROWS = 9
+_STEP_SIGNS = {"away": 1, "toward": -1}
+
+
+class DPCRSampler(SyntheticSampler):
+    """Thin the majority by density peaks and, if n₋/n₊ is above 9, grow the minority where it is sparse.
+
+    Dong, Wen, Wan & Yan, "An imbalanced data classification algorithm based on DPC clustering resampling
+    combined with ELM". `DensityPeaks` runs on each class alone, and a row with ρ = 1 is noise. The
+    majority's noise is dropped. The minority's is kept but seeds no new row. Real rows keep their order,
+    and new rows follow them. Of more than two classes, only the largest and the smallest change.
+
+    Reconstructions: a seed's share of the new rows is proportional to 1/ρ, and its partner s is drawn
+    evenly from its nearest seeds.
+
+    Parameters
+    ----------
+    under_rate : the share of the majority, without its noise, to keep. The highest λ = ρ·δ stay.
+    over_rate : the share to fill of the gap between the kept majority and the seeds.
+    cutoff_quantile : as for `DensityPeaks`.
+    k_neighbors : how many nearest seeds s is drawn from, or all the others if they are fewer.
+    direction : "away" makes x + u·(x − s), as the paper prints; "toward" makes SMOTE's x + u·(s − x).
+    random_state : seeds s and u.
+    """
+
+    # The rates set the class sizes, so imbalanced-learn has no strategy to work out.
+    _sampling_type = "bypass"
+    sampling_strategy = "auto"
+
+    def __init__(
+        self,
+        under_rate: float = 0.8,
+        over_rate: float = 0.8,
+        *,
+        cutoff_quantile: float = 0.02,
+        k_neighbors: int = 5,
+        direction: str = "away",
+        random_state: Any = None,
+    ) -> None:
+        self.under_rate = under_rate
+        self.over_rate = over_rate
+        self.cutoff_quantile = cutoff_quantile
+        self.k_neighbors = k_neighbors
+        self.direction = direction
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        require_share("under_rate", self.under_rate, zero_allowed=False)
+        require_share("over_rate", self.over_rate, zero_allowed=True)
+        require_share("cutoff_quantile", self.cutoff_quantile, zero_allowed=False)
+        require_count("k_neighbors", self.k_neighbors)
+        require_choice("direction", self.direction, _STEP_SIGNS)
+
+    def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        classes, counts = np.unique(y, return_counts=True)
+        majority_label, *_, minority_label = classes[np.argsort(-counts, kind="stable")]
+        majority = np.flatnonzero(y == majority_label)
+        kept_majority = majority[self._thin(X[majority])]
+        kept = np.union1d(kept_majority, np.flatnonzero(y != majority_label))
+        if counts.max() <= _HIGHEST_RATIO_WITHOUT_NEW_ROWS * counts.min() or not self.over_rate:
+            return X[kept], y[kept]
+        new_rows = self._grow(X[y == minority_label], len(kept_majority))
+        new_labels = np.full(len(new_rows), minority_label, dtype=y.dtype)
+        return np.vstack([X[kept], new_rows]), np.concatenate([y[kept], new_labels])
+
+    def _thin(self, majority: np.ndarray) -> np.ndarray:
+        peaks = DensityPeaks(self.cutoff_quantile).fit(majority)
+        candidates = _without_noise(peaks.rho_, "majority")
+        best_first = candidates[np.argsort(-peaks.lambda_[candidates], kind="stable")]
+        return best_first[: max(1, int(self.under_rate * len(candidates) + 0.5))]
+
+    def _grow(self, minority: np.ndarray, n_majority: int) -> np.ndarray:
+        if len(minority) < 2:
+            raise ValueError("DPCR makes a new row from two minority rows, but there is only one.")
+        rho = DensityPeaks(self.cutoff_quantile).fit(minority).rho_
+        chosen = _without_noise(rho, "minority")
+        seeds = minority[chosen]
+        total = max(0, int((n_majority - len(seeds)) * self.over_rate + 0.5))
+        origins = np.repeat(np.arange(len(seeds)), _apportion(total, 1 / rho[chosen]))
+        search = NearestNeighbors(n_neighbors=min(self.k_neighbors, len(seeds) - 1), algorithm="ball_tree")
+        neighbours = search.fit(seeds).kneighbors(return_distance=False)
+        random = own_generator(self.random_state)
+        partners = neighbours[origins, random.randint(neighbours.shape[1], size=total)]
+        steps = _STEP_SIGNS[self.direction] * random.uniform(size=(total, 1))
+        return seeds[origins] + steps * (seeds[origins] - seeds[partners])
+
+
+def _without_noise(rho: np.ndarray, class_name: str) -> np.ndarray:
+    # Closeness is mutual, so either no row is left or at least two are.
+    if (rho > 1).any():
+        return np.flatnonzero(rho > 1)
+    message = f"Density peaks call every {class_name} row noise, so DPCR treats none as noise."
+    warnings.warn(message, MethodNote, stacklevel=2)
+    return np.arange(len(rho))
+
+
+def _apportion(total: int, weights: np.ndarray) -> np.ndarray:
+    """Whole shares of `total` in proportion to `weights`, by largest remainder."""
+    exact = total * weights / weights.sum()
+    shares = exact.astype(np.intp)
+    shares[np.argsort(shares - exact, kind="stable")[: total - shares.sum()]] += 1
+    return shares

@@ -1,0 +1,91 @@
+"""The extreme learning machine."""
+
+from typing import Any
+
+import numpy as np
+from scipy.linalg import LinAlgError, cho_factor, cho_solve
+from scipy.linalg.blas import dsyrk
+from sklearn.preprocessing import MinMaxScaler
+from sklearn.utils import gen_batches
+
+from imbbench.methods.allowed_values import require_above, require_count
+from imbbench.methods.margin import MarginClassifier
+from imbbench.methods.randomness import own_generator
+
+MOST_DEFAULT_NODES = 10_000
+_QUERIES_AT_ONCE = 1024
+
+
+class ELMClassifier(MarginClassifier):
+    """A random sigmoid layer H with output weights β = (I/C + HᵀH)⁻¹HᵀT, for targets T of ±1.
+
+    Huang, Zhou, Ding & Zhang, "Extreme learning machine for regression and multiclass classification"
+    (2012). Weights are uniform on (−1, 1) and biases on (0, 1). Reconstructions: inputs are scaled to
+    [−1, 1], and C is 1.
+
+    Parameters
+    ----------
+    n_hidden : the hidden nodes. None takes one for each training row, which needs 16n² bytes, and so
+        refuses more than 10,000 rows.
+    C : the inverse of the ridge penalty.
+    random_state : seeds the hidden layer.
+
+    Attributes
+    ----------
+    scaler_ : the scaling to [−1, 1].
+    input_weights_, biases_ : the hidden layer, features × nodes and one for each node.
+    output_weights_ : β, with +1 as the minority's target.
+    """
+
+    def __init__(self, n_hidden: int | None = None, *, C: float = 1.0, random_state: Any = None) -> None:
+        self.n_hidden = n_hidden
+        self.C = C
+        self.random_state = random_state
+
+    def _check_parameters(self) -> None:
+        if self.n_hidden is not None:
+            require_count("n_hidden", self.n_hidden)
+        require_above("C", self.C, 0)
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self._check_parameters()
+        if self.n_hidden is None and len(X) > MOST_DEFAULT_NODES:
+            raise ValueError(
+                f"An ELM with a node for each of {len(X):,} rows needs {16 * len(X) ** 2 / 1e9:.1f} GB. "
+                f"Past {MOST_DEFAULT_NODES:,} rows, set n_hidden (1000, say)."
+            )
+        nodes = self.n_hidden or len(X)
+        random = own_generator(self.random_state)
+        self.scaler_ = MinMaxScaler((-1, 1)).set_output(transform="default").fit(X)
+        self.input_weights_ = random.uniform(-1, 1, (X.shape[1], nodes))
+        self.biases_ = random.uniform(0, 1, nodes)
+        hidden, targets = self._hidden_layer(X), 2.0 * y - 1
+        if nodes <= len(X):
+            self.output_weights_ = self._solve_ridge(dsyrk(1, hidden.T, lower=True), targets @ hidden)
+        else:  # the same β, as Hᵀ(I/C + HHᵀ)⁻¹T
+            self.output_weights_ = (
+                self._solve_ridge(dsyrk(1, hidden.T, lower=True, trans=1), targets) @ hidden
+            )
+
+    def _solve_ridge(self, gram: np.ndarray, right_side: np.ndarray) -> np.ndarray:
+        gram[np.diag_indices_from(gram)] += 1 / self.C
+        try:
+            factor = cho_factor(gram, lower=True, overwrite_a=True, check_finite=False)
+        except LinAlgError:
+            raise ValueError(
+                f"C={self.C:g} is so large that the ELM's equations are singular. Lower it."
+            ) from None
+        return cho_solve(factor, right_side, check_finite=False)
+
+    def _hidden_layer(self, X: np.ndarray) -> np.ndarray:
+        # In place, and from NumPy's vectorised exp, which is several times faster than SciPy's expit.
+        layer = self.scaler_.transform(X) @ -self.input_weights_
+        layer -= self.biases_
+        with np.errstate(over="ignore"):
+            np.exp(layer, out=layer)
+        layer += 1
+        return np.reciprocal(layer, out=layer)
+
+    def _minority_score(self, X: np.ndarray) -> np.ndarray:
+        batches = gen_batches(len(X), _QUERIES_AT_ONCE)
+        return np.concatenate([self._hidden_layer(X[batch]) @ self.output_weights_ for batch in batches])

@@ -1,0 +1,74 @@
+"""Platt's probabilities for an ensemble member that has only decision values."""
+
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import expit
+from sklearn.model_selection import StratifiedKFold
+
+_MOST_FOLDS = 5
+_MOST_NEWTON_STEPS = 100
+
+
+@dataclass(frozen=True)
+class PlattMember:
+    """A fitted classifier of labels 0 and 1, with P(1) = sigmoid(slope · decision + intercept) (Platt 1999).
+
+    It equals `CalibratedClassifierCV(ensemble=False)`, at about half of that class's cost on a member of
+    a few dozen rows, and it also takes a class of one row.
+    """
+
+    estimator: Any
+    slope: float
+    intercept: float
+
+    @classmethod
+    def train(cls, estimator: Any, X: np.ndarray, y: np.ndarray) -> Self:
+        """Fit the sigmoid on cross-validated decision values, or on training ones if a class is one row.
+
+        `estimator` must be unfitted: it is copied, which costs a fraction of a `clone`.
+        """
+        fitted = deepcopy(estimator).fit(X, y)
+        folds = min(_MOST_FOLDS, np.bincount(y).min())
+        if folds < 2:
+            return cls(fitted, *fit_sigmoid(fitted.decision_function(X), y))
+        decisions = np.empty(len(y))
+        for train, test in StratifiedKFold(folds).split(X, y):
+            decisions[test] = deepcopy(estimator).fit(X[train], y[train]).decision_function(X[test])
+        return cls(fitted, *fit_sigmoid(decisions, y))
+
+    def predict_proba(self, X: np.ndarray) -> np.ndarray:
+        logits = self.slope * self.estimator.decision_function(X) + self.intercept
+        return expit(np.column_stack([-logits, logits]))
+
+
+def fit_sigmoid(decisions: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    """The slope and intercept of least log loss against Platt's smoothed targets, by Newton's method."""
+    negatives, positives = np.bincount(y)
+    targets = np.where(y == 1, (positives + 1) / (positives + 2), 1 / (negatives + 2))
+    prior_logit = np.log(targets.mean() / (1 - targets.mean()))
+    centre, spread = decisions.mean(), decisions.std()
+    if spread <= 1e-12 * abs(centre):  # constant, to rounding error
+        return 0.0, float(prior_logit)
+    design = np.column_stack([(decisions - centre) / spread, np.ones(len(y))])
+
+    def loss(coefficients: np.ndarray) -> float:
+        logits = design @ coefficients
+        return np.logaddexp(0, logits).sum() - targets @ logits
+
+    coefficients = np.array([0, prior_logit])
+    for _ in range(_MOST_NEWTON_STEPS):
+        probabilities = expit(design @ coefficients)
+        gradient = (probabilities - targets) @ design
+        hessian = design.T * (probabilities * (1 - probabilities)) @ design
+        step = np.linalg.solve(hessian + 1e-12 * np.eye(2), gradient)
+        if gradient @ step < 1e-12:
+            break
+        present = loss(coefficients)
+        while loss(coefficients - step) > present:
+            step /= 2
+        coefficients -= step
+    slope = coefficients[0] / spread
+    return float(slope), float(coefficients[1] - slope * centre)

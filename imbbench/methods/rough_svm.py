@@ -1,0 +1,79 @@
+"""The rough-margin SVM, solved as the ν-SVM that it equals."""
+
+import warnings
+
+import numpy as np
+from sklearn.svm import NuSVC
+
+from imbbench.methods.allowed_values import require_kernel, require_share
+from imbbench.methods.base import MethodNote
+from imbbench.methods.margin import MarginClassifier
+
+# The default ν′ in units of n₊/n, of which 2 is the bound: 1, then halfway to the bound each time.
+_DEFAULT_STEPS = 2 - 0.5 ** np.arange(7)
+
+
+class RoughSVC(MarginClassifier):
+    """A rough-margin SVM: minimise ½aᵀQa with yᵀa = 0, 0 ≤ a_i ≤ δ/n and Σa ≥ 2ν.
+
+    Reconstruction, after Zhang & Wang, "A rough margin based support vector machine" (2008). The problem
+    is a ν-SVM with ν′ = 2ν/δ. Where the classes overlap and ν′ is too small its solution is w = 0, and
+    what the solver returns is its own residual. Such a fit is never used: if no ν′ tried gives a margin,
+    every score is 0, every prediction is the majority, and a `MethodNote` says so.
+
+    Parameters
+    ----------
+    nu : ν′, below 2n₊/n. Reconstruction: None takes n₊/n, half of that bound, and if that gives no
+        margin moves it halfway to the bound, up to six times, with a `MethodNote`.
+    kernel, gamma : as for scikit-learn's `NuSVC`.
+
+    Attributes
+    ----------
+    nu_ : the last ν′ tried.
+    estimator_ : the `NuSVC`, fitted on labels in which 1 is the minority; None without a margin.
+    """
+
+    def __init__(self, *, nu: float | None = None, kernel: str = "rbf", gamma: float | str = "scale") -> None:
+        self.nu = nu
+        self.kernel = kernel
+        self.gamma = gamma
+
+    def _check_parameters(self) -> None:
+        if self.nu is not None:
+            require_share("nu", self.nu, zero_allowed=False)
+        require_kernel(self.kernel, self.gamma)
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self._check_parameters()
+        share = y.mean()
+        if self.nu is not None and self.nu >= 2 * share:
+            raise ValueError(f"nu must be below twice the minority's share, {2 * share:.4g}, not {self.nu}.")
+        candidates = share * _DEFAULT_STEPS if self.nu is None else [self.nu]
+        for nu in candidates:
+            self.nu_ = float(nu)
+            self.estimator_ = self._svm_with_margin(X, y, self.nu_)
+            if self.estimator_ is not None:
+                break
+        if self.estimator_ is None:
+            message = "The rough SVM has no margin, as the classes overlap: it always predicts the majority."
+            warnings.warn(message, MethodNote, stacklevel=3)
+        elif self.nu_ != candidates[0]:
+            message = (
+                f"The rough SVM has no margin at nu = n₊/n, so it took {self.nu_ / share:.3g} times that."
+            )
+            warnings.warn(message, MethodNote, stacklevel=3)
+
+    def _svm_with_margin(self, X: np.ndarray, y: np.ndarray, nu: float) -> NuSVC | None:
+        svm = NuSVC(nu=nu, kernel=self.kernel, gamma=self.gamma, random_state=0)
+        try:
+            svm.fit(X, y)
+        except ValueError as error:
+            if "not finite" in str(error):  # LIBSVM divided by a margin of exactly 0
+                return None
+            raise
+        # LIBSVM's multipliers sum to ν′n before it divides them by the margin.
+        margin = nu * len(y) / (svm.dual_coef_[0] @ (2 * y[svm.support_] - 1))
+        return svm if margin > svm.tol else None
+
+    def _minority_score(self, X: np.ndarray) -> np.ndarray:
+        return np.zeros(len(X)) if self.estimator_ is None else self.estimator_.decision_function(X)
