@@ -1,9 +1,11 @@
 """What is known about each bundled dataset, without opening it."""
 
 import csv
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from imbbench.resources import DATASETS
 
@@ -60,7 +62,7 @@ def suites() -> dict[str, list[str]]:
 
 @cache
 def _entries() -> tuple[Entry, ...]:
-    parsers = {
+    parsers: dict[str, Callable[[str], Any]] = {
         field.name: field.type if isinstance(field.type, type) else lambda cell: tuple(cell.split())
         for field in fields(Entry)
     }

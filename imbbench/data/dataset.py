@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+Partitions = tuple[tuple[np.ndarray, np.ndarray], ...]
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """Features `X` (float64, or categorical where nominal; NaN where missing) and labels `y` (1 = positive)."""
+    """Features `X` (float64, or categorical where nominal; NaN where missing), labels `y` (1 = positive)."""
 
     name: str
     X: pd.DataFrame
@@ -19,7 +21,9 @@ class Dataset:
     """The study that the rows were cut from. A user's own dataset is its own origin."""
     groups: np.ndarray | None = None
     """An integer per row. Rows that share one stay on one side of every split."""
-    partitions: tuple[tuple[np.ndarray, np.ndarray], ...] | None = None
+    partitions: Partitions | None = None
     """Given (training rows, test rows) pairs, which replace the config's `cv`."""
     notes: tuple[str, ...] = ()
     """What the reader left out or decided, to be said aloud."""
+    target: str = "class"
+    """The column that held the labels."""

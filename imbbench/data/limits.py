@@ -1,8 +1,52 @@
 """Sizes past which a dataset is refused rather than left to exhaust the machine."""
 
+import pandas as pd
+
+from imbbench.errors import InputError
+
 MAX_BYTES = 2**30
 """A file's size, unpacked."""
+MAX_LINE_BYTES = 2**22
 MAX_CELLS = 250_000_000
 """Rows × columns, as read and again after one-hot encoding: 2 GB of floats."""
+MAX_SHEET_CELLS = 20_000_000
+"""Lower, because an Excel cell is read as a Python object."""
 MAX_WIDTH = 25_000
 """Columns, as read and again after one-hot encoding."""
+
+
+def check_bytes(source: object, size: int) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{source}: unpacked, the file is over the limit of {MAX_BYTES / 2**20:,.0f} MiB. "
+            "Save a sample of its rows, or fewer columns."
+        )
+
+
+def check_shape(source: object, rows: int, columns: int) -> None:
+    if columns > MAX_WIDTH:
+        raise InputError(
+            f"{source}: {columns:,} columns are over the limit of {MAX_WIDTH:,}. Save fewer columns."
+        )
+    if rows * columns > MAX_CELLS:
+        raise InputError(
+            f"{source}: {rows:,} rows × {columns:,} columns are over the limit of {MAX_CELLS:,} cells. "
+            "Save a sample of the rows, or fewer columns."
+        )
+
+
+def check_encoded_width(source: str, X: pd.DataFrame) -> None:
+    """Refuse a table that one-hot encoding would blow up, naming the fewest columns that mend it."""
+    counts = {name: len(dtype.categories) for name, dtype in X.dtypes.items() if dtype == "category"}
+    width = remaining = X.shape[1] - len(counts) + sum(counts.values())
+    allowed = min(MAX_WIDTH, MAX_CELLS // len(X))
+    culprits = []
+    for name in sorted(counts, key=lambda name: -counts[name]):
+        if remaining > allowed:
+            culprits.append(f"{name!r} ({counts[name]:,} categories)")
+            remaining -= counts[name]
+    if culprits:
+        raise InputError(
+            f"{source}: one-hot encoding would make {width:,} columns, and the limit for {len(X):,} rows is "
+            f"{allowed:,}. List under `drop`: {', '.join(culprits)}."
+        )

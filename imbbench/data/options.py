@@ -20,7 +20,7 @@ class ReadOptions(BaseModel):
     duplicates: Literal["keep", "drop", "group"] = Field(
         "keep", description="Keep repeated rows, drop them, or group them on one side of every split."
     )
-    nominal: tuple[str, ...] = Field((), description="Columns to read as categories, whatever they hold.")
+    nominal: tuple[str, ...] = Field((), description="Columns to read as categories, exactly as written.")
     missing: tuple[str, ...] = Field((), description="More marks for a missing value, such as -999.")
     encoding: str = Field("utf-8", description="The text encoding, such as cp1252 or utf-16.")
     separator: str | None = Field(
@@ -35,7 +35,9 @@ class ReadOptions(BaseModel):
         ge=0,
         description="The row that holds the column names, or 0 for none (default: found in the file).",
     )
-    sheet: str | None = Field(None, description="The Excel sheet to read (default: the only one with data).")
+    sheet: str | None = Field(
+        None, description="The Excel sheet to read (default: the only one with a table)."
+    )
 
     @field_validator("target", "positive", "groups", "sheet", mode="before")
     @classmethod

@@ -1,0 +1,126 @@
+"""From a table of any format to a dataset: every option that is not about the file itself applies here."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from imbbench.data.columns import TextColumn, read_feature
+from imbbench.data.dataset import Dataset, Partitions
+from imbbench.data.duplicates import feature_ids, merge_groups
+from imbbench.data.labels import choose_positive, read_labels
+from imbbench.data.limits import check_encoded_width
+from imbbench.data.options import ReadOptions
+from imbbench.data.spelling import counted, listed
+from imbbench.data.table import Table, find_column
+from imbbench.errors import InputError
+
+
+def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitions | None = None) -> Dataset:
+    if not len(table.cells):
+        raise InputError(
+            f"{table.source}: there are column names but no rows of data. Export the file again."
+        )
+    target, group_column, features = _assign_roles(table, options)
+    labels = read_labels(table, target, options)
+    labelled = labels.codes >= 0
+    if not labelled.all():
+        _leave_out_unlabelled(table, target, labelled)
+        labels = labels[labelled]
+        if partitions:
+            moved = np.cumsum(labelled) - 1
+            partitions = tuple((moved[a[labelled[a]]], moved[b[labelled[b]]]) for a, b in partitions)
+    X = pd.DataFrame(
+        {column: read_feature(table, column, options.missing) for column in features}, copy=False
+    )
+    positive = choose_positive(table, target, labels, options.positive)
+    dataset = Dataset(
+        name=name,
+        X=X,
+        y=(labels.codes == labels.categories.get_loc(positive)).astype(np.int64),
+        positive=positive,
+        origin=name,
+        groups=None if group_column is None else _read_groups(table, group_column, options),
+        partitions=partitions,
+        target=target,
+    )
+    if options.duplicates == "drop":
+        dataset = _drop_duplicates(dataset, table.notes)
+    elif options.duplicates == "group":
+        dataset = replace(dataset, groups=merge_groups(feature_ids(X), dataset.groups))
+    check_encoded_width(table.source, dataset.X)
+    return replace(dataset, notes=tuple(table.notes))
+
+
+def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, list[str]]:
+    """The label column, the groups column and the feature columns."""
+    names = list(table.cells.columns)
+
+    def find(wanted: str, option: str) -> str:
+        return find_column(table.source, names, wanted, option)
+
+    table.nominal |= {find(wanted, "nominal") for wanted in options.nominal}
+    groups = None if options.groups is None else find(options.groups, "groups")
+    taken = {find(wanted, "drop") for wanted in options.drop} | {groups}
+    target = table.target if options.target is None else find(options.target, "target")
+    if target is not None and target in taken:
+        raise InputError(
+            f"{table.source}: column {target!r} holds the labels, so it cannot be in `drop` or `groups`. "
+            "Remove it there, or name another column with `target`."
+        )
+    for name, reason in table.unused.items():
+        if name != target and name not in taken | table.nominal:
+            table.notes.append(f"Left out {name!r}: {reason}.")
+            taken.add(name)
+    free = [name for name in names if name not in taken]
+    if len(free) < 2:
+        raise InputError(
+            f"{table.source}: a label column and a feature are needed, but the columns left are: "
+            f"{listed(map(repr, free)) or 'none'}. Add columns to the file, or list fewer under `drop`."
+        )
+    target = free[-1] if target is None else target
+    return target, groups, [name for name in free if name != target]
+
+
+def _leave_out_unlabelled(table: Table, target: str, labelled: np.ndarray) -> None:
+    if not labelled.any():
+        raise InputError(
+            f"{table.source}, column {target!r}: no row has a label. Name the label column with `target`."
+        )
+    rows = table.cells.index[~labelled]
+    table.notes.append(
+        f"Left out {counted(len(rows), 'row')} without a label in {target!r}: {table.row_word} {listed(rows)}."
+    )
+    table.cells = table.cells[labelled]
+
+
+def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
+    cells = table.cells[name]
+    if cells.dtype.kind in "iuf" and not options.missing:
+        codes = pd.factorize(cells)[0]
+    else:
+        codes = TextColumn(table, name, options.missing).as_categories().codes
+    if (absent := codes < 0).any():
+        raise InputError(
+            f"{table.place(int(absent.argmax()), name)}: the row has no group "
+            f"({counted(int(absent.sum()), 'such row')}). Give every row one."
+        )
+    # Numbered by first appearance, so that the splits do not depend on how a format stores the ids.
+    return pd.factorize(codes)[0]
+
+
+def _drop_duplicates(dataset: Dataset, notes: list[str]) -> Dataset:
+    ids = feature_ids(dataset.X)
+    first = ~pd.Series(ids * 2 + dataset.y).duplicated().to_numpy()
+    notes.append(f"Dropped {counted(int((~first).sum()), 'row')} with an earlier row's features and label.")
+    if conflicts := int(first.sum() - ids.max() - 1):
+        notes.append(
+            f"Kept {counted(conflicts, 'pair')} of rows with equal features and opposite labels; "
+            "`duplicates: group` keeps such rows on one side of every split."
+        )
+    return replace(
+        dataset,
+        X=dataset.X[first].reset_index(drop=True),
+        y=dataset.y[first],
+        groups=None if dataset.groups is None else pd.factorize(dataset.groups[first])[0],
+    )

@@ -1,0 +1,83 @@
+"""Read the label column, and choose the positive class."""
+
+import numpy as np
+import pandas as pd
+
+from imbbench.data.columns import TextColumn
+from imbbench.data.numerals import parse_number, spell_number
+from imbbench.data.options import ReadOptions
+from imbbench.data.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, fold, listed, match, quoted
+from imbbench.data.table import Table
+from imbbench.errors import InputError
+
+_MOST_NUMBERED_CLASSES = 20
+
+
+def read_labels(table: Table, target: str, options: ReadOptions) -> pd.Categorical:
+    """A class per row, or NaN where the row has no label."""
+    column = TextColumn(table, target, options.missing)
+    classes = {fold(column.texts[code]) for code in column.used(MARKS_AMONG_TEXT)}
+    if target not in table.nominal:
+        _refuse_regression(table, target, classes)
+    # A word such as NA is a class if the user asks for it, or if there is no second class without it.
+    marks = MARKS_AMONG_TEXT - {fold(options.positive or "")} if len(classes) > 1 else frozenset()
+    return column.as_categories(marks | BLANK_MARKS)
+
+
+def choose_positive(table: Table, target: str, labels: pd.Categorical, wanted: str | None) -> str:
+    rows = np.bincount(labels.codes, minlength=len(labels.categories)).tolist()
+    counts = {label: count for label, count in zip(labels.categories, rows, strict=True) if count}
+    place = f"{table.source}, column {target!r}"
+    if len(counts) < 2:
+        raise InputError(
+            f"{place}: every labelled row is of one class, {_with_counts(counts)}, and two are needed. "
+            "Label the other class's rows too, or name another column with `target`."
+        )
+    if wanted is None:
+        if len(counts) > 2:
+            raise InputError(
+                f"{place}: there are {len(counts):,} classes: {_with_counts(counts)}. "
+                "Name one with `positive` to set it against the rest, or name another column with `target`."
+            )
+        # On a tie the later name wins: yes, true, positive, 1.
+        positive = min(sorted(counts, key=fold, reverse=True), key=counts.__getitem__)
+        if len(set(counts.values())) == 1:
+            table.notes.append(
+                f"The classes are equally large, so {quoted(positive)}, which sorts last, is positive. "
+                "`positive` changes that."
+            )
+        return positive
+    found = match(wanted, counts) or _equal_number(wanted, counts, table.decimal)
+    if found is None:
+        raise InputError(
+            f"{place}: `positive` is {wanted!r}, which no row has. Choose from: {_with_counts(counts)}."
+        )
+    if len(counts) > 2:
+        rest = {label: count for label, count in counts.items() if label != found}
+        table.notes.append(f"Class {quoted(found)} is set against the rest: {_with_counts(rest)}.")
+    return found
+
+
+def _equal_number(wanted: str, counts: dict[str, int], decimal: str | None) -> str | None:
+    """YAML hands over an unquoted 01 or 0.50 as 1 or 0.5."""
+    number = parse_number(wanted, ".")
+    equal = [label for label in counts if number and parse_number(label, decimal) == number]
+    return equal[0] if len(equal) == 1 else None
+
+
+def _refuse_regression(table: Table, target: str, classes: set[str]) -> None:
+    numbers = [parse_number(text, table.decimal) for text in classes]
+    values = {number.value for number in numbers if number}
+    if len(values) <= max(2, len(classes) / 2):
+        return
+    if len(values) > _MOST_NUMBERED_CLASSES or not all(value.is_integer() for value in values):
+        raise InputError(
+            f"{table.source}, column {target!r}: {len(values):,} different numbers, from "
+            f"{spell_number(min(values))} to {spell_number(max(values))}, make this a regression target, not "
+            "classes. Name the label column with `target`, or list this one under `nominal`."
+        )
+
+
+def _with_counts(counts: dict[str, int]) -> str:
+    largest_first = sorted(counts, key=lambda label: -counts[label])
+    return listed((f"{quoted(label)} ({counts[label]:,})" for label in largest_first), most=30)

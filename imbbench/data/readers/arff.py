@@ -1,0 +1,185 @@
+"""Weka's ARFF, dense or sparse, and its dialect in KEEL's .dat files. Stock readers refuse KEEL's headers."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from imbbench.data import limits
+from imbbench.data.numerals import parse_number
+from imbbench.data.options import ReadOptions
+from imbbench.data.readers.files import count_lines, open_text
+from imbbench.data.spelling import MARKS_AMONG_TEXT, counted, fold, match, quoted, tidy
+from imbbench.data.table import Table, find_column
+from imbbench.errors import InputError, suggest
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
+_CELL = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*(?:,|$)")
+_WORD = re.compile(rf"{_QUOTED}|\S+")
+_QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|(?<!\S)%.*")
+_ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+@dataclass
+class _Header:
+    names: dict[str, None] = field(default_factory=dict)
+    """In order; a dict because there may be thousands to look up."""
+    numeric: set[str] = field(default_factory=set)
+    declared: dict[str, list[str]] = field(default_factory=dict)
+    """The values that each nominal attribute may take."""
+    inputs: list[str] = field(default_factory=list)
+    outputs: list[str] = field(default_factory=list)
+    lines: int = 0
+
+
+def is_arff(path: Path, encoding: str) -> bool:
+    with open_text(path, encoding) as stream:
+        return bool(
+            re.search(r"^\s*@(relation|attribute)\s", stream.read(2**16), re.IGNORECASE | re.MULTILINE)
+        )
+
+
+def read_arff(path: Path, options: ReadOptions) -> Table:
+    line_count = count_lines(path)
+    with open_text(path, options.encoding) as stream:
+        bare = (_QUOTED_OR_COMMENT.sub(r"\1", line) if "%" in line else line for line in stream)
+        lines = ((number, line) for number, line in enumerate(map(str.strip, bare), 1) if line)
+        header = _read_header(path, lines)
+        limits.check_shape(path, line_count - header.lines, len(header.names))
+        # What a sparse row omits is zero, which for a nominal attribute is its first value.
+        zeros = [
+            "0" if name in header.numeric else header.declared.get(name, ["?"])[0] for name in header.names
+        ]
+        rows = {number: _read_row(f"{path}, line {number}", line, zeros) for number, line in lines}
+    cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(header.names), dtype=object)
+    table = Table(str(path), cells, row_word="line", decimal=".", nominal=set(header.declared))
+    table.cells = pd.DataFrame(
+        {name: _read_column(table, name, header, options) for name in header.names},
+        index=cells.index,
+        copy=False,
+    )
+    _apply_keel_roles(table, header, options)
+    return table
+
+
+def _read_header(path: Path, lines: Iterator[tuple[int, str]]) -> _Header:
+    header = _Header()
+    for number, line in lines:
+        place = f"{path}, line {number}"
+        keyword, rest = [*line.split(maxsplit=1), ""][:2]
+        match keyword.lower():
+            case "@relation":
+                pass
+            case "@attribute":
+                _add_attribute(place, rest, header)
+                limits.check_shape(path, 1, len(header.names))
+            case "@input" | "@inputs":
+                header.inputs += filter(None, map(_unquote, _split(rest)))
+            case "@output" | "@outputs":
+                header.outputs += filter(None, map(_unquote, _split(rest)))
+            case "@data" if header.names:
+                header.lines = number
+                return header
+            case _:
+                raise InputError(
+                    f"{place}: {quoted(line)} has no place here. The header is @relation, an @attribute line "
+                    "for each column, then @data; a comment starts with %."
+                )
+    raise InputError(f"{path}: there is no @data line, so the file is empty or cut short. Export it again.")
+
+
+def _add_attribute(place: str, declaration: str, header: _Header) -> None:
+    parts = _ATTRIBUTE.fullmatch(declaration)
+    name, kind = (_unquote(parts[1]), parts[2]) if parts else ("", "")
+    if name in header.names:
+        raise InputError(f"{place}: a second attribute is named {quoted(name)}. Rename it.")
+    if kind.startswith("{") and kind.endswith("}"):
+        header.declared[name] = [_unquote(value) for value in _split(kind[1:-1])]
+    elif re.match(r"(numeric|real|integer)\b", kind, re.IGNORECASE):
+        header.numeric.add(name)
+    elif not re.match(r"(string|date)\b", kind, re.IGNORECASE):
+        raise InputError(
+            f"{place}: attribute {quoted(name)} has the type {quoted(kind)}. Use numeric, real, integer, "
+            "string, date or {a, list}, and put quotes around a name that holds a space."
+        )
+    header.names[name] = None
+
+
+def _read_row(place: str, line: str, zeros: list[str]) -> list[str]:
+    if line.endswith("}") and re.search(r",\s*\{[\d.\s]+\}$", line):
+        raise InputError(f"{place}: the row has a weight, which would be ignored. Remove the weights.")
+    if line.startswith("{") and line.endswith("}"):
+        row = zeros.copy()
+        for entry in filter(str.strip, _split(line[1:-1])):
+            index, value = [*entry.split(maxsplit=1), ""][:2]
+            if not (value and index.isdecimal() and int(index) < len(row)):
+                raise InputError(
+                    f"{place}: {quoted(entry)} is no sparse cell. Write an index from 0 to {len(row) - 1}, "
+                    "a space and a value."
+                )
+            row[int(index)] = value
+        return row
+    row = _split(line)
+    if len(row) == 1:
+        row = _WORD.findall(line)
+    elif len(row) == len(zeros) + 1 and not row[-1]:
+        row.pop()
+    if len(row) != len(zeros):
+        raise InputError(
+            f"{place}: the row has {counted(len(row), 'value')} for {len(zeros)} attributes. "
+            "Write ? for a missing value, and put quotes around one that holds a comma."
+        )
+    return row
+
+
+def _read_column(table: Table, name: str, header: _Header, options: ReadOptions) -> np.ndarray:
+    """The column's cells, held to their declared type. NaN where missing."""
+    codes, distinct = pd.factorize(table.cells[name].to_numpy())
+    declared = dict.fromkeys(header.declared.get(name, ()))
+    marks = MARKS_AMONG_TEXT | {fold(mark) for mark in options.missing}
+    values: list[float | str] = []
+    value: float | str | None
+    for code, text in enumerate(map(_unquote, distinct)):
+        if name in header.numeric:
+            number = parse_number(text, None)
+            value = number.value if number and not number.unit else None
+        else:
+            value = match(text, declared) if declared else text
+        if value is None and fold(text) not in marks:
+            place = table.place(int((codes == code).argmax()), name)
+            fault = (
+                f"is not among its declared values. {suggest(text, declared)}"
+                if declared
+                else "is not a number."
+            )
+            raise InputError(f"{place}: {quoted(text)} {fault} Correct it, or list it under `missing`.")
+        values.append(np.nan if value is None else value)
+    return np.array(values, dtype=float if name in header.numeric else object)[codes]
+
+
+def _apply_keel_roles(table: Table, header: _Header, options: ReadOptions) -> None:
+    inputs = {find_column(table.source, header.names, name, "@inputs") for name in header.inputs}
+    outputs = [find_column(table.source, header.names, name, "@outputs") for name in header.outputs]
+    if len(outputs) > 1 and options.target is None:
+        raise InputError(f"{table.source}: @outputs names {len(outputs)} columns. Choose one with `target`.")
+    table.target = outputs[0] if outputs else list(header.names)[-1] if inputs else None
+    for name in header.names:
+        if name not in inputs and (inputs or name in outputs):
+            table.unused[name] = "the file does not list it under @inputs"
+
+
+def _split(text: str) -> list[str]:
+    if "'" not in text and '"' not in text:
+        return text.split(",")
+    return _CELL.findall(text)[:-1]  # the pattern also matches the nothing at the end
+
+
+def _unquote(text: str) -> str:
+    text = text.strip()
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), text[1:-1])
+    return tidy(text)

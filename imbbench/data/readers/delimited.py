@@ -1,0 +1,204 @@
+"""CSV, TSV and the like. The first rows show the layout; pandas then reads the file in one pass."""
+
+import csv
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import chain, islice, zip_longest
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from imbbench.data import limits
+from imbbench.data.numerals import find_decimal, is_ambiguous
+from imbbench.data.options import ReadOptions
+from imbbench.data.readers.files import count_lines, open_text
+from imbbench.data.readers.header import HEAD_ROWS, Header, find_header
+from imbbench.data.readers.margins import column_names, cut_table, is_empty
+from imbbench.data.spelling import BLANK_MARKS, USUAL_MARKS, counted, quoted, tidy
+from imbbench.data.table import Table, find_column
+from imbbench.errors import InputError
+
+# On a tie the earlier wins, since a comma is the likeliest to be part of a cell.
+_SEPARATORS = "\t;|,"
+_FAST_MARKS = sorted({*BLANK_MARKS, *USUAL_MARKS, *map(str.upper, USUAL_MARKS), "NaN"})
+# Longer whole numbers are ids, which a float would round.
+_PLAIN_NUMBER = {mark: re.compile(rf"[+-]?(\d{{1,15}}|\d*[{mark}]\d+)([eE][+-]?\d+)?") for mark in ".,"}
+
+
+@dataclass(frozen=True)
+class _File:
+    path: Path
+    encoding: str
+    separator: str
+    decimal: str | None
+    header: Header
+
+
+def read_delimited(path: Path, options: ReadOptions) -> Table:
+    line_count = count_lines(path)
+    try:
+        file, sample = _learn_layout(path, options)
+        width = max(map(len, [file.header.names, *sample]))
+        try:
+            grid = _read_grid(file, width, line_count, sample, options)
+        except (pd.errors.ParserError, pd.errors.ParserWarning):
+            grid = _read_grid(file, _widest_row(file, width), line_count, sample, options)
+        table = cut_table(str(path), grid, file.header, file.decimal)
+        _refuse_short_rows(file, table, grid)
+    except (csv.Error, pd.errors.ParserError) as error:
+        opened = re.search(r"inside string starting at row (\d+)", str(error))
+        place = f"{path}, row {int(opened[1]) + 1}" if opened else path
+        raise InputError(
+            f'{place}: a quote (") opens a cell and is never closed. Close it, or delete it. ({error})'
+        ) from None
+    if line_count > file.header.skip + len(grid):
+        _note_swallowed_rows(file, table)
+    return table
+
+
+def _learn_layout(path: Path, options: ReadOptions) -> tuple[_File, list[list[str]]]:
+    """How the file is written, and its first rows of data."""
+    with open_text(path, options.encoding) as stream:
+        lines = list(islice(stream, options.header or 0)) + stream.readlines(2**20)[:HEAD_ROWS]
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path}: the file is empty. Export it again.")
+    if lines[0].count("\0") > len(lines[0]) / 4:
+        raise UnicodeError
+    separator = options.separator or _find_separator(path, lines)
+    head = [list(map(tidy, row)) for row in _split(lines, separator)]
+    limits.check_shape(path, 1, max(map(len, head)))
+    header = find_header(str(path), head, options.header)
+    sample = head[header.skip :]
+    decimal = options.decimal or find_decimal(chain.from_iterable(sample))
+    if decimal is None and separator == ";":
+        for number, row in enumerate(sample, header.skip + 1):
+            for cell in filter(is_ambiguous, row):
+                raise InputError(
+                    f"{path}, row {number}: the mark in {quoted(cell)} may set off decimals or thousands. "
+                    "Set `decimal` to the file's decimal mark, '.' or ','."
+                )
+    if decimal == "," and options.decimal is None:
+        header.notes.append("Read the comma as the decimal mark. `decimal` changes that.")
+    return _File(path, options.encoding, separator, decimal, header), sample
+
+
+def _split(lines: Iterable[str], separator: str) -> Iterable[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _find_separator(path: Path, lines: list[str]) -> str:
+    """The separator that cuts the most rows into the same number of cells."""
+    agreeing = {}
+    for separator in _SEPARATORS:
+        # Quoted text is set aside first, since it may hold any separator and run over several lines.
+        bare = re.sub(r'"[^"]*"', "", "".join(lines)).splitlines()
+        counts = Counter(line.count(separator) for line in bare if separator in line)
+        agreeing[separator] = max(counts.values(), default=0)
+    best = max(_SEPARATORS, key=agreeing.__getitem__)
+    if not agreeing[best]:
+        raise InputError(
+            f"{path}: no comma, semicolon, tab or bar outside quotes parts {quoted(lines[0].strip())} into "
+            "columns. Set `separator`, for example to 'space'."
+        )
+    return best
+
+
+def _read_grid(
+    file: _File, width: int, line_count: int, sample: list[list[str]], options: ReadOptions
+) -> pd.DataFrame:
+    """Every row below the header. A column is numbers only if pandas can read all of it so."""
+    limits.check_shape(file.path, line_count, width)
+    names = column_names(str(file.path), file.header, width)
+    nominal = {find_column(file.path, names, wanted, "nominal") for wanted in options.nominal}
+    plain = _PLAIN_NUMBER[file.decimal or "."].fullmatch
+    marks = [*_FAST_MARKS, *(mark for mark in options.missing if not re.search(r"\d", mark))]
+    text = dict.fromkeys(nominal, "category")
+    for name, cells in zip(names, zip_longest(*sample, fillvalue=""), strict=False):
+        distinct = set(cells)
+        if not all(plain(cell) or cell in marks for cell in distinct):
+            text[name] = "category" if 2 * len(distinct) <= len(cells) else "str"
+    grid = _parse(file, names, text, marks)
+    # Text far down leaves a column half parsed, so it is read again as it was written.
+    if late := [name for name, dtype in grid.dtypes.items() if name not in text and dtype.kind not in "iuf"]:
+        grid = _parse(file, names, text | dict.fromkeys(late, "str"), marks)
+    grid.index += file.header.skip + 1
+    return grid
+
+
+def _parse(file: _File, names: list[str], text: dict[str, str], marks: list[str]) -> pd.DataFrame:
+    settings: dict[str, Any] = {
+        "sep": file.separator,
+        "decimal": file.decimal or ".",
+        "encoding": file.encoding,
+        "header": None,
+        "names": names,
+        "index_col": False,
+        "skiprows": file.header.skip,
+        "skip_blank_lines": False,  # so that rows keep their numbers
+        "skipinitialspace": True,
+        "dtype": text,
+        "keep_default_na": False,
+        "na_values": {name: [""] if name in text else marks for name in names},
+    }
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
+        warnings.simplefilter("error", pd.errors.ParserWarning)  # it means that cells were lost
+        # Given a path rather than a stream, pandas reads on several cores.
+        return pd.read_csv(file.path.absolute(), **settings)
+
+
+def _widest_row(file: _File, width: int) -> int:
+    """Rows far down may end in more separators than the first ones do, but not in more values."""
+    widest = width
+    with open_text(file.path, file.encoding) as stream:
+        for number, row in enumerate(_split(stream, file.separator), 1):
+            if number > file.header.skip and any(map(tidy, row[width:])):
+                raise InputError(
+                    f"{file.path}, row {number}: there are {len(row)} cells where other rows have {width}. "
+                    f"Put quotes around any cell that holds {file.separator!r}."
+                )
+            widest = max(widest, len(row))
+    return widest
+
+
+def _refuse_short_rows(file: _File, table: Table, grid: pd.DataFrame) -> None:
+    """pandas fills a short row up with missing values, though its cells may have slipped a column."""
+    if table.cells.empty:
+        return
+    last = table.cells.columns[-1]
+    needed = grid.columns.get_loc(last) + 1
+    suspects = table.cells.index[is_empty(table.cells[last])].tolist()
+    if not suspects:
+        return
+    with open_text(file.path, file.encoding) as stream:
+        lines = stream.readlines()
+    if len(lines) == grid.index[-1]:
+        widths = [len(row) for row in _split((lines[number - 1] for number in suspects), file.separator)]
+    else:
+        every = np.fromiter(map(len, _split(lines, file.separator)), dtype=int)
+        widths = every[np.array(suspects) - 1].tolist()
+    for number, width in zip(suspects, widths, strict=True):
+        if width < needed:
+            raise InputError(
+                f"{file.path}, row {number}: the row has {counted(width, 'cell')} where the table has "
+                f"{needed} columns. Give it an empty cell for each missing value, or delete it."
+            )
+
+
+def _note_swallowed_rows(file: _File, table: Table) -> None:
+    """Two stray quotes make one cell of all the rows between them, which is still valid CSV."""
+    for name, cells in table.cells.items():
+        if cells.dtype.kind in "iuf":
+            continue
+        for text in cells[cells.str.contains(r"[\r\n]", na=False)]:
+            if text.count(file.separator) >= table.cells.shape[1] - 1:
+                table.notes.append(
+                    f"Row {cells.index[cells == text][0]}, column {name!r}: a quoted cell runs over "
+                    f"{len(text.splitlines())} lines. If these are rows of their own, delete the quotes."
+                )
+                return

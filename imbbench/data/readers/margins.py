@@ -1,0 +1,96 @@
+"""Cut a table out of the grid around it: empty rows and columns, totals, footnotes and row numbers."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from imbbench.data.readers.header import Header
+from imbbench.data.spelling import quoted, tidy
+from imbbench.data.table import Table
+from imbbench.errors import InputError
+
+_SUMMARY = re.compile(
+    r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean|median|count):?", re.IGNORECASE
+)
+_MOST_FOOTER_ROWS = 20
+
+
+def column_names(source: str, header: Header, width: int) -> list[str]:
+    padded = (header.names + [""] * width)[:width]
+    names = [name or f"column {number}" for number, name in enumerate(padded, 1)]
+    for name, count in Counter(names).items():
+        if count > 1:
+            first, second = [number for number, other in enumerate(names, 1) if other == name][:2]
+            raise InputError(
+                f"{source}, row {header.skip}: columns {first} and {second} are both named {quoted(name)}. "
+                "Rename one, or set `header` if the names are in another row."
+            )
+    return names
+
+
+def cut_table(source: str, grid: pd.DataFrame, header: Header, decimal: str | None) -> Table:
+    """`grid` holds every row below the header, numbered, under the names of `column_names`."""
+    table = Table(source, _without_empty_rows(grid), decimal=decimal, notes=list(header.notes))
+    _cut_footer(table)
+    named = max((number for number, name in enumerate(header.names, 1) if name), default=0)
+    for number, name in enumerate(grid.columns, 1):
+        if name in header.names:
+            continue
+        filled = ~is_empty(table.cells[name])
+        if not filled.any():
+            table.cells = table.cells.drop(columns=name)
+        elif number > named > 0:
+            raise InputError(
+                f"{source}, row {table.cells.index[filled.argmax()]}: there is a value in column {number}, "
+                f"but the names end at column {named}. Name the column, or put quotes around any cell that "
+                "holds the separator."
+            )
+    if named and table.cells.shape[1]:
+        _mark_row_labels(table, header)
+    return table
+
+
+def is_empty(cells: pd.Series) -> np.ndarray:
+    empty = cells.isna().to_numpy()
+    if isinstance(cells.dtype, pd.CategoricalDtype):
+        blanks = [text for text in cells.cat.categories.tolist() if not text.strip()]
+        return empty | cells.isin(blanks).to_numpy() if blanks else empty
+    return empty
+
+
+def _without_empty_rows(grid: pd.DataFrame) -> pd.DataFrame:
+    empty = np.ones(len(grid), dtype=bool)
+    for _, cells in grid.items():
+        empty &= is_empty(cells)
+        if not empty.any():
+            return grid
+    # A slice copies nothing, and empty rows are mostly at the end.
+    filled = len(grid) - int(empty.sum())
+    return grid.iloc[:filled] if empty[filled:].all() else grid[~empty]
+
+
+def _cut_footer(table: Table) -> None:
+    notes: list[str] = []
+    for _ in range(min(_MOST_FOOTER_ROWS, len(table.cells) - 1)):
+        row = table.cells.iloc[-1].dropna()
+        name, first = row.index[0], row.iloc[0]
+        if not isinstance(first, str):
+            break
+        if len(row) > 1 and not _SUMMARY.fullmatch(tidy(first)):
+            break
+        if (table.cells[name] == first).sum() > 1:
+            break  # a category of that column, not a caption
+        notes.insert(0, f"Skipped row {row.name}, a total or footnote below the table: {quoted(first)}.")
+        table.cells = table.cells.iloc[:-1]
+    table.notes += notes
+
+
+def _mark_row_labels(table: Table, header: Header) -> None:
+    """pandas and R write row labels as a first column without a name, later called 'Unnamed: 0'."""
+    for position, name in enumerate(table.cells.columns):
+        if name.startswith("Unnamed: 0") or (position == 0 and name not in header.names):
+            cells = table.cells[name]
+            if cells.eq(cells.round()).all() if cells.dtype.kind in "iuf" else cells.is_unique:
+                table.unused[name] = "it has no name and looks like row labels"
