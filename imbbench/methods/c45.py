@@ -1,17 +1,18 @@
 """C4.5 release 8 on numeric features."""
 
 import warnings
-from numbers import Integral
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtri
-from sklearn.utils import check_array, check_scalar
+from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
+from imbbench.methods.allowed_values import require, require_above, require_count
 from imbbench.methods.base import MethodNote, ProbabilisticClassifier
 from imbbench.methods.c45_growth import MIN_GAP, grow
 from imbbench.methods.c45_pruning import collapse, leaves_of, nodes_under, prune
+from imbbench.methods.c45_sorting import sort_columns
 
 _TIE = 1e-6  # J48 treats probabilities this close as equal
 
@@ -67,9 +68,9 @@ class C45Classifier(ProbabilisticClassifier):
         return self
 
     def _fit(self, X: np.ndarray, y: np.ndarray, weights: np.ndarray | float = 1.0) -> None:
-        if not 0 < self.confidence <= 0.5:
-            raise ValueError(f"confidence == {self.confidence}, must be above 0 and at most 0.5.")
-        check_scalar(self.min_samples_leaf, "min_samples_leaf", Integral, min_val=1)
+        require_above("confidence", self.confidence, 0)
+        require("confidence", self.confidence, self.confidence <= 0.5, "at most 0.5")
+        require_count("min_samples_leaf", self.min_samples_leaf)
         class_weights = np.zeros((len(y), 2))
         class_weights[np.arange(len(y)), y] = weights
         if np.ndim(weights) and class_weights.sum() < 2 * self.min_samples_leaf <= len(y):
@@ -81,8 +82,7 @@ class C45Classifier(ProbabilisticClassifier):
             )
 
         columns = np.array(X.T, order="C")
-        order = np.argsort(columns, axis=1).astype(np.uint32)
-        columns.sort(axis=1)
+        order = sort_columns(columns)
         _note_unsplittable(columns)
 
         feature, threshold, children, totals = grow(
@@ -96,8 +96,8 @@ class C45Classifier(ProbabilisticClassifier):
         self.tree_ = _without_pruned_nodes(Tree(feature, threshold, children, totals))
 
     def _minority_probability(self, X: np.ndarray) -> np.ndarray:
-        *splits, totals = self.tree_
-        return (totals[:, 1] / totals.sum(axis=1))[leaves_of(*splits, _read_only(X))]
+        feature, threshold, children, totals = self.tree_
+        return (totals[:, 1] / totals.sum(axis=1))[leaves_of(feature, threshold, children, _read_only(X))]
 
     def predict(self, X: Any) -> np.ndarray:
         """The likelier class. As in J48, a tie goes to the first class, `classes_[0]`."""

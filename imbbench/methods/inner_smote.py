@@ -1,19 +1,17 @@
 """The SMOTE step of the ensembles that draw a fresh sample for each member."""
 
-from numbers import Integral
-
 import numpy as np
 from imblearn.over_sampling import SMOTE
-from sklearn.utils import check_scalar
+
+from imbbench.methods.allowed_values import require_at_least, require_count
 
 
 def with_smote_rows(
     X: np.ndarray, y: np.ndarray, smote_percent: float, k_neighbors: int, random: np.random.RandomState
 ) -> tuple[np.ndarray, np.ndarray]:
     """The given rows, followed by synthetic rows of class 1 that number `smote_percent`% of that class."""
-    if not 0 <= smote_percent < np.inf:
-        raise ValueError(f"smote_percent == {smote_percent}, must be finite and at least 0.")
-    check_scalar(k_neighbors, "k_neighbors", Integral, min_val=1)
+    require_at_least("smote_percent", smote_percent, 0)
+    require_count("k_neighbors", k_neighbors)
     if smote_percent == 0:
         return X, y
     n_minority = int(y.sum())

@@ -1,13 +1,13 @@
 """What the ensembles over a base classifier share: making members, and reading their answers."""
 
 from abc import abstractmethod
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.dummy import DummyClassifier
-from sklearn.utils import check_random_state, check_scalar
+from sklearn.utils import check_random_state
 
+from imbbench.methods.allowed_values import require_classifier, require_count
 from imbbench.methods.base import ProbabilisticClassifier, seeded_clone
 from imbbench.methods.c45 import C45Classifier
 
@@ -20,7 +20,8 @@ class MemberEnsemble(ProbabilisticClassifier):
     random_state: Any
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        check_scalar(self.n_estimators, "n_estimators", Integral, min_val=1)
+        require_count("n_estimators", self.n_estimators)
+        require_classifier("estimator", self._base_estimator())
         # For None, scikit-learn would hand out NumPy's global generator.
         unseeded = self.random_state is None
         self._fit_members(

@@ -1,13 +1,12 @@
 """Rotation forest."""
 
 from math import ceil
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from scipy import sparse
-from sklearn.utils import check_scalar
 
+from imbbench.methods.allowed_values import require_count
 from imbbench.methods.members import MemberEnsemble, minority_probability
 
 _BOOTSTRAP_SHARE = 0.75
@@ -48,7 +47,7 @@ class RotationForestClassifier(MemberEnsemble):
         self.random_state = random_state
 
     def _fit_members(self, X: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> None:
-        check_scalar(self.group_size, "group_size", Integral, min_val=1)
+        require_count("group_size", self.group_size)
         self.estimators_, self.rotations_ = [], []
         for _ in range(self.n_estimators):
             rows, labels = self._member_rows(X, y, random)
@@ -76,7 +75,7 @@ def _random_rotation(
         candidates = class_sets[random.randint(len(class_sets))]
         rows = random.choice(candidates, ceil(_BOOTSTRAP_SHARE * len(candidates)))
         group = features[start : start + group_size]
-        blocks.append(sparse.coo_array(principal_axes(X[np.ix_(rows, group)])))
+        blocks.append(sparse.coo_array(principal_axes(X[:, group].take(rows, axis=0))))
     return sparse.block_diag(blocks, format="csr")[np.argsort(features)]
 
 

@@ -1,12 +1,11 @@
 """Self-paced ensemble."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils import check_scalar
 
+from imbbench.methods.allowed_values import require_count
 from imbbench.methods.members import MemberEnsemble, minority_probability
 
 
@@ -50,7 +49,7 @@ class SelfPacedEnsembleClassifier(MemberEnsemble):
         return DecisionTreeClassifier()
 
     def _fit_members(self, X: np.ndarray, y: np.ndarray, random: np.random.RandomState) -> None:
-        check_scalar(self.n_bins, "n_bins", Integral, min_val=1)
+        require_count("n_bins", self.n_bins)
         majority, minority = X[y == 0], X[y == 1]
         hardness = np.zeros(len(majority))
         hardness_sum = np.zeros(len(majority))
