@@ -1,0 +1,54 @@
+"""scikit-learn's and imbalanced-learn's estimator checks, on everything that `imbbench.methods` exports."""
+
+import pytest
+from imblearn.utils import estimator_checks as imblearn_checks
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import estimator_checks as sklearn_checks
+
+from imbbench import methods
+from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
+
+# The checks' odd little datasets earn notes, which are not faults. Any other warning is an error.
+pytestmark = pytest.mark.filterwarnings("ignore::imbbench.methods.MethodNote")
+
+EXEMPT_EVERYWHERE = {
+    "check_array_api_input": "The methods take NumPy arrays, and do not claim to support the array API.",
+}
+
+# Each class is checked at its defaults, except for these.
+SETTINGS = {
+    # Some checks have three minority rows, on which the default of five neighbours is rightly refused.
+    "DeflectionForestClassifier": {"k_neighbors": 1},
+    "SMOTEBoostClassifier": {"k_neighbors": 1},
+}
+
+
+def estimators():
+    """Each exported estimator, and each other method that the registry makes of one."""
+    exported = [getattr(methods, name) for name in methods.__all__]
+    found = [kind() for kind in exported if issubclass(kind, BaseEstimator)]
+    registered = (RESAMPLERS | CLASSIFIERS).values()
+    found += [method.load()(**method.preset) for method in registered if method.load() in exported]
+    for estimator in {repr(estimator): estimator for estimator in found}.values():
+        seed = {"random_state": 0} if "random_state" in estimator.get_params() else {}
+        yield estimator.set_params(**seed, **SETTINGS.get(type(estimator).__name__, {}))
+
+
+def cases():
+    for estimator in estimators():
+        library = imblearn_checks if hasattr(estimator, "fit_resample") else sklearn_checks
+        for instance, check in library.estimator_checks_generator(estimator):
+            name = check.func.__name__
+            if name not in EXEMPT_EVERYWHERE:
+                yield pytest.param(instance, check, id=f"{type(estimator).__name__}-{name}")
+
+
+@pytest.mark.parametrize(("estimator", "check"), list(cases()))
+def test_the_librarys_check(estimator, check):
+    check(clone(estimator))
+
+
+@pytest.mark.parametrize("estimator", list(estimators()), ids=lambda estimator: type(estimator).__name__)
+def test_column_names_are_remembered(estimator):
+    library = imblearn_checks if hasattr(estimator, "fit_resample") else sklearn_checks
+    library.check_dataframe_column_names_consistency(type(estimator).__name__, estimator)
