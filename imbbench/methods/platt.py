@@ -16,8 +16,8 @@ _MOST_NEWTON_STEPS = 100
 class PlattMember:
     """A fitted classifier of labels 0 and 1, with P(1) = sigmoid(slope · decision + intercept) (Platt 1999).
 
-    It equals `CalibratedClassifierCV(ensemble=False)`, at about half of that class's cost on a member of
-    a few dozen rows, and it also takes a class of one row.
+    It equals `CalibratedClassifierCV(ensemble=False)`, but takes a class of one row, and is quicker on the
+    small members whose cost is mostly overhead.
     """
 
     estimator: Any

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import pdist, squareform
+
+from imbbench.methods import DensityPeaks, pair_distances
+
+SAMPLES = {
+    "continuous": np.random.RandomState(0).normal(size=(600, 5)),
+    "ties": np.random.RandomState(0).randint(6, size=(150, 4)).astype(float),
+    "duplicates": np.tile(np.random.RandomState(0).normal(size=(60, 3)), (2, 1)),
+    "cutoff of zero": np.random.RandomState(0).randint(2, size=(80, 2)).astype(float),
+    "far from the origin": np.random.RandomState(0).normal(size=(100, 3)) + 1e9,
+    "identical": np.ones((20, 2)),
+    "two rows": np.array([[0.0], [1]]),
+}
+
+
+def brute_force(X, quantile):
+    cutoff, distances = np.quantile(pdist(X), quantile), squareform(pdist(X))
+    rho = ((distances < cutoff) | (distances == 0)).sum(axis=1)
+    rows = np.arange(len(X))
+    denser = (rho > rho[:, None]) | ((rho == rho[:, None]) & (rows < rows[:, None]))
+    nearest = np.where(denser, distances, np.inf).min(axis=1)
+    return cutoff, rho, np.where(denser.any(axis=1), nearest, distances.max(axis=1))
+
+
+def test_by_hand():
+    # The distances are 1, 1, 2, 8, 9 and 10, and their 0.3 quantile is 1.5.
+    peaks = DensityPeaks(0.3).fit([[0], [1], [2], [10]])
+    assert peaks.cutoff_ == 1.5
+    assert_array_equal(peaks.rho_, [2, 3, 2, 1])
+    assert_array_equal(peaks.delta_, [1, 9, 1, 8])
+    assert_array_equal(peaks.lambda_, [2, 27, 2, 8])
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+@pytest.mark.parametrize("quantile", [0.02, 0.5, 1])
+@pytest.mark.parametrize("most_held", [3, 10**6])
+def test_equals_the_full_matrix(name, quantile, most_held, monkeypatch):
+    monkeypatch.setattr(pair_distances, "_MOST_HELD", most_held)
+    cutoff, rho, delta = brute_force(SAMPLES[name], quantile)
+    peaks = DensityPeaks(quantile).fit(SAMPLES[name])
+    assert peaks.cutoff_ == pytest.approx(cutoff, rel=1e-14)
+    assert_array_equal(peaks.rho_, rho)
+    assert_allclose(peaks.delta_, delta, rtol=1e-14)
+
+
+def test_quantile_at_every_edge_of_a_run_of_ties(monkeypatch):
+    monkeypatch.setattr(pair_distances, "_MOST_HELD", 2)
+    X = np.arange(6.0)[:, None]
+    for quantile in np.linspace(0.01, 1, 30):
+        expected = np.quantile(pdist(X), quantile)
+        assert pair_distances.distance_quantile(X.T, quantile) == pytest.approx(expected)
+
+
+def test_one_row():
+    peaks = DensityPeaks().fit([[3.0]])
+    assert (peaks.rho_[0], peaks.delta_[0]) == (1, 0)
