@@ -64,8 +64,9 @@ class ProbabilisticClassifier(BinaryClassifier):
         return columns if self.minority_index_ else columns[:, ::-1].copy()
 
     def predict(self, X: Any) -> np.ndarray:
-        """The likelier class. The minority wins a tie."""
-        return self._labels(self._minority_probability(self._query_rows(X)) >= 0.5)
+        """The likelier class. The first of `classes_` wins a tie, as in scikit-learn."""
+        likeliest = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[likeliest]
 
 
 def seeded_clone(estimator: Any, random: np.random.RandomState) -> Any:

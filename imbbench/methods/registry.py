@@ -16,6 +16,8 @@ class Method:
     cost: float = 5
     """Rough milliseconds per 1,000 rows. It orders the tasks and paces the progress bar, nothing else."""
     quadratic: bool = False
+    neighbours: str | None = None
+    """The parameter that counts a minority row's minority neighbours, so that a plan can tell if it fits."""
 
     def load(self) -> type:
         module, name = self.path.rsplit(".", 1)
@@ -32,13 +34,13 @@ NO_RESAMPLER = "none"
 RESAMPLERS: dict[str, Method] = {
     "ros": Method(f"{_OVER}.RandomOverSampler", "random over-sampling", cost=1),
     "rus": Method(f"{_UNDER}.RandomUnderSampler", "random under-sampling", cost=1),
-    "smote": Method(f"{_OVER}.SMOTE", "SMOTE (Chawla et al. 2002)", cost=2),
-    "smote-nc": Method(f"{_OVER}.SMOTENC", "SMOTE for mixed numeric and nominal columns", cost=20),
-    "borderline-smote": Method(f"{_OVER}.BorderlineSMOTE", "SMOTE near the class border"),
-    "adasyn": Method(f"{_OVER}.ADASYN", "adaptive synthetic sampling"),
-    "kmeans-smote": Method(f"{_OVER}.KMeansSMOTE", "SMOTE inside k-means clusters", cost=20),
-    "smote-enn": Method("imblearn.combine.SMOTEENN", "SMOTE, then edited nearest neighbours", cost=20),
-    "smote-tomek": Method("imblearn.combine.SMOTETomek", "SMOTE, then Tomek links removed", cost=20),
+    "smote": Method(f"{_OVER}.SMOTE", "SMOTE (Chawla et al. 2002)", cost=2, neighbours="k_neighbors"),
+    "smote-nc": Method(f"{_OVER}.SMOTENC", "SMOTE for mixed numeric and nominal columns", cost=20, neighbours="k_neighbors"),
+    "borderline-smote": Method(f"{_OVER}.BorderlineSMOTE", "SMOTE near the class border", neighbours="k_neighbors"),
+    "adasyn": Method(f"{_OVER}.ADASYN", "adaptive synthetic sampling", neighbours="n_neighbors"),
+    "kmeans-smote": Method(f"{_OVER}.KMeansSMOTE", "SMOTE inside k-means clusters", cost=20, neighbours="k_neighbors"),
+    "smote-enn": Method("imblearn.combine.SMOTEENN", "SMOTE, then edited nearest neighbours", cost=20, neighbours="smote__k_neighbors"),
+    "smote-tomek": Method("imblearn.combine.SMOTETomek", "SMOTE, then Tomek links removed", cost=20, neighbours="smote__k_neighbors"),
     "near-miss": Method(f"{_UNDER}.NearMiss", "the majority rows nearest the minority"),
     "cluster-centroids": Method(f"{_UNDER}.ClusterCentroids", "k-means centres as the majority", cost=30),
     "fcm": Method(".fcm_sampler.FCMUnderSampler", "fuzzy c-means centres as the majority", cost=60, quadratic=True),
@@ -67,8 +69,8 @@ CLASSIFIERS: dict[str, Method] = {
     "ecfcm": Method(".ecfcm.ECFCMClassifier", "fcm, then bagging by vote (Xiao et al.)", cost=100, quadratic=True),
     "c45": Method(".c45.C45Classifier", "C4.5 release 8, as Weka's J48", cost=2),
     "rotation-forest": Method(".rotation_forest.RotationForestClassifier", "rotation forest (Rodríguez et al. 2006)", cost=30),
-    "deflection-forest": Method(".deflection_forest.DeflectionForestClassifier", "rotation forest with SMOTE per tree (Zhao et al. 2011)", cost=50),
-    "smoteboost": Method(".smoteboost.SMOTEBoostClassifier", "AdaBoost.M2 with SMOTE per round (Chawla et al. 2003)", cost=50),
+    "deflection-forest": Method(".deflection_forest.DeflectionForestClassifier", "rotation forest with SMOTE per tree (Zhao et al. 2011)", cost=50, neighbours="k_neighbors"),
+    "smoteboost": Method(".smoteboost.SMOTEBoostClassifier", "AdaBoost.M2 with SMOTE per round (Chawla et al. 2003)", cost=50, neighbours="k_neighbors"),
     "metacost": Method(".metacost.MetaCostClassifier", "relabelling by cost (Domingos 1999)", cost=20),
     "adacost": Method(".adacost.AdaCostClassifier", "cost-sensitive boosting (Fan et al. 1999)", cost=20),
     "asbagging": Method(".asymmetric_bagging.AsymmetricBaggingClassifier", "asymmetric bagging (Tao et al. 2006)", cost=10),

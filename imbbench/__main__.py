@@ -1,0 +1,3 @@
+from imbbench.cli import entry_point
+
+entry_point()

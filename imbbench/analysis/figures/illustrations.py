@@ -1,0 +1,210 @@
+"""Pictures of how the papers' methods work. Each is fitted on a whole dataset, and yields no score."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from imbbench import methods
+from imbbench.analysis.figures import style
+from imbbench.analysis.figures.request import CannotDraw, Drawn, Request
+from imbbench.data.load import load_dataset
+from imbbench.data.synthetic import make_dataset
+from imbbench.experiment.results import StoredMethod
+
+_MAJORITY: dict[str, Any] = {"color": style.SKY, "marker": "o", "s": 7, "linewidths": 0, "label": "majority"}
+_MINORITY: dict[str, Any] = {
+    "color": style.VERMILION,
+    "marker": "^",
+    "s": 12,
+    "linewidths": 0,
+    "label": "minority",
+}
+_CENTRES: dict[str, Any] = {"color": style.BLACK, "marker": "x", "s": 22, "linewidths": 1}
+_MOST_BINS = 8
+
+
+def _entry(specs: dict[str, StoredMethod], name: str) -> StoredMethod | None:
+    return next((spec for spec in specs.values() if spec.name == name), None)
+
+
+def _plain_params(spec: StoredMethod) -> dict[str, Any]:
+    return {
+        key: value for key, value in spec.params.items() if not isinstance(value, dict) and "__" not in key
+    }
+
+
+def _rows(request: Request, most: int) -> list[tuple[str, np.ndarray, np.ndarray]]:
+    """Preprocessed as the experiment says. A user's own file is not stored with the results."""
+    from imbbench.experiment.preprocess import Preprocessor
+    from imbbench.experiment.sources import to_matrix
+
+    found = []
+    for stored in map(request.results.datasets.__getitem__, request.datasets(most)):
+        if stored.bundled or stored.synthetic:
+            data = to_matrix(
+                load_dataset(stored.bundled)
+                if stored.bundled
+                else make_dataset(stored.name, **stored.synthetic or {})
+            )
+            preprocessor = Preprocessor(data.n_numeric, data.has_missing, request.results.run.config.scale)
+            found.append((stored.name, preprocessor.encode(preprocessor.fit_clean(data.X)), data.y))
+    if not found:
+        raise CannotDraw(
+            f"it needs the rows, and {request.results.name} has no bundled or synthetic dataset."
+        )
+    return found
+
+
+def _plane(X: np.ndarray) -> Any:
+    """The first two principal components, after standardising so that no one column fills the picture."""
+    from sklearn.decomposition import PCA
+    from sklearn.pipeline import make_pipeline
+    from sklearn.preprocessing import FunctionTransformer, StandardScaler
+
+    if X.shape[1] <= 2:
+        return FunctionTransformer(lambda rows: np.pad(rows, ((0, 0), (0, 2 - rows.shape[1])))).fit(X)
+    return make_pipeline(StandardScaler(), PCA(2, svd_solver="full")).fit(X)
+
+
+def _frame(panel: Axes, title: str, points: np.ndarray) -> None:
+    """A few outliers must not squeeze the rest into a dot."""
+    low, high = np.quantile(points, [0.005, 0.995], axis=0)
+    room = 0.1 * (high - low) + 1e-9
+    panel.set(
+        title=title,
+        xticks=[],
+        yticks=[],
+        xlim=(low[0] - room[0], high[0] + room[0]),
+        ylim=(low[1] - room[1], high[1] + room[1]),
+    )
+
+
+def clustering(request: Request) -> Iterator[Drawn]:
+    if not (spec := _entry(request.results.run.resamplers, "fcm")):
+        return
+    datasets = _rows(request, 4)
+    figure, axes = style.panels(
+        "The data before and after fuzzy c-means, on two principal components", 2 * len(datasets), 2, 2
+    )
+    for (name, X, y), before, after in zip(datasets, axes[::2], axes[1::2], strict=True):
+        with warnings.catch_warnings(action="ignore", category=methods.MethodNote):
+            X_new, y_new = methods.FCMUnderSampler(**{"random_state": 0} | _plain_params(spec)).fit_resample(
+                X, y
+            )
+        plane = _plane(X)
+        points = plane.transform(X)
+        before.scatter(*points[y == 0].T, **_MAJORITY)
+        for panel in (before, after):
+            panel.scatter(*points[y == 1].T, alpha=0.7, **_MINORITY)
+        after.scatter(
+            *plane.transform(X_new[y_new == 0]).T, label="centres that replace the majority", **_CENTRES
+        )
+        _frame(before, f"{name}: {(y == 0).sum():,} majority rows", points)
+        _frame(after, f"{name}: {(y_new == 0).sum():,} centres", points)
+    style.legend_below(figure)
+    yield "clustering", figure
+
+
+def svm_errors(request: Request) -> Iterator[Drawn]:
+    results = request.results
+    flat = [dataset.name for dataset in results.run.datasets if dataset.features == 2 and dataset.synthetic]
+    if not (flat and _entry(results.run.classifiers, "wsvm")):
+        return
+    from sklearn.svm import SVC
+
+    ((name, X, y),) = _rows(Request(results, only_datasets=flat[:1]), 1)
+    figure, axes = style.panels(
+        f"SVM and WSVM, fitted on all {len(y)} rows of {name}, with their errors on those rows", 4, 2, 2.8
+    )
+    grid = np.stack(np.meshgrid(*np.linspace(X.min(axis=0) - 0.3, X.max(axis=0) + 0.3, 120).T), axis=-1)
+    models = [
+        (label, kernel, cls)
+        for kernel in ("linear", "rbf")
+        for label, cls in (("SVM", SVC), ("WSVM", methods.WeightedSVC))
+    ]
+    for panel, (label, kernel, cls) in zip(axes, models, strict=True):
+        model = cls(kernel=kernel).fit(X, y)
+        wrong = model.predict(X) != y
+        margin = model.decision_function(grid.reshape(-1, 2)).reshape(grid.shape[:2])
+        if margin.min() < 0 < margin.max():
+            panel.contour(grid[..., 0], grid[..., 1], margin, [0], colors=style.GREY, linewidths=1).set_label(
+                "_child"
+            )
+        panel.scatter(*X[y == 0].T, **_MAJORITY | {"s": 12})
+        panel.scatter(*X[y == 1].T, **_MINORITY | {"s": 18})
+        panel.scatter(
+            *X[wrong].T,
+            s=55,
+            facecolors="none",
+            edgecolors=style.BLACK,
+            linewidths=0.7,
+            label="misclassified",
+        )
+        panel.set(
+            title=f"{label}, {kernel}: {wrong.sum()} errors, {(wrong & (y == 1)).sum()} of them minority rows",
+            xticks=[],
+            yticks=[],
+        )
+    style.legend_below(figure)
+    yield "svm-errors", figure
+
+
+def bins(request: Request) -> Iterator[Drawn]:
+    if not _entry(request.results.run.classifiers, "akmeans"):
+        return
+    name, X, y = _rows(request, 1)[0]
+    points = _plane(X).transform(X)
+    model = methods.PartitionEnsembleClassifier(partition="akmeans", random_state=0).fit(points, y)
+    shown = list(range(len(model.bins_)))
+    shown = shown if len(shown) <= _MOST_BINS else [*shown[: _MOST_BINS - 1], shown[-1]]
+    title = f"Ak-means on two principal components of {name}: the centroids, and {len(shown)} of the {len(model.bins_)} bins"
+    figure, axes = style.panels(title, 1 + len(shown), 3, 1.9)
+    for panel, index in zip(axes, [None, *shown], strict=True):
+        panel.scatter(*points[y == 0].T, **_MAJORITY | {"color": "#cccccc"})
+        panel.scatter(*points[y == 1].T, **_MINORITY)
+        if index is not None:
+            panel.scatter(
+                *points[model.bins_[index]].T,
+                color=style.BLUE,
+                marker="s",
+                s=10,
+                linewidths=0,
+                label="in this bin",
+            )
+        panel.scatter(
+            *(model.centroids_ if index is None else model.centroids_[index : index + 1]).T,
+            label="centroid",
+            **_CENTRES,
+        )
+        leftover = index == len(model.centroids_)
+        _frame(
+            panel,
+            "centroids" if index is None else "the rows that none took" if leftover else f"bin {index + 1}",
+            points,
+        )
+    style.legend_below(figure, 4)
+    yield "bins", figure
+
+
+def decision_graph(request: Request) -> Iterator[Drawn]:
+    if not (spec := _entry(request.results.run.resamplers, "dpcr")):
+        return
+    datasets = _rows(request, 9)
+    figure, axes = style.panels("The ρ–δ decision graph of each majority class", len(datasets), 3, 2.1)
+    for panel, (name, X, y) in zip(axes, datasets, strict=True):
+        peaks = methods.DensityPeaks(**{k: v for k, v in spec.params.items() if k == "cutoff_quantile"}).fit(
+            X[y == 0]
+        )
+        noise = peaks.rho_ == 1
+        panel.scatter(
+            peaks.rho_[~noise],
+            peaks.delta_[~noise],
+            **_MAJORITY | {"color": style.BLUE, "label": "majority row"},
+        )
+        panel.scatter(peaks.rho_[noise], peaks.delta_[noise], **_MINORITY | {"label": "noise (ρ = 1)"})
+        panel.set(title=style.short(name, 30), xlabel="density ρ", ylabel="distance δ")
+    style.legend_below(figure)
+    yield "decision-graph", figure

@@ -1,0 +1,96 @@
+"""One look for every figure. Series differ in shape or dash as well as in colour, so they survive a grey print."""
+
+import math
+import textwrap
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import matplotlib
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+# Okabe and Ito's palette for colour-blind readers, without its pale yellow.
+BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY = COLOURS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7"),
+    *("#E69F00", "#56B4E9", "#000000", "#777777"),
+)
+MARKERS = "os^Dv<P>"
+DASHES = ("-", "--", "-.", ":", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (2, 3)), (0, (8, 2, 1, 2)))
+WIDTH = 7.5
+
+IN_FOLD_STYLE: dict[str, Any] = {"color": BLUE, "marker": "o", "label": "in-fold"}
+LEAKING_STYLE: dict[str, Any] = {"color": VERMILION, "marker": "^", "label": "before-split (leaks)"}
+PLAIN_STYLE: dict[str, Any] = {
+    "color": GREY,
+    "marker": "s",
+    "markerfacecolor": "white",
+    "label": "no resampling",
+}
+
+_SETTINGS: Any = {
+    "font.size": 9,
+    "axes.titlesize": 9.5,
+    "figure.titlesize": 11,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "#e4e4e4",
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "lines.markersize": 5,
+    # Labels are text, even with a dollar sign in them.
+    "text.parse_math": False,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "imbbench",
+}
+_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+@contextmanager
+def styled() -> Iterator[None]:
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        yield
+
+
+def panels(title: str, count: int, columns: int, height: float, **shared: Any) -> tuple[Figure, list[Axes]]:
+    """`height` is one row's, in inches."""
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(WIDTH, rows * height + 0.9), layout="constrained")
+    figure.suptitle(textwrap.fill(title, 88))
+    axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    for unused in axes[count:]:
+        unused.remove()
+    return figure, axes[:count]
+
+
+def series(index: int) -> dict[str, Any]:
+    size = len(COLOURS)
+    return {
+        "color": COLOURS[index % size],
+        "marker": MARKERS[index % size],
+        "linestyle": DASHES[(index + index // size) % size],
+    }
+
+
+def legend_below(figure: Figure, columns: int = 3) -> None:
+    # Taken from the artists, since matplotlib's own search drops a user's label that starts with an underscore.
+    artists = (artist for axes in figure.axes for artist in (*axes.lines, *axes.collections))
+    by_label = {
+        label: artist for artist in artists if not (label := str(artist.get_label())).startswith("_child")
+    }
+    labels = [f" {short(label, 56)}" for label in by_label]
+    fitting = max(1, min(columns, 110 // (max(map(len, labels), default=0) + 8)))
+    figure.legend(list(by_label.values()), labels, loc="outside lower center", ncols=fitting, handlelength=3)
+    figure.set_figheight(figure.get_figheight() + 0.18 * math.ceil(len(labels) / fitting))
+
+
+def short(label: str, most: int = 44) -> str:
+    return label if len(label) <= most else f"{label[: most // 2]}…{label[-(most // 2) + 1 :]}"
+
+
+def save(figure: Figure, target: Path | IO[bytes], form: str, dpi: int = 200) -> None:
+    figure.savefig(target, format=form, dpi=dpi, metadata=_NO_DATE.get(form))

@@ -1,0 +1,73 @@
+"""Sums up a leak test: the same experiment, run on several shuffles of its labels."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import pandas as pd
+
+from imbbench import terms
+from imbbench.analysis.caveats import missing_cells
+from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Table, number, score
+from imbbench.analysis.summary import TIDY_COLUMNS, Estimate, estimate, summarise
+from imbbench.experiment.results import CellName, Results, cell_name
+
+CHANCE = 0.5
+
+
+def _over_shuffles(shuffles: Sequence[Results], cell: CellName) -> Estimate:
+    each = [estimate(results, cell, "auc") for results in shuffles]
+    return summarise(np.array([found.mean for found in each]), sum(found.n_folds for found in each))
+
+
+def tidy_leak(shuffles: Sequence[Results]) -> pd.DataFrame:
+    first = shuffles[0]
+    rows = [
+        (
+            first.name,
+            dataset,
+            protocol,
+            *method,
+            "auc",
+            *_over_shuffles(shuffles, cell_name(dataset, protocol, method)),
+        )
+        for dataset in first.datasets
+        for protocol in terms.PROTOCOLS
+        for method in first.methods
+    ]
+    return pd.DataFrame(rows, columns=TIDY_COLUMNS)
+
+
+def leak_blocks(shuffles: Sequence[Results]) -> list[Block]:
+    first = shuffles[0]
+    rows: list[list[Entry]] = []
+    means: dict[str, list[float]] = {protocol: [] for protocol in terms.PROTOCOLS}
+    for dataset in first.datasets:
+        for method in first.methods:
+            row: list[Entry] = [dataset, str(method), number(CHANCE), "", ""]
+            for column, protocol in enumerate(terms.PROTOCOLS if method.resamples else [terms.IN_FOLD], 3):
+                found = _over_shuffles(shuffles, cell_name(dataset, protocol, method))
+                row[column] = score(found.mean, found.std)
+                if method.resamples and found.mean == found.mean:
+                    means[protocol].append(found.mean)
+            rows.append(row)
+    finding = f"The labels were shuffled, so nothing can be learned, and an AUC of {CHANCE} is due."
+    for protocol, values in means.items():
+        if values:
+            finding += (
+                f" Resampled methods average {np.mean(values):.3f} {protocol} (at most {max(values):.3f})."
+            )
+    title = f"AUC on shuffled labels, mean ± sd over {terms.counted(len(shuffles), 'shuffle')}"
+    header = ["dataset", "method", "due", *terms.PROTOCOL_TITLES.values()]
+    gaps = (missing_cells(results, ["auc"], terms.PROTOCOLS) for results in shuffles)
+    return [
+        Heading(f"{first.name}: leak test"),
+        Paragraph(f"{finding} {terms.LEAK_NOTICE}"),
+        Table(title, header, rows, 2, caption=terms.LEAK_NOTICE),
+        *_merged(gaps),
+    ]
+
+
+def _merged(gaps: Iterable[list[Bullets]]) -> list[Bullets]:
+    lists = [bullets for found in gaps for bullets in found]
+    items = {item.text: item for bullets in lists for item in bullets.items}
+    return [Bullets(lists[0].title, list(items.values()))] if lists else []

@@ -1,0 +1,272 @@
+"""Ranks methods over datasets under one protocol. The text and the diagram both come from one `Ranking`."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from itertools import combinations
+
+import pandas as pd
+
+from imbbench import terms
+from imbbench.analysis import statistics
+from imbbench.analysis.caveats import partial_notice, why_undefined
+from imbbench.analysis.document import (
+    Block,
+    Bullets,
+    Entry,
+    Heading,
+    Item,
+    Paragraph,
+    Table,
+    listing,
+    number,
+    p_clause,
+    p_value,
+)
+from imbbench.analysis.statistics import ALPHA
+from imbbench.analysis.summary import mean_matrix
+from imbbench.experiment.results import Results, cell_name
+
+# A method without a number on more than this share of datasets is left out, instead of those datasets.
+_MOST_MISSING = 0.25
+_MOST_PAIRS_SHOWN = 45
+_TEST_TITLES = {"wilcoxon": "Wilcoxon signed-rank tests with Holm's correction", "nemenyi": "Nemenyi's test"}
+_PAIR_COLUMNS = [
+    "method",
+    "other",
+    "wins",
+    "ties",
+    "losses",
+    "r_plus",
+    "r_minus",
+    "p",
+    "p_adjusted",
+    "different",
+]
+
+
+@dataclass(frozen=True)
+class Ranking:
+    results: Results
+    metric: str
+    protocol: str
+    test: str
+    unit: str
+    """What has one vote: a dataset, or a source."""
+    scores: pd.DataFrame
+    """Votes × methods, the best mean rank first."""
+    mean_ranks: pd.Series
+    friedman: statistics.Friedman | None
+    """None, and `pairs` is empty, where there is nothing to test."""
+    pairs: pd.DataFrame
+    critical_difference: float | None
+    left_out: list[str]
+    too_few: bool
+
+    @property
+    def title(self) -> str:
+        votes = terms.counted(len(self.scores), self.unit)
+        protocol = terms.PROTOCOL_TITLES[self.protocol]
+        return f"{self.results.name}: ranks by {terms.METRIC_TITLES[self.metric]} over {votes}, {protocol}"
+
+    @property
+    def test_title(self) -> str:
+        return _TEST_TITLES[self.test]
+
+    def cliques(self) -> list[tuple[int, int]]:
+        """The first and last positions of each longest run of methods of which no two differ."""
+        position = {method: index for index, method in enumerate(self.mean_ranks.index)}
+        differ = self.pairs[self.pairs["different"].astype(bool)]
+        spans = [(position[a], position[b]) for a, b in zip(differ["method"], differ["other"], strict=True)]
+        runs: list[tuple[int, int]] = []
+        for first in range(len(position)):
+            last = min((end for start, end in spans if start >= first), default=len(position)) - 1
+            if last > first and (not runs or last > runs[-1][1]):
+                runs.append((first, last))
+        return runs
+
+
+def default_metric(results: Results) -> str:
+    return "auc" if "auc" in results.run.config.metrics else results.run.config.metrics[0]
+
+
+def rank(
+    results: Results, metric: str, protocol: str, test: str = "wilcoxon", by_source: bool = False
+) -> Ranking:
+    scores, left_out = _complete_scores(results, metric, protocol)
+    if by_source:
+        scores = scores.groupby(lambda dataset: results.datasets[dataset].origin).mean()
+    ranked = pd.DataFrame(
+        statistics.ranks(terms.direction(metric) * scores.to_numpy(float)), columns=scores.columns
+    )
+    mean_ranks = ranked.mean().sort_index().sort_values(kind="stable")
+    scores = scores[mean_ranks.index]
+    n, k = scores.shape
+    friedman, pairs, difference, too_few = None, pd.DataFrame(columns=_PAIR_COLUMNS), None, n < 2
+    if n > 1 and k > 1:
+        friedman = statistics.friedman(ranked[mean_ranks.index].to_numpy())
+        pairs = _compare_pairs(terms.direction(metric) * scores, mean_ranks, test, friedman.p < ALPHA)
+        difference = statistics.nemenyi_critical_difference(k, n) if test == "nemenyi" else None
+        # Could a method that won on every dataset be told from one that lost on every one?
+        too_few = len(pairs) * 2.0 ** (1 - n) >= ALPHA if difference is None else difference >= k - 1
+    unit = "source" if by_source else "dataset"
+    return Ranking(
+        results,
+        metric,
+        protocol,
+        test,
+        unit,
+        scores,
+        mean_ranks,
+        friedman,
+        pairs,
+        difference,
+        left_out,
+        too_few,
+    )
+
+
+def rank_fairly(results: Results, protocol: str) -> Ranking:
+    """The ranking of figures and reports: by source, where datasets share one."""
+    by_source = len({dataset.origin for dataset in results.run.datasets}) < len(results.datasets)
+    return rank(results, default_metric(results), protocol, by_source=by_source)
+
+
+def _complete_scores(results: Results, metric: str, protocol: str) -> tuple[pd.DataFrame, list[str]]:
+    scores = mean_matrix(results, metric, protocol)
+    methods = {str(method): method for method in results.methods}
+
+    def reason(dataset: str, method: str) -> str:
+        return why_undefined(results, cell_name(dataset, protocol, methods[method]), metric)
+
+    empty = scores.index[scores.isna().all(axis=1)]
+    left_out = [
+        f"{dataset}: no method has a number ({reason(dataset, scores.columns[0])})" for dataset in empty
+    ]
+    scores = scores.drop(index=empty)
+    for method in scores.columns[scores.isna().mean() > _MOST_MISSING]:
+        gaps = list(scores.index[scores[method].isna()])
+        left_out.append(f"{method}: no number on {listing(gaps, 3)} ({reason(gaps[0], method)})")
+        scores = scores.drop(columns=method)
+    for dataset in scores.index[scores.isna().any(axis=1)]:
+        gaps = list(scores.columns[scores.loc[dataset].isna()])
+        left_out.append(f"{dataset}: no number for {listing(gaps, 3)} ({reason(dataset, gaps[0])})")
+    return scores.dropna(), left_out
+
+
+def _compare_pairs(merits: pd.DataFrame, mean_ranks: pd.Series, test: str, any_differ: bool) -> pd.DataFrame:
+    columns = {name: merits[name].to_numpy() for name in merits}
+    pairs = pd.DataFrame(
+        {"method": a, "other": b} | statistics.wilcoxon(columns[a] - columns[b])._asdict()
+        for a, b in combinations(columns, 2)
+    )
+    if test == "nemenyi":
+        gaps = mean_ranks[pairs["method"]].to_numpy() - mean_ranks[pairs["other"]].to_numpy()
+        pairs["p_adjusted"] = statistics.nemenyi_p(gaps, len(columns), len(merits))
+    else:
+        pairs["p_adjusted"] = statistics.holm(list(pairs["p"]))
+    pairs["different"] = any_differ & (pairs["p_adjusted"] < ALPHA)
+    return pairs[_PAIR_COLUMNS]
+
+
+def tidy_ranking(ranking: Ranking) -> pd.DataFrame:
+    """One row for each pair of methods."""
+    pairs = ranking.pairs.copy()
+    pairs.insert(2, "mean_rank", pairs["method"].map(ranking.mean_ranks))
+    pairs.insert(3, "other_mean_rank", pairs["other"].map(ranking.mean_ranks))
+    context = {"experiment": ranking.results.name, "protocol": ranking.protocol, "metric": ranking.metric}
+    context |= {"test": ranking.test, "unit": ranking.unit}
+    return pd.concat(
+        [pd.DataFrame(context, index=pairs.index).assign(votes=len(ranking.scores)), pairs], axis=1
+    )
+
+
+def ranking_blocks(ranking: Ranking, with_pairs: bool = True) -> list[Block]:
+    blocks: list[Block] = [
+        Heading(ranking.title),
+        *partial_notice(ranking.results),
+        Paragraph(_conclusion(ranking)),
+    ]
+    if ranking.scores.size:
+        blocks.append(_ranks_table(ranking))
+    if with_pairs and 1 < len(ranking.pairs) <= _MOST_PAIRS_SHOWN:
+        rows: list[list[Entry]] = [
+            [pair["method"], pair["other"], *_against(pair)] for pair in ranking.pairs.to_dict("records")
+        ]
+        header = ["method", "other", "win/tie/loss", "adjusted p", "differ"]
+        blocks.append(Table(f"All pairs, by {ranking.test_title}", header, rows, 2))
+    elif with_pairs and len(ranking.pairs) > 1:
+        blocks.append(Paragraph(f"--format csv lists all {len(ranking.pairs)} pairs."))
+    if ranking.left_out:
+        blocks.append(Bullets("Left out", [Item(text) for text in ranking.left_out]))
+    return blocks
+
+
+def _conclusion(ranking: Ranking) -> str:
+    n, k = ranking.scores.shape
+    sentences = [terms.LEAK_NOTICE] if ranking.protocol == terms.BEFORE_SPLIT else []
+    if k < 2:
+        return " ".join(
+            [*sentences, "There are fewer than two methods with numbers, so nothing can be compared."]
+        )
+    if ranking.too_few:
+        sentences.append(
+            f"Too few {ranking.unit}s to conclude anything: with {n} of them and {k} methods, no pair could differ "
+            f"at the {ALPHA:.0%} level, whatever the scores."
+        )
+    if found := ranking.friedman:
+        sentences.append(
+            f"Friedman χ² = {found.chi2:.2f} ({number(found.chi2_tie_corrected, '.2f')} with the tie correction); "
+            f"Iman–Davenport F({k - 1}, {(k - 1) * (n - 1)}) = {found.f:.2f}, {p_clause(found.p)}."
+        )
+        if found.p >= ALPHA:
+            sentences.append("That is no evidence of any difference, so no pair is called different.")
+        elif not ranking.too_few:
+            different = int(ranking.pairs["different"].sum())
+            sentences.append(
+                f"By {ranking.test_title}, {different} of {len(ranking.pairs)} pairs differ at the {ALPHA:.0%} level."
+            )
+    if ranking.critical_difference:
+        sentences.append(f"The critical difference is {ranking.critical_difference:.2f}.")
+    if ranking.unit == "dataset":
+        by_origin = defaultdict(list)
+        for dataset in ranking.scores.index:
+            by_origin[ranking.results.datasets[dataset].origin].append(dataset)
+        if len(by_origin) < n:
+            sentences.append(
+                f"The {n} datasets are cut from {terms.counted(len(by_origin), 'source')}, so they are not "
+                "independent, and these p-values are too small. --by-source gives each source one vote."
+            )
+    return " ".join(sentences)
+
+
+def _ranks_table(ranking: Ranking) -> Table:
+    leader = ranking.mean_ranks.index[0]
+    against = {
+        pair["other"]: _against(pair) for pair in ranking.pairs.to_dict("records") if pair["method"] == leader
+    }
+    rows: list[list[Entry]] = [
+        [
+            str(method),
+            f"{mean_rank:.3f}",
+            number(ranking.scores[method].mean()),
+            *against.get(method, ["", "", ""]),
+        ]
+        for method, mean_rank in ranking.mean_ranks.items()
+    ]
+    header = [
+        "method",
+        "mean rank",
+        f"mean {terms.METRIC_TITLES[ranking.metric]}",
+        "leader's win/tie/loss",
+        "adjusted p",
+        "differs from leader",
+    ]
+    return Table("Mean ranks (1 is best)", header, rows, caption=f"{ranking.title}; {ranking.test_title}.")
+
+
+def _against(pair: dict) -> list[str]:
+    return [
+        f"{pair['wins']}/{pair['ties']}/{pair['losses']}",
+        p_value(pair["p_adjusted"]),
+        "yes" if pair["different"] else "no",
+    ]

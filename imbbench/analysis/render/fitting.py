@@ -1,0 +1,39 @@
+"""Cuts a wide table into parts that fit a line."""
+
+import textwrap
+from collections.abc import Iterator
+
+from imbbench.analysis.document import Table
+
+_GAP = 2
+_LABEL_SHARE = 0.48
+_HEADER_WIDTH = 12
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    return textwrap.wrap(text, width) or [""]
+
+
+def column_widths(table: Table, line: int) -> list[int]:
+    """The width that each column's text is wrapped to. A mark takes one more character."""
+    widths = []
+    for index, title in enumerate(table.header):
+        is_label = index < table.n_labels
+        widest = max((len(str(row[index])) + (not is_label) for row in table.rows), default=0)
+        title_width = max(map(len, wrapped(title, max(_HEADER_WIDTH, widest))))
+        widths.append(min(max(widest, title_width), int(line * _LABEL_SHARE)))
+    while sum(widths[: table.n_labels]) > line * _LABEL_SHARE:
+        widths[widths.index(max(widths[: table.n_labels]))] -= 1
+    return widths
+
+
+def column_parts(table: Table, widths: list[int], line: int) -> Iterator[list[int]]:
+    """The columns of each part. Every part starts with the labels."""
+    labels = list(range(table.n_labels))
+    part = list(labels)
+    for index in range(table.n_labels, len(widths)):
+        if part != labels and sum(widths[column] + _GAP for column in part) + widths[index] > line:
+            yield part
+            part = list(labels)
+        part.append(index)
+    yield part

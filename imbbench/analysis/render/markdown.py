@@ -1,0 +1,62 @@
+"""GitHub-flavoured Markdown."""
+
+import re
+
+from tabulate import tabulate
+
+from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Score, Table
+
+_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
+_EMPHASIS = {"": "{}", "best": "**{}**", "best-leaking": "*{}*"}
+_LEGEND = {"best": "Bold: best leak-free.", "best-leaking": "Italic: best under before-split."}
+
+
+def to_markdown(blocks: list[Block]) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def escape(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]|~$#]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub("[&<>]", lambda found: _ENTITIES[found[0]], text)
+
+
+def _prose(text: str) -> str:
+    """A line that starts like a list item would become one."""
+    return re.sub(r"^(\d*)([-+.)])(?= )", r"\1\\\2", escape(text))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"## {escape(text)}"
+        case Paragraph(text):
+            return _prose(text)
+        case Bullets(title, items):
+            lines = [f"### {escape(title)}\n"] if title else []
+            for item in items:
+                lines += [f"- {_prose(item.text)}", *(f"  - {_prose(detail)}" for detail in item.details)]
+            return "\n".join(lines)
+        case Table():
+            return f"### {escape(block.title)}\n\n{grid(block)}{_legend(block)}"
+
+
+def grid(table: Table) -> str:
+    return tabulate(
+        [list(map(_cell, row)) for row in table.rows],
+        list(map(escape, table.header)),
+        tablefmt="pipe",
+        disable_numparse=True,
+        colalign=["left" if column < table.n_labels else "right" for column in range(len(table.header))],
+    )
+
+
+def _legend(table: Table) -> str:
+    marks = {entry.mark for row in table.rows for entry in row if isinstance(entry, Score)}
+    legend = " ".join(text for mark, text in _LEGEND.items() if mark in marks)
+    return f"\n\n{legend}" if legend else ""
+
+
+def _cell(entry: Entry) -> str:
+    if isinstance(entry, Score):
+        return _EMPHASIS[entry.mark].format(str(entry).replace("±", " ± "))
+    return escape(entry)

@@ -1,0 +1,74 @@
+"""Plain text for a terminal of 100 columns."""
+
+import textwrap
+from collections.abc import Iterator
+
+from tabulate import tabulate
+
+from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Score, Table
+from imbbench.analysis.render.fitting import column_parts, column_widths, wrapped
+
+LINE = 100
+_MARKS = {"": " ", "best": "*", "best-leaking": "†"}
+_LEGEND = {"best": "* best leak-free", "best-leaking": "† best under before-split"}
+
+
+def to_text(blocks: list[Block]) -> str:
+    return "\n\n".join(part for block in blocks for part in _parts(block))
+
+
+def fill(text: str, first: str = "", rest: str = "") -> str:
+    return textwrap.fill(text, LINE, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+
+
+def _parts(block: Block) -> Iterator[str]:
+    match block:
+        case Heading(text):
+            yield f"{fill(text)}\n{'=' * min(len(text), LINE)}"
+        case Paragraph(text):
+            yield fill(text)
+        case Bullets(title, items):
+            lines = [fill(title)] if title else []
+            for item in items:
+                lines += [
+                    fill(item.text, "- ", "  "),
+                    *(fill(detail, " " * 4, " " * 6) for detail in item.details),
+                ]
+            yield "\n".join(lines)
+        case Table():
+            yield from _table(block)
+
+
+def _table(table: Table) -> Iterator[str]:
+    widths = column_widths(table, LINE)
+    for position, columns in enumerate(column_parts(table, widths, LINE)):
+        # The header goes in as a row, since tabulate pads real headers beyond the widths that were fitted.
+        rule: list[Entry] = ["-" * width for width in widths]
+        body = len(table.rows) - table.n_totals
+        rows = [
+            table.header,
+            rule,
+            *table.rows[:body],
+            *([rule] if table.n_totals else []),
+            *table.rows[body:],
+        ]
+        grid = tabulate(
+            [[_cell(row[column], widths[column]) for column in columns] for row in rows],
+            tablefmt="plain",
+            disable_numparse=True,
+            preserve_whitespace=True,
+            colalign=["left" if column < table.n_labels else "right" for column in columns],
+        )
+        marks = {
+            entry.mark
+            for row in table.rows
+            for entry in map(row.__getitem__, columns)
+            if isinstance(entry, Score)
+        }
+        legend = ", ".join(text for mark, text in _LEGEND.items() if mark in marks)
+        title = table.title + (" (continued)" if position else "") + (f"   [{legend}]" if legend else "")
+        yield "\n".join([fill(title), *(line.rstrip() for line in grid.splitlines())])
+
+
+def _cell(entry: Entry, width: int) -> str:
+    return f"{entry}{_MARKS[entry.mark]}" if isinstance(entry, Score) else "\n".join(wrapped(entry, width))

@@ -1,0 +1,148 @@
+"""The commands that print from stored results: table, audit and rank."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from imbbench import terms
+from imbbench.cli import common
+from imbbench.cli.common import (
+    choice,
+    experiments_in,
+    format_option,
+    published_option,
+    results_argument,
+    say,
+    show,
+)
+from imbbench.cli.draw import IMAGE_FORMATS
+from imbbench.errors import InputError
+
+if TYPE_CHECKING:
+    from imbbench.analysis.ranking import Ranking
+
+
+@click.command()
+@results_argument
+@format_option
+@click.option(
+    "--metric",
+    "metrics",
+    type=choice(terms.METRICS),
+    multiple=True,
+    help="Repeatable.  [default: the config's]",
+)
+@click.option("--protocol", type=choice(terms.PROTOCOLS), help="Show only this one.")
+@click.option("--pooled", is_flag=True, help="Sum each repeat's confusion counts before computing a metric.")
+def table(path: Path, form: str, metrics: Sequence[str], protocol: str | None, pooled: bool) -> None:
+    """Print the scores of an experiment, or of a folder of them."""
+    from imbbench.analysis.summary import tidy
+    from imbbench.analysis.tables import experiment_blocks
+
+    views = [
+        (
+            results,
+            list(dict.fromkeys(metrics)) or results.run.config.metrics,
+            [protocol] if protocol else results.protocols,
+            pooled,
+        )
+        for results in common.with_protocol(experiments_in(path), protocol, path)
+    ]
+    if form == "csv" and any(terms.BEFORE_SPLIT in protocols for _, _, protocols, _ in views):
+        say(f"warning: {terms.LEAK_NOTICE}")
+    show(
+        form,
+        lambda: [block for view in views for block in experiment_blocks(*view)],
+        lambda: [tidy(*view) for view in views],
+    )
+
+
+@click.command()
+@results_argument
+@format_option
+@published_option
+def audit(path: Path, form: str, published: Sequence[Path]) -> None:
+    """Put published numbers beside reproduced ones, and judge the papers' claims."""
+    from imbbench.analysis.audit.findings import audit_blocks, tidy_audit
+
+    experiments = experiments_in(path)
+    audits = common.audits_of(experiments, published, even_unrun=experiments[0].folder != path)
+    if not any(found.used for found in audits):
+        held = ", ".join(results.name for results in experiments)
+        wanted = ", ".join(f"'{found.experiment}'" for found in audits)
+        remedy = (
+            f"{wanted} is what the file names as its `experiment`."
+            if published
+            else "Give a paper's file with --published."
+        )
+        raise InputError(f"{path}: no published numbers or claims are about {held}. {remedy}")
+    show(form, lambda: audit_blocks(audits), lambda: [tidy_audit(audits)])
+
+
+@click.command()
+@results_argument
+@click.option("--metric", type=choice(terms.METRICS), help="[default: auc, or else the config's first]")
+@click.option("--protocol", type=choice(terms.PROTOCOLS), help="[default: in-fold, if it was run]")
+@click.option(
+    "--test", type=choice(("wilcoxon", "nemenyi")), default="wilcoxon", show_default=True, help="For pairs."
+)
+@click.option(
+    "--by-source", is_flag=True, help="Give one vote to all the datasets that were cut from one study."
+)
+@click.option("--diagram", type=common.PATH, metavar="FILE", help="Draw the critical-difference diagram.")
+@format_option
+def rank(
+    path: Path,
+    metric: str | None,
+    protocol: str | None,
+    test: str,
+    by_source: bool,
+    diagram: Path | None,
+    form: str,
+) -> None:
+    """Rank methods over datasets, and test which differ."""
+    from imbbench.analysis import ranking
+
+    rankings = [
+        ranking.rank(
+            results,
+            metric or ranking.default_metric(results),
+            protocol or results.main_protocol,
+            test,
+            by_source,
+        )
+        for results in common.with_protocol(experiments_in(path), protocol, path)
+    ]
+    if diagram:
+        _draw_diagram(rankings, diagram)
+    if form == "csv":
+        for found in rankings:
+            for line in [f"too few {found.unit}s to conclude anything"] * found.too_few + [
+                f"left out: {text}" for text in found.left_out
+            ]:
+                say(f"{found.results.name}: {line}")
+    show(
+        form,
+        lambda: [block for found in rankings for block in ranking.ranking_blocks(found)],
+        lambda: list(map(ranking.tidy_ranking, rankings)),
+    )
+
+
+def _draw_diagram(rankings: Sequence["Ranking"], file: Path) -> None:
+    from imbbench.analysis.figures import critical_difference, style
+
+    form = file.suffix.lower().lstrip(".")
+    if form not in IMAGE_FORMATS:
+        raise InputError(f"--diagram {file}: end the name in .png, .svg or .pdf.")
+    if len(rankings) > 1:
+        raise InputError(
+            f"--diagram draws one ranking. Give one experiment's folder, such as {rankings[0].results.folder}."
+        )
+    if not rankings[0].friedman:
+        raise InputError(
+            "--diagram needs two methods with numbers on two datasets. Without it, `rank` says what is missing."
+        )
+    with style.styled():
+        style.save(critical_difference.diagram(rankings[0]), file, form)

@@ -1,0 +1,90 @@
+"""Options and output that several commands share."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from imbbench import terms
+from imbbench.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from imbbench.analysis.audit.findings import Audit
+    from imbbench.analysis.document import Block
+    from imbbench.experiment.results import Results
+
+
+def choice(words: Sequence[str]) -> click.Choice:
+    return click.Choice(words, case_sensitive=False)
+
+
+PATH = click.Path(path_type=Path)
+
+results_argument = click.argument("path", type=PATH)
+format_option = click.option(
+    "--format", "form", type=choice(terms.FORMATS), default="text", show_default=True
+)
+out_option = click.option(
+    "--out", type=PATH, default="results", show_default=True, help="Write to OUT/<name>/."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1, 1024), metavar="N", help="Worker processes.  [default: all cores]"
+)
+seed_option = click.option("--seed", type=click.IntRange(0), metavar="N", help="Replaces the config's seed.")
+published_option = click.option(
+    "--published",
+    type=PATH,
+    multiple=True,
+    metavar="FILE",
+    help="A paper's numbers and claims, in place of the bundled ones.",
+)
+
+
+def say(line: str) -> None:
+    click.echo(line, err=True)
+
+
+def show(form: str, blocks: Callable[[], list["Block"]], tidy: Callable[[], list["pd.DataFrame"]]) -> None:
+    import pandas as pd
+
+    from imbbench.analysis.render import render, to_csv
+
+    click.echo(to_csv(pd.concat(tidy())) if form == "csv" else render(blocks(), form))
+
+
+def experiments_in(path: Path) -> list["Results"]:
+    from imbbench.analysis.caveats import partial_notice
+    from imbbench.experiment.results import find_results
+
+    experiments, unfinished = find_results(path)
+    for folder in unfinished:
+        say(f"warning: {folder} is left out, as its run has not finished.")
+    for results in experiments:
+        for notice in partial_notice(results):
+            say(f"warning: {notice.text}")
+    return experiments
+
+
+def with_protocol(experiments: list["Results"], protocol: str | None, path: Path) -> list["Results"]:
+    kept = [results for results in experiments if protocol in (None, *results.protocols)]
+    if not kept:
+        raise InputError(
+            f"{path}: nothing here was run {protocol}. Add it to the config's `protocols`, and run that."
+        )
+    for results in experiments:
+        if results not in kept:
+            say(f"note: {results.name} is left out, as it was not run {protocol}.")
+    return kept
+
+
+def audits_of(
+    experiments: list["Results"], published: Sequence[Path], even_unrun: bool = False
+) -> list["Audit"]:
+    from imbbench.analysis.audit.findings import audit
+    from imbbench.analysis.audit.published import bundled_papers, read_paper
+
+    audits = [audit(paper, experiments) for paper in [*map(read_paper, published)] or bundled_papers()]
+    return [found for found in audits if found.used or published or even_unrun]

@@ -1,0 +1,96 @@
+"""The commands that write files from stored results: plot and report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import click
+
+from imbbench.cli.common import (
+    PATH,
+    audits_of,
+    choice,
+    experiments_in,
+    published_option,
+    results_argument,
+    say,
+)
+from imbbench.errors import InputError, suggest
+
+IMAGE_FORMATS = ("png", "svg", "pdf")
+
+
+@click.command()
+@results_argument
+@click.option("--format", "form", type=choice(IMAGE_FORMATS), default="png", show_default=True)
+@click.option("--out", type=PATH, metavar="FOLDER", help="[default: figures/ in each experiment's folder]")
+@click.option("--figure", "kinds", multiple=True, metavar="KIND", help="Draw only this kind. Repeatable.")
+@click.option(
+    "--dataset", "datasets", multiple=True, metavar="NAME", help="For figures that show a few. Repeatable."
+)
+@click.option(
+    "--method", "methods", multiple=True, metavar="NAME", help="For curves, as tables name it. Repeatable."
+)
+@published_option
+def plot(
+    path: Path,
+    form: str,
+    out: Path | None,
+    kinds: Sequence[str],
+    datasets: Sequence[str],
+    methods: Sequence[str],
+    published: Sequence[Path],
+) -> None:
+    """Draw every figure that suits the results, and list the files.
+
+    The kinds are leak, published, means, ranks, sweep, runs, roc, pr, calibration, clustering, svm-errors,
+    bins and decision-graph.
+    """
+    from imbbench.analysis import figures
+    from imbbench.analysis.figures.request import Request
+
+    experiments = experiments_in(path)
+    for option, asked, known in (
+        ("--figure", kinds, list(figures.KINDS)),
+        ("--dataset", datasets, [name for results in experiments for name in results.datasets]),
+        ("--method", methods, [str(method) for results in experiments for method in results.methods]),
+    ):
+        if unknown := [name for name in asked if name not in known]:
+            raise InputError(
+                f"{option} {unknown[0]}: there is none of that name. {suggest(unknown[0], known)}"
+            )
+    audits = audits_of(experiments, published)
+    drawn, skipped = 0, list[str]()
+    for results in experiments:
+        # The folder's name, not the stored one: a results file must not steer where files are written.
+        folder, prefix = (
+            (out, f"{results.folder.resolve().name}-") if out else (results.folder / "figures", "")
+        )
+        for stem, figure in figures.draw(Request(results, audits, datasets, methods), kinds, skipped.append):
+            folder.mkdir(parents=True, exist_ok=True)
+            figures.style.save(figure, file := folder / f"{prefix}{stem}.{form}", form)
+            click.echo(file)
+            drawn += 1
+    if not drawn:
+        raise InputError(
+            " ".join(skipped) or f"{path}: no such figure suits these results. Leave out --figure."
+        )
+    for reason in skipped:
+        say(reason)
+
+
+@click.command()
+@results_argument
+@click.option("--out", type=PATH, metavar="FILE", help="[default: PATH/report.html]")
+@published_option
+def report(path: Path, out: Path | None, published: Sequence[Path]) -> None:
+    """Write one HTML file with the findings, tables, figures, config and versions."""
+    from imbbench.analysis.report import write_report
+
+    experiments = experiments_in(path)
+    file = out or path / "report.html"
+    if file.is_dir() or (file.exists() and file.suffix.lower() not in (".html", ".htm")):
+        raise InputError(
+            f"--out {file}: that exists, and is not a report. Give a file name that ends in .html."
+        )
+    write_report(experiments, audits_of(experiments, published), file)
+    click.echo(file)

@@ -1,0 +1,144 @@
+"""The commands that fit models: run and leak-test."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from imbbench import terms
+from imbbench.cli.common import format_option, jobs_option, out_option, say, seed_option, show
+from imbbench.errors import InputError
+
+if TYPE_CHECKING:
+    from imbbench.experiment.plan import Plan
+    from imbbench.experiment.results import Results
+    from imbbench.experiment.runner import RunOptions
+
+fresh_option = click.option("--fresh", is_flag=True, help="Fit everything again, ignoring the cache.")
+dry_run_option = click.option(
+    "--dry-run", is_flag=True, help="Check everything and show the plan, but fit nothing."
+)
+timeout_option = click.option(
+    "--timeout",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    metavar="SECONDS",
+    help="Fail a fit that takes longer.",
+)
+scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+
+
+@click.command()
+@click.argument("configs", nargs=-1, required=True, metavar="CONFIG...")
+@out_option
+@jobs_option
+@seed_option
+@fresh_option
+@dry_run_option
+@timeout_option
+@scheduler_option
+def run(
+    configs: Sequence[str],
+    out: Path,
+    jobs: int | None,
+    seed: int | None,
+    fresh: bool,
+    dry_run: bool,
+    timeout: float | None,
+    scheduler: str | None,
+) -> None:
+    """Run experiments, store the results and print their tables.
+
+    CONFIG is a YAML file, or the name of a bundled config such as ecfcm. A run that was stopped goes on
+    from where it was.
+    """
+    from imbbench.experiment.config import load_config
+
+    loaded = [load_config(config, seed) for config in configs]
+    names = [each.config.name.casefold() for each in loaded]
+    for each in loaded:
+        if names.count(each.config.name.casefold()) > 1:
+            raise InputError(f"two configs would write to {out / each.config.name}. Give one another `name`.")
+
+    from imbbench.experiment.plan import make_plan
+    from imbbench.experiment.runner import RunOptions
+
+    run_plans([make_plan(each) for each in loaded], out, RunOptions(jobs, fresh, timeout, scheduler), dry_run)
+
+
+def run_plans(plans: Sequence["Plan"], out: Path, options: "RunOptions", dry_run: bool) -> None:
+    from imbbench.analysis.caveats import method_notes
+    from imbbench.analysis.render import render
+    from imbbench.analysis.tables import experiment_blocks
+    from imbbench.experiment.announce import announcements
+    from imbbench.experiment.runner import check_folder, execute
+
+    for plan in plans:
+        check_folder(out / plan.config.name, options.fresh)
+    failed = 0
+    for plan in plans:
+        # The plan is all that a dry run has to show, so there it goes to stdout.
+        click.echo("\n".join(announcements(plan)), err=not dry_run)
+        if dry_run:
+            continue
+        results = execute(plan, out / plan.config.name, options, say)
+        for note in method_notes(results):
+            say(f"note: {note}")
+        say(f"Results are in {results.folder}.")
+        click.echo(f"\n{render(experiment_blocks(results, plan.config.metrics, results.protocols), 'text')}")
+        failed += _failed_folds(results)
+    _exit_if_failed(failed, "The rest are saved, and scores.csv has each reason.")
+
+
+@click.command("leak-test")
+@click.argument("config")
+@format_option
+@click.option("--shuffles", type=click.IntRange(2, 1000), default=5, show_default=True, metavar="N")
+@jobs_option
+@seed_option
+@timeout_option
+@scheduler_option
+def leak_test(
+    config: str,
+    form: str,
+    shuffles: int,
+    jobs: int | None,
+    seed: int | None,
+    timeout: float | None,
+    scheduler: str | None,
+) -> None:
+    """Show AUC on shuffled labels under both protocols.
+
+    Nothing can be learned from shuffled labels, so whatever lies above 0.5 has leaked. No results are stored.
+    """
+    from imbbench.analysis.leak import leak_blocks, tidy_leak
+    from imbbench.experiment.config import load_config
+    from imbbench.experiment.plan import make_plan
+    from imbbench.experiment.runner import RunOptions, execute
+
+    loaded, options = load_config(config, seed), RunOptions(jobs, False, timeout, scheduler)
+    runs = []
+    for shuffle in range(shuffles):
+        plan = make_plan(loaded, shuffle)
+        with tempfile.TemporaryDirectory() as scratch:
+            runs.append(
+                execute(
+                    plan,
+                    Path(scratch),
+                    options,
+                    lambda line: say(f"Shuffle {len(runs) + 1} of {shuffles}: {line}"),
+                )
+            )
+    show(form, lambda: leak_blocks(runs), lambda: [tidy_leak(runs)])
+    _exit_if_failed(sum(map(_failed_folds, runs)), "The text form lists the reasons.")
+
+
+def _failed_folds(results: "Results") -> int:
+    return int((results.scores["status"] == terms.FAILED).sum())
+
+
+def _exit_if_failed(folds: int, advice: str) -> None:
+    if folds:
+        say(f"{terms.counted(folds, 'fit')} failed. {advice}")
+        raise click.exceptions.Exit(1)

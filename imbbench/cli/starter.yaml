@@ -1,0 +1,29 @@
+# Run this with `imbbench run FILE`. `--dry-run` checks it and fits nothing.
+
+datasets:                        # `imbbench datasets` lists the bundled ones
+  - glass2
+  - yeast3
+  # - suite: dpcr-elm
+  # - path: churn.csv            # your own, relative to this file
+  #   target: left               # default: the last column
+  #   positive: "yes"            # default: the minority
+  #   drop: [id]
+  #   groups: customer           # one customer's rows stay on one side of every split
+  #   duplicates: group          # keep (default), drop or group
+
+resamplers:                      # `imbbench methods` lists them with their parameters
+  - none
+  - {name: smote, params: {k_neighbors: 3}}
+  # - {import: my_methods.MySampler}     # from my_methods.py beside this file
+
+classifiers:
+  - c45
+  - {name: svm, label: svm-tuned, tune: {C: [1, 10, 100]}, threshold: f1}   # chosen on inner folds
+  # - {name: knn, sweep: {n_neighbors: [1, 5]}}                             # a row for each value
+  # - {name: random-forest, calibrate: sigmoid}
+
+cv: {folds: 5, repeats: 1}       # or {holdout: 0.25, repeats: 20}
+scale: standard                  # standard, minmax or none
+protocols: [in-fold]             # before-split leaks; add it only to reproduce a paper
+metrics: [acc, auc, f1, gmean]   # also precision, recall, specificity, fpr, bacc, mcc, ap, brier
+seed: 0

@@ -1,0 +1,74 @@
+"""The process that fits. It reads tasks from one pipe and writes each outcome to another as soon as it has it."""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+from typing import IO, Any, NoReturn
+
+READY = "ready"
+
+
+def send(pipe: IO[bytes], message: Any) -> None:
+    pickle.dump(message, pipe, pickle.HIGHEST_PROTOCOL)
+    pipe.flush()
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], parent: int) -> NoReturn:
+    # The parent decides what Ctrl-C means, and a method's prints must not mix with the results.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    try:
+        _answer(requests, replies)
+    except (EOFError, BrokenPipeError):
+        pass
+    except BaseException as error:
+        print(f"imbbench worker: {error!r}", file=sys.stderr, flush=True)
+    os._exit(1)
+
+
+def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
+    from joblib import parallel_config
+
+    from imbbench.experiment import own_code
+    from imbbench.experiment.evaluate import evaluate
+
+    settings = pickle.load(requests)
+    own_code.activate(settings.sources)
+    datasets = {}
+    # A fit uses one thread, whatever its `n_jobs` says.
+    with parallel_config(backend="sequential"):
+        while True:
+            task, data = pickle.load(requests)
+            if data is not None:
+                datasets[task.dataset] = data
+            _import_methods(task)
+            send(replies, READY)
+            for outcome in evaluate(task, datasets[task.dataset], settings):
+                sys.stdout.flush()
+                send(replies, outcome)
+
+
+def _import_methods(task: Any) -> None:
+    """Ahead of the fit, so that imports count toward no timing, timeout or note."""
+    for recipe in (task.resampler.recipe, *(fit.classifier.recipe for fit in task.fits)):
+        try:
+            if recipe:
+                recipe.load()
+        except Exception:
+            continue  # The fit meets the same error, and records it.
+
+
+def _exit_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main() -> None:
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    serve(requests, replies, os.getppid())

@@ -1,0 +1,183 @@
+"""Runs tasks on a Dask cluster. Each Dask thread supervises a child process, just as a local worker does."""
+
+import logging
+import threading
+import time
+import uuid
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count, islice
+from typing import Any
+
+from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker, wait
+
+from imbbench.errors import InputError
+from imbbench.experiment.fingerprint import installation
+from imbbench.experiment.task import Matrix, Outcome, Settings, Task
+from imbbench.experiment.worker import Worker
+
+CONNECT_SECONDS = 10
+_QUEUED_PER_THREAD = 4
+_REMEDY = "Install the same imbbench and library versions on every machine, and restart the cluster."
+
+
+class _Run(WorkerPlugin):
+    """A run's datasets and settings. The scheduler hands them once to each worker, even one that joins late."""
+
+    def __init__(self, settings: Settings, datasets: Mapping[str, Matrix], timeout: float | None) -> None:
+        self.arguments = (settings, dict(datasets), timeout)
+        self.expected = installation()
+        self.workers: dict[int, Worker] = {}
+
+    def run(self, task: Task, address: str) -> list[Outcome]:
+        _check_versions(address, installation(), self.expected)
+        thread = threading.get_ident()
+        if thread not in self.workers:
+            self.workers[thread] = Worker(*self.arguments)
+        outcomes = self.workers[thread].run(task)
+        if len(outcomes) < len(task.fits):
+            from distributed import Reschedule
+
+            raise Reschedule  # This worker is shutting down.
+        return outcomes
+
+    def teardown(self, worker: Any) -> None:
+        for supervised in self.workers.values():
+            supervised.stop()
+
+
+def _run_task(run: str, task: Task) -> list[Outcome]:
+    worker = get_worker()
+    return worker.plugins[run].run(task, worker.address)  # type: ignore[attr-defined]
+
+
+def _check_versions(address: str, found: dict[str, str], expected: dict[str, str]) -> None:
+    for name, version in expected.items():
+        if found.get(name) != version:
+            raise InputError(
+                f"{address} has {name} {found.get(name, 'missing')}, but this machine has {version}. {_REMEDY}"
+            )
+
+
+class ClusterBackend:
+    def __init__(
+        self,
+        settings: Settings,
+        datasets: Mapping[str, Matrix],
+        timeout: float | None,
+        address: str,
+        say: Callable[[str], None],
+    ) -> None:
+        self._address, self._say = address, say
+        self._name = f"imbbench-{uuid.uuid4().hex}"
+        self._numbers = count()
+        # Dask logs tracebacks for conditions that are reported here in one line.
+        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        try:
+            self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError, TypeError) as error:
+            raise InputError(
+                f"--scheduler {address}: no Dask scheduler answers ({error}). "
+                "Start one with `dask scheduler`, and give the address that it prints."
+            ) from None
+        try:
+            self._check_cluster()
+            self._client.register_plugin(_Run(settings, datasets, timeout), name=self._name)
+        except BaseException:
+            self._client.close()
+            raise
+
+    def _check_cluster(self) -> None:
+        try:
+            found = {"the scheduler": self._client.run_on_scheduler(_installation_there())}
+            found |= self._client.run(_installation_there())
+        except Exception as error:
+            raise InputError(
+                f"--scheduler {self._address}: the cluster cannot load imbbench ({error}). {_REMEDY}"
+            ) from None
+        for address, versions in found.items():
+            _check_versions(address, versions, installation())
+
+    def run(self, tasks: Iterator[Task]) -> Iterator[list[Outcome]]:
+        """Outcomes, in batches of whatever has finished. A batch may be empty."""
+        try:
+            yield from self._run(tasks)
+        except InputError:
+            raise
+        except Exception as error:
+            raise InputError(
+                f"--scheduler {self._address}: the cluster stopped answering ({type(error).__name__}: {error}). "
+                "Finished fits are saved. Restart it, and run the same command."
+            ) from None
+
+    def _run(self, tasks: Iterator[Task]) -> Iterator[list[Outcome]]:
+        pending: dict[Future, Task] = {}
+        threads, counted_at = -1, 0.0
+        while True:
+            if time.monotonic() - counted_at > 2:
+                before, threads, counted_at = threads, sum(self._client.nthreads().values()), time.monotonic()
+                if before and not threads:
+                    self._say(f"Waiting for a worker to join {self._address}.")
+            room = max(0, _QUEUED_PER_THREAD * max(threads, 1) - len(pending))
+            pending |= {self._submit(task): task for task in islice(tasks, room)}
+            if not pending:
+                return
+            with suppress(TimeoutError):
+                wait(list(pending), timeout=1, return_when="FIRST_COMPLETED")
+            yield [
+                outcome
+                for future in list(pending)
+                if future.done()
+                for outcome in self._collect(future, pending)
+            ]
+
+    def _submit(self, task: Task) -> Future:
+        number = next(self._numbers)
+        # Dask would take a dataclass apart to look for futures in it, so the task travels inside a function.
+        return self._client.submit(_Call(self._name, task), key=f"{self._name}-{number}", priority=-number)
+
+    def _collect(self, future: Future, pending: dict[Future, Task]) -> list[Outcome]:
+        try:
+            outcomes = future.result(timeout=CONNECT_SECONDS)
+        except TimeoutError:
+            return []  # Its worker died holding the result, and Dask is computing it again.
+        except KilledWorker:
+            task = pending[future]
+            if len(task.fits) == 1:
+                outcomes = [
+                    Outcome.failure(task, task.fits[0], "the Dask worker died each time that it ran this fit")
+                ]
+            else:
+                singles = [replace(task, fits=(fit,)) for fit in task.fits]
+                pending |= {self._submit(single): single for single in singles}
+                outcomes = []
+        del pending[future]
+        return outcomes
+
+    def close(self) -> None:
+        with suppress(Exception):
+            if self._client.status == "running":
+                self._client.unregister_worker_plugin(self._name)
+        self._client.close()
+
+
+class _Call:
+    def __init__(self, run: str, task: Task) -> None:
+        self._run, self._task = run, task
+
+    def __call__(self) -> list[Outcome]:
+        return _run_task(self._run, self._task)
+
+
+def _installation_there() -> Callable[[], dict[str, str]]:
+    """A nested function is sent by value, so it can say that imbbench is missing where it runs."""
+
+    def probe() -> dict[str, str]:
+        try:
+            from imbbench.experiment.fingerprint import installation
+        except ImportError:
+            return {}
+        return installation()
+
+    return probe
