@@ -18,9 +18,7 @@ from imbbench.errors import InputError
 
 def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitions | None = None) -> Dataset:
     if not len(table.cells):
-        raise InputError(
-            f"{table.source}: there are column names but no rows of data. Export the file again."
-        )
+        raise InputError(f"{table.source}: there are column names but no rows. Export the file again.")
     target, group_column, features = _assign_roles(table, options)
     labels = read_labels(table, target, options)
     labelled = labels.codes >= 0
@@ -59,7 +57,8 @@ def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, 
     def find(wanted: str, option: str) -> str:
         return find_column(table.source, names, wanted, option)
 
-    table.nominal |= {find(wanted, "nominal") for wanted in options.nominal}
+    nominal = {find(wanted, "nominal") for wanted in options.nominal}
+    table.nominal |= nominal
     groups = None if options.groups is None else find(options.groups, "groups")
     taken = {find(wanted, "drop") for wanted in options.drop} | {groups}
     target = table.target if options.target is None else find(options.target, "target")
@@ -69,7 +68,7 @@ def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, 
             "Remove it there, or name another column with `target`."
         )
     for name, reason in table.unused.items():
-        if name != target and name not in taken | table.nominal:
+        if name != target and name not in taken | nominal:
             table.notes.append(f"Left out {name!r}: {reason}.")
             taken.add(name)
     free = [name for name in names if name not in taken]
@@ -89,7 +88,8 @@ def _leave_out_unlabelled(table: Table, target: str, labelled: np.ndarray) -> No
         )
     rows = table.cells.index[~labelled]
     table.notes.append(
-        f"Left out {counted(len(rows), 'row')} without a label in {target!r}: {table.row_word} {listed(rows)}."
+        f"Left out {counted(len(rows), 'row')} without a label in {target!r}: "
+        f"{table.row_word} {listed(rows)}."
     )
     table.cells = table.cells[labelled]
 
@@ -99,7 +99,7 @@ def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
     if cells.dtype.kind in "iuf" and not options.missing:
         codes = pd.factorize(cells)[0]
     else:
-        codes = TextColumn(table, name, options.missing).as_categories().codes
+        codes = TextColumn(table, name, options.missing).as_ids()
     if (absent := codes < 0).any():
         raise InputError(
             f"{table.place(int(absent.argmax()), name)}: the row has no group "

@@ -53,8 +53,9 @@ def _constant(column: pd.Series, sample: np.ndarray) -> str | None:
         return None
     if not distinct:
         return "is empty. List it under `drop`."
-    gaps = " apart from its missing cells, which imputing fills with that value" if column.hasnans else ""
-    return f"is constant{gaps}, so it tells a model nothing. List it under `drop`."
+    if column.hasnans:
+        return "is constant but for missing cells. Fill them in if they mean 'no', or list it under `drop`."
+    return "is constant, so it tells a model nothing. List it under `drop`."
 
 
 def _text_fault(column: pd.Series) -> str | None:
@@ -70,14 +71,14 @@ def _text_fault(column: pd.Series) -> str | None:
         return None
     if _mostly(_NUMBER_WITH_TEXT, texts) and not all(map(str.isdigit, texts)):
         return (
-            f"holds numbers with text, such as {example}, read as {len(categories):,} categories. "
+            f"holds numbers with text, such as {example}, and each becomes a category. "
             "Leave only the numbers, or list it under `drop`."
         )
     if len(categories) > column.count() / 2:
         kind = "free text" if np.mean([text.count(" ") for text in texts]) >= 2 else "an id"
         return (
-            f"looks like {kind}: {len(categories):,} different values in {len(column):,} rows, each a category "
-            "of its own. List it under `drop`."
+            f"looks like {kind}: {len(categories):,} different values in {len(column):,} rows, "
+            "each a category of its own. List it under `drop`."
         )
     if _ID_NAME.search(column.name):
         return "looks like an id that rows share. Name it in `groups`, or list it under `drop`."

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -38,12 +39,13 @@ class TextColumn:
             texts = ["" if fold(without_zero_decimals(text)) in marks else text for text in texts]
         # An empty cell has the code -1, so it finds this last text.
         self.texts = [*texts, ""]
+        self.folded = [fold(text) for text in self.texts]
         self.codes = codes.astype(np.intp)
         self.counts: list[int] = np.roll(np.bincount(self.codes + 1, minlength=len(self.texts)), -1).tolist()
 
     def used(self, marks: Collection[str]) -> list[int]:
         """The codes of the texts that occur and are none of the marks."""
-        return [code for code, text in enumerate(self.texts) if self.counts[code] and fold(text) not in marks]
+        return [code for code, text in enumerate(self.folded) if self.counts[code] and text not in marks]
 
     def holds_numbers(self) -> bool:
         """Whether numbers prevail, by rows or by distinct values, so that any word is a stray."""
@@ -84,6 +86,14 @@ class TextColumn:
         return pd.Categorical.from_codes(
             recode[self.codes], pd.Index(categories, dtype="str"), validate=False
         )
+
+    def as_ids(self) -> np.ndarray:
+        """An integer per row, equal for spellings of one word, and -1 where missing."""
+        as_written = self.name in self.table.nominal
+        words = np.array(self.texts if as_written else self.folded, dtype=object)
+        marks = BLANK_MARKS if as_written else MARKS_AMONG_TEXT
+        words[[text in marks for text in self.folded]] = None
+        return pd.factorize(words)[0][self.codes]
 
     def _merge_spellings(self, spelt: dict[int, str]) -> dict[int, str]:
         rows: Counter[str] = Counter()
@@ -139,7 +149,7 @@ class TextColumn:
         return self.table.place(position, self.name), self.texts[self.codes[position]]
 
     def _note_marks(self, marks: Collection[str], remedy: str) -> None:
-        found = [code for code, text in enumerate(self.texts) if self.counts[code] and fold(text) in marks]
+        found = [code for code, text in enumerate(self.folded) if self.counts[code] and text in marks]
         if found:
             cells = counted(sum(self.counts[code] for code in found), "cell")
             self._note(f"read {listed(quoted(self.texts[c]) for c in found)} as missing ({cells}).{remedy}")
@@ -151,6 +161,10 @@ class TextColumn:
 def read_feature(table: Table, name: str, missing: Sequence[str]) -> np.ndarray | pd.Categorical:
     """One column of `Dataset.X`."""
     cells = table.cells[name]
+    if cells.dtype == "str" and name not in table.nominal and table.decimal != ",":
+        # A total or a footnote, cut off by now, may be all that made this column text.
+        with suppress(ValueError):
+            cells = pd.to_numeric(cells)
     if name in table.nominal or cells.dtype.kind not in "iuf":
         column = TextColumn(table, name, missing)
         if name in table.nominal or not column.holds_numbers():

@@ -16,7 +16,7 @@ _MOST_NUMBERED_CLASSES = 20
 def read_labels(table: Table, target: str, options: ReadOptions) -> pd.Categorical:
     """A class per row, or NaN where the row has no label."""
     column = TextColumn(table, target, options.missing)
-    classes = {fold(column.texts[code]) for code in column.used(MARKS_AMONG_TEXT)}
+    classes = {column.folded[code] for code in column.used(MARKS_AMONG_TEXT)}
     if target not in table.nominal:
         _refuse_regression(table, target, classes)
     # A word such as NA is a class if the user asks for it, or if there is no second class without it.

@@ -33,7 +33,8 @@ def without_zero_decimals(text: str) -> str:
 
 def fold(text: str) -> str:
     """What is left of tidy text when letter case, letter width and a final full stop do not count."""
-    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".") or text
+    narrow = text if text.isascii() else unicodedata.normalize("NFKC", text)
+    return narrow.casefold().removesuffix(".") or text
 
 
 def match(wanted: str, known: Collection[str]) -> str | None:

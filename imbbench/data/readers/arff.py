@@ -39,7 +39,7 @@ class _Header:
 def is_arff(path: Path, encoding: str) -> bool:
     with open_text(path, encoding) as stream:
         return bool(
-            re.search(r"^\s*@(relation|attribute)\s", stream.read(2**16), re.IGNORECASE | re.MULTILINE)
+            re.search(r"^[ \t]*@(relation|attribute)\s", stream.read(2**16), re.IGNORECASE | re.MULTILINE)
         )
 
 

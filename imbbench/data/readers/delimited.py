@@ -16,9 +16,9 @@ import pandas as pd
 from imbbench.data import limits
 from imbbench.data.numerals import find_decimal, is_ambiguous
 from imbbench.data.options import ReadOptions
-from imbbench.data.readers.files import count_lines, open_text
+from imbbench.data.readers.files import count_lines, open_bytes, open_text
 from imbbench.data.readers.header import HEAD_ROWS, Header, find_header
-from imbbench.data.readers.margins import column_names, cut_table, is_empty
+from imbbench.data.readers.margins import column_names, cut_table
 from imbbench.data.spelling import BLANK_MARKS, USUAL_MARKS, counted, quoted, tidy
 from imbbench.data.table import Table, find_column
 from imbbench.errors import InputError
@@ -56,6 +56,8 @@ def read_delimited(path: Path, options: ReadOptions) -> Table:
         raise InputError(
             f'{place}: a quote (") opens a cell and is never closed. Close it, or delete it. ({error})'
         ) from None
+    if file.decimal is None and file.separator != ",":
+        _refuse_late_points(table)
     if line_count > file.header.skip + len(grid):
         _note_swallowed_rows(file, table)
     return table
@@ -75,16 +77,29 @@ def _learn_layout(path: Path, options: ReadOptions) -> tuple[_File, list[list[st
     header = find_header(str(path), head, options.header)
     sample = head[header.skip :]
     decimal = options.decimal or find_decimal(chain.from_iterable(sample))
-    if decimal is None and separator == ";":
+    if decimal is None and separator != ",":
         for number, row in enumerate(sample, header.skip + 1):
             for cell in filter(is_ambiguous, row):
-                raise InputError(
-                    f"{path}, row {number}: the mark in {quoted(cell)} may set off decimals or thousands. "
-                    "Set `decimal` to the file's decimal mark, '.' or ','."
-                )
+                raise _ambiguous_mark(f"{path}, row {number}", cell)
     if decimal == "," and options.decimal is None:
         header.notes.append("Read the comma as the decimal mark. `decimal` changes that.")
     return _File(path, options.encoding, separator, decimal, header), sample
+
+
+def _ambiguous_mark(place: str, cell: str) -> InputError:
+    return InputError(
+        f"{place}: the mark in {quoted(cell)} may set off decimals or thousands. "
+        "Set `decimal` to the file's decimal mark, '.' or ','."
+    )
+
+
+def _refuse_late_points(table: Table) -> None:
+    """The first rows showed no decimal mark, so a 1.234 further down may be a thousand and more."""
+    for name, cells in table.cells.select_dtypes("float").items():
+        fractions = cells[np.isfinite(cells) & (cells != cells.round())]
+        if len(fractions) and (fractions.abs().between(1, 1000) & (fractions == fractions.round(3))).all():
+            place = table.place(cells.index.get_loc(fractions.index[0]), name)
+            raise _ambiguous_mark(place, str(fractions.iloc[0]))
 
 
 def _split(lines: Iterable[str], separator: str) -> Iterable[list[str]]:
@@ -93,10 +108,10 @@ def _split(lines: Iterable[str], separator: str) -> Iterable[list[str]]:
 
 def _find_separator(path: Path, lines: list[str]) -> str:
     """The separator that cuts the most rows into the same number of cells."""
+    # Quoted text is set aside first, since it may hold any separator and run over several lines.
+    bare = re.sub(r'(?<![^\s,;|])"(?:[^"]|"")*"', "", "".join(lines)).splitlines()
     agreeing = {}
     for separator in _SEPARATORS:
-        # Quoted text is set aside first, since it may hold any separator and run over several lines.
-        bare = re.sub(r'"[^"]*"', "", "".join(lines)).splitlines()
         counts = Counter(line.count(separator) for line in bare if separator in line)
         agreeing[separator] = max(counts.values(), default=0)
     best = max(_SEPARATORS, key=agreeing.__getitem__)
@@ -115,22 +130,43 @@ def _read_grid(
     limits.check_shape(file.path, line_count, width)
     names = column_names(str(file.path), file.header, width)
     nominal = {find_column(file.path, names, wanted, "nominal") for wanted in options.nominal}
-    plain = _PLAIN_NUMBER[file.decimal or "."].fullmatch
     marks = [*_FAST_MARKS, *(mark for mark in options.missing if not re.search(r"\d", mark))]
-    text = dict.fromkeys(nominal, "category")
-    for name, cells in zip(names, zip_longest(*sample, fillvalue=""), strict=False):
-        distinct = set(cells)
-        if not all(plain(cell) or cell in marks for cell in distinct):
-            text[name] = "category" if 2 * len(distinct) <= len(cells) else "str"
+    plain = _PLAIN_NUMBER[file.decimal or "."].fullmatch
+    text: dict[str, str | None] = dict.fromkeys(nominal, "str")
+    samples = dict(zip(names, zip_longest(*sample, fillvalue=""), strict=False))
+    for name, cells in samples.items():
+        if name not in nominal and not all(plain(cell) or cell in marks for cell in cells):
+            text[name] = _fastest_text_dtype(set(cells))
     grid = _parse(file, names, text, marks)
     # Text far down leaves a column half parsed, so it is read again as it was written.
-    if late := [name for name, dtype in grid.dtypes.items() if name not in text and dtype.kind not in "iuf"]:
+    late = [
+        name
+        for name, dtype in grid.dtypes.items()
+        if (dtype not in ("str", "category") if name in text else dtype.kind not in "iuf")
+    ]
+    if late:
         grid = _parse(file, names, text | dict.fromkeys(late, "str"), marks)
+    for name in text:
+        if grid[name].dtype == "category" and grid[name].cat.categories.dtype == bool:
+            grid[name] = _respell_booleans(grid[name], samples[name])
     grid.index += file.header.skip + 1
     return grid
 
 
-def _parse(file: _File, names: list[str], text: dict[str, str], marks: list[str]) -> pd.DataFrame:
+def _fastest_text_dtype(distinct: set[str]) -> str | None:
+    """Naming "str" is slowest, but otherwise pandas makes numbers of a column that has no word."""
+    if not any(cell[:1].isalpha() and cell.lower() not in ("nan", "inf", "infinity") for cell in distinct):
+        return "str"
+    return "category" if len(distinct) <= 20 else None
+
+
+def _respell_booleans(cells: pd.Series, sample: tuple[str, ...]) -> pd.Series:
+    """pandas turns the categories true and FALSE into booleans; this gives them their spelling back."""
+    spellings = {cell.capitalize(): cell for cell in sample}
+    return cells.cat.rename_categories(lambda value: spellings.get(str(value), str(value)))
+
+
+def _parse(file: _File, names: list[str], text: dict[str, str | None], marks: list[str]) -> pd.DataFrame:
     settings: dict[str, Any] = {
         "sep": file.separator,
         "decimal": file.decimal or ".",
@@ -141,7 +177,7 @@ def _parse(file: _File, names: list[str], text: dict[str, str], marks: list[str]
         "skiprows": file.header.skip,
         "skip_blank_lines": False,  # so that rows keep their numbers
         "skipinitialspace": True,
-        "dtype": text,
+        "dtype": {name: dtype for name, dtype in text.items() if dtype},
         "keep_default_na": False,
         "na_values": {name: [""] if name in text else marks for name in names},
     }
@@ -172,17 +208,10 @@ def _refuse_short_rows(file: _File, table: Table, grid: pd.DataFrame) -> None:
         return
     last = table.cells.columns[-1]
     needed = grid.columns.get_loc(last) + 1
-    suspects = table.cells.index[is_empty(table.cells[last])].tolist()
+    suspects = table.cells.index[table.cells[last].isna()].tolist()
     if not suspects:
         return
-    with open_text(file.path, file.encoding) as stream:
-        lines = stream.readlines()
-    if len(lines) == grid.index[-1]:
-        widths = [len(row) for row in _split((lines[number - 1] for number in suspects), file.separator)]
-    else:
-        every = np.fromiter(map(len, _split(lines, file.separator)), dtype=int)
-        widths = every[np.array(suspects) - 1].tolist()
-    for number, width in zip(suspects, widths, strict=True):
+    for number, width in zip(suspects, _row_widths(file, suspects, grid.index[-1]), strict=True):
         if width < needed:
             raise InputError(
                 f"{file.path}, row {number}: the row has {counted(width, 'cell')} where the table has "
@@ -190,10 +219,24 @@ def _refuse_short_rows(file: _File, table: Table, grid: pd.DataFrame) -> None:
             )
 
 
+def _row_widths(file: _File, numbers: list[int], row_count: int) -> list[int]:
+    with open_bytes(file.path) as stream:
+        content = stream.read()
+    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n"))
+    # Where each line is one row, only the wanted lines need parsing.
+    if "\n".encode(file.encoding) == b"\n" and len(ends) + (content[-1:] != b"\n") == row_count:
+        bounds = np.concatenate([[0], ends + 1, [len(content)]])
+        lines = (content[bounds[number - 1] : bounds[number]].decode(file.encoding) for number in numbers)
+        return [len(row) for row in _split(lines, file.separator)]
+    with open_text(file.path, file.encoding) as text:
+        every = [len(row) for row in _split(text, file.separator)]
+    return [every[number - 1] for number in numbers]
+
+
 def _note_swallowed_rows(file: _File, table: Table) -> None:
     """Two stray quotes make one cell of all the rows between them, which is still valid CSV."""
     for name, cells in table.cells.items():
-        if cells.dtype.kind in "iuf":
+        if cells.dtype.kind in "iuf" or not cells.count():
             continue
         for text in cells[cells.str.contains(r"[\r\n]", na=False)]:
             if text.count(file.separator) >= table.cells.shape[1] - 1:

@@ -8,7 +8,6 @@ from itertools import islice, zip_longest
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
@@ -26,15 +25,17 @@ def read_excel(path: Path, options: ReadOptions) -> Table:
     title, rows, notes = _read_sheet(path, options.sheet)
     source = f"{path}, sheet {title!r}"
     head = rows[: (options.header or 0) + HEAD_ROWS]
-    header = find_header(source, [[_as_text(cell) or "" for cell in row] for row in head], options.header)
+    header = find_header(
+        source, [[tidy(_as_text(cell) or "") for cell in row] for row in head], options.header
+    )
     typed = (tidy(cell) for row in head[header.skip :] for cell in row if isinstance(cell, str))
     decimal = options.decimal or find_decimal(typed)
     columns = [cells[header.skip :] for cells in zip_longest(*rows)]
     names = column_names(source, header, len(columns))
     grid = pd.DataFrame(
         {name: _as_column(cells, decimal) for name, cells in zip(names, columns, strict=True)},
-        index=range(header.skip + 1, len(rows) + 1),
     )
+    grid.index += header.skip + 1
     table = cut_table(source, grid, header, decimal)
     table.notes[:0] = notes
     return table
@@ -100,10 +101,11 @@ def _read_rows(path: Path, sheet: Any) -> list[tuple[Any, ...]]:
     return rows[:filled]
 
 
-def _as_column(cells: tuple[Any, ...], decimal: str | None) -> Any:
+def _as_column(cells: tuple[Any, ...], decimal: str | None) -> pd.Series:
     if all(cell is None or type(cell) in (int, float) for cell in cells):
-        return np.array(cells, dtype=float)
-    return pd.array([_as_text(cell, decimal) for cell in cells], dtype="str")
+        return pd.Series(cells, dtype=float)
+    # Objects, so that cells that share one string go on sharing it.
+    return pd.Series([_as_text(cell, decimal) for cell in cells], dtype=object)
 
 
 def _as_text(cell: Any, decimal: str | None = None) -> str | None:
@@ -111,4 +113,4 @@ def _as_text(cell: Any, decimal: str | None = None) -> str | None:
         return spell_number(cell, decimal)
     if isinstance(cell, datetime.datetime):
         return str(cell).removesuffix(" 00:00:00")
-    return None if cell is None else tidy(str(cell)) or None
+    return None if cell is None or not str(cell).strip() else str(cell)

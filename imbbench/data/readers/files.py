@@ -19,14 +19,14 @@ from imbbench.errors import InputError, suggest
 
 def open_text(path: Path, encoding: str) -> TextIO:
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    return io.TextIOWrapper(_open_bytes(path), encoding=codec, newline="")
+    return io.TextIOWrapper(open_bytes(path), encoding=codec, newline="")
 
 
 def count_lines(path: Path) -> int:
     """About how many lines the file has. It is refused here, block by block, if it is too large."""
     limits.check_bytes(path, path.stat().st_size)
     size = unbroken = feeds = returns = 0
-    with _open_bytes(path) as file:
+    with open_bytes(path) as file:
         while block := file.read(2**18):
             size += len(block)
             limits.check_bytes(path, size)
@@ -76,5 +76,5 @@ def explained_failures(path: Path, encoding: str) -> Iterator[None]:
         raise InputError(f"{path}: {error.strerror or error}. Check the path and its permissions.") from None
 
 
-def _open_bytes(path: Path) -> gzip.GzipFile | io.BufferedReader:
+def open_bytes(path: Path) -> gzip.GzipFile | io.BufferedReader:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")

@@ -105,9 +105,12 @@ def _top_row(head: list[list[str]], columns: _Columns) -> int:
         above = wide[:1]
     if not above:
         return wide[0] if wide else next(index for index, row in enumerate(head) if any(row))
-    # An empty row parts export details from the table; a row of units or of group names has fewer words.
-    gap = max((index for index in range(above[-1]) if not any(head[index])), default=-1)
-    return max((index for index in above if index > gap), key=lambda index: len(set(head[index]) - {""}))
+    # A gap parts export details from the table; a row of units or of group names has fewer words.
+    gap = max(set(range(above[-1])) - set(above), default=-1)
+    return max(
+        (index for index in above if index > gap),
+        key=lambda index: sum(not is_number(cell) for cell in set(head[index]) - {""}),
+    )
 
 
 def _counts_up(row: list[str]) -> bool:

@@ -38,7 +38,7 @@ def cut_table(source: str, grid: pd.DataFrame, header: Header, decimal: str | No
     for number, name in enumerate(grid.columns, 1):
         if name in header.names:
             continue
-        filled = ~is_empty(table.cells[name])
+        filled = table.cells[name].notna().to_numpy()
         if not filled.any():
             table.cells = table.cells.drop(columns=name)
         elif number > named > 0:
@@ -52,18 +52,13 @@ def cut_table(source: str, grid: pd.DataFrame, header: Header, decimal: str | No
     return table
 
 
-def is_empty(cells: pd.Series) -> np.ndarray:
-    empty = cells.isna().to_numpy()
-    if isinstance(cells.dtype, pd.CategoricalDtype):
-        blanks = [text for text in cells.cat.categories.tolist() if not text.strip()]
-        return empty | cells.isin(blanks).to_numpy() if blanks else empty
-    return empty
-
-
 def _without_empty_rows(grid: pd.DataFrame) -> pd.DataFrame:
     empty = np.ones(len(grid), dtype=bool)
-    for _, cells in grid.items():
-        empty &= is_empty(cells)
+    # Numbers come first: they are the quickest to look through, and leave few rows in doubt.
+    for name in sorted(grid.columns, key=lambda name: grid[name].dtype.kind not in "iuf"):
+        cells = grid[name] if empty.all() else grid[name][empty]
+        blank = cells.isna() if cells.dtype.kind in "iuf" else cells.isna() | (cells.str.strip() == "")
+        empty[empty.copy()] = blank.to_numpy()
         if not empty.any():
             return grid
     # A slice copies nothing, and empty rows are mostly at the end.
