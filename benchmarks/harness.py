@@ -1,8 +1,8 @@
 """What every benchmark shares. A benchmark is a module `bench_NAME` whose `measure()` yields `Measurement`s."""
 
 import operator
-import os
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -40,9 +40,10 @@ def best_times(*jobs: Callable[[], object], rounds: int = 5) -> list[float]:
 
 def peak_megabytes(command: Sequence[str]) -> float:
     """The peak resident memory of the largest process that the command runs (Linux counts kilobytes)."""
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss / 1024
+    # A child inherits its parent's peak, so the command is started by a small, new process.
+    launcher = (
+        "import resource, subprocess, sys;"
+        "subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=True);"
+        "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    return int(subprocess.check_output([sys.executable, "-c", launcher, *command])) / 1024

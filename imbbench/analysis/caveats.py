@@ -13,7 +13,7 @@ from imbbench.experiment.results import CellName, Pair, Results
 
 def why_undefined(results: Results, cell: CellName, metric: str) -> str:
     """An empty string where the mean is defined."""
-    rows, expected = results.rows_of.get(cell, []), results.planned_cells.get(cell, 0)
+    rows, expected = list(results.rows_of.get(cell, ())), results.planned_cells.get(cell, 0)
     undefined = int(np.isnan(results.values(cell, metric)).sum())
     if not undefined:
         return ""

@@ -26,8 +26,6 @@ from imbbench.analysis.statistics import ALPHA
 from imbbench.analysis.summary import mean_matrix
 from imbbench.experiment.results import Results, cell_name
 
-# A method without a number on more than this share of datasets is left out, instead of those datasets.
-_MOST_MISSING = 0.25
 _MOST_PAIRS_SHOWN = 45
 _TEST_TITLES = {"wilcoxon": "Wilcoxon signed-rank tests with Holm's correction", "nemenyi": "Nemenyi's test"}
 _PAIR_COLUMNS = [
@@ -143,7 +141,8 @@ def _complete_scores(results: Results, metric: str, protocol: str) -> tuple[pd.D
         f"{dataset}: no method has a number ({reason(dataset, scores.columns[0])})" for dataset in empty
     ]
     scores = scores.drop(index=empty)
-    for method in scores.columns[scores.isna().mean() > _MOST_MISSING]:
+    # A method goes where that loses fewer cells than leaving out the datasets on which it has no number.
+    for method in scores.columns[scores.isna().sum() * scores.shape[1] > len(scores)]:
         gaps = list(scores.index[scores[method].isna()])
         left_out.append(f"{method}: no number on {listing(gaps, 3)} ({reason(gaps[0], method)})")
         scores = scores.drop(columns=method)

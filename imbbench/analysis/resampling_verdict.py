@@ -39,7 +39,10 @@ def _tests(results: Results) -> list[_Test]:
         differences.append(statistics.corrected_mean(ours - theirs, results.test_over_training(dataset)))
     # A pair that failed stays in the family, so that a failure cannot make another pair look better.
     adjusted = statistics.holm([float(np.nan_to_num(difference.p(), nan=1)) for difference in differences])
-    return [_Test(*pair, *found) for pair, *found in zip(planned, differences, adjusted, strict=True)]
+    return [
+        _Test(*pair, difference, p)
+        for pair, difference, p in zip(planned, differences, adjusted, strict=True)
+    ]
 
 
 def verdict_blocks(results: Results) -> list[Block]:

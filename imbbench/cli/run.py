@@ -118,7 +118,7 @@ def leak_test(
     from imbbench.experiment.runner import RunOptions, execute
 
     loaded, options = load_config(config, seed), RunOptions(jobs, False, timeout, scheduler)
-    runs = []
+    runs: list[Results] = []
     for shuffle in range(shuffles):
         plan = make_plan(loaded, shuffle)
         with tempfile.TemporaryDirectory() as scratch:

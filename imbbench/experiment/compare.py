@@ -25,7 +25,7 @@ _FIRST_LINE = "# Written by `imbbench compare`. To change it, edit a copy and gi
 def plan_comparison(file: Path, options: dict[str, Any], seed: int) -> tuple[Plan, dict[str, Any]]:
     data = to_matrix(load_file(file, Document(options, "options").validate(ReadOptions)))
     mixed = 0 < data.n_numeric < data.X.shape[1]
-    config = {"name": _experiment_name(file), "datasets": [{"path": str(file)} | options]}
+    config: dict[str, Any] = {"name": _experiment_name(file), "datasets": [{"path": str(file)} | options]}
     config |= panel(len(data.y), most_folds(data.y, None), most_folds(data.y, data.groups), mixed) | {
         "seed": seed
     }

@@ -46,11 +46,11 @@ Grid = dict[str, Annotated[list[Any], LISTED, Field(min_length=1)]]
 
 
 class Synthetic(Strict):
-    rows: int = Field(500, ge=4, le=10_000_000)
-    features: int = Field(2, ge=1, le=1000)
-    minority: int = Field(50, ge=1)
-    separation: float = Field(2, ge=0, le=1000)
-    seed: int = Field(0, ge=0, lt=2**32)
+    rows: int = Field(default=500, ge=4, le=10_000_000)
+    features: int = Field(default=2, ge=1, le=1000)
+    minority: int = Field(default=50, ge=1)
+    separation: float = Field(default=2, ge=0, le=1000)
+    seed: int = Field(default=0, ge=0, lt=2**32)
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -92,7 +92,7 @@ class PartEntry(Strict):
     """A method as another method's parameter."""
 
     name: str | None = None
-    import_: str | None = Field(None, alias="import")
+    import_: str | None = Field(default=None, alias="import")
     params: dict[str, Any] = {}
 
     @model_validator(mode="before")
@@ -127,9 +127,9 @@ class Pair(Strict):
 
 
 class CrossValidation(Strict):
-    folds: int | None = Field(None, ge=2)
-    holdout: float | None = Field(None, gt=0, lt=1)
-    repeats: int = Field(1, ge=1)
+    folds: int | None = Field(default=None, ge=2)
+    holdout: float | None = Field(default=None, gt=0, lt=1)
+    repeats: int = Field(default=1, ge=1)
 
     @model_validator(mode="before")
     @classmethod
@@ -149,7 +149,7 @@ class CrossValidation(Strict):
 class Config(Strict):
     name: Annotated[str, AfterValidator(_folder_name)]
     note: str = ""
-    first_table: int | None = Field(None, ge=1)
+    first_table: int | None = Field(default=None, ge=1)
     datasets: Annotated[list[Annotated[DatasetEntry, BeforeValidator(_named)]], LISTED, Field(min_length=1)]
     resamplers: Annotated[list[MethodEntry], LISTED, Field(min_length=1)] = [MethodEntry(name=NO_RESAMPLER)]
     classifiers: Annotated[list[ClassifierEntry], LISTED] = []
@@ -159,7 +159,7 @@ class Config(Strict):
     protocols: Annotated[list[Protocol], LISTED, Field(min_length=1), Distinct] = [terms.IN_FOLD]
     metrics: Annotated[list[Metric], LISTED, Field(min_length=1), Distinct] = list(terms.DEFAULT_METRICS)
     tune_metric: Metric = "auc"
-    seed: int = Field(0, ge=0)
+    seed: int = Field(default=0, ge=0)
 
     @model_validator(mode="after")
     def _has_methods(self) -> Self:

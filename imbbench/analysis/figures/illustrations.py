@@ -69,6 +69,10 @@ def _plane(X: np.ndarray) -> Any:
     return make_pipeline(StandardScaler(), PCA(2, svd_solver="full")).fit(X)
 
 
+def _dots(panel: Axes, points: np.ndarray, **look: Any) -> None:
+    panel.scatter(points[:, 0], points[:, 1], **look)
+
+
 def _frame(panel: Axes, title: str, points: np.ndarray) -> None:
     """A few outliers must not squeeze the rest into a dot."""
     low, high = np.quantile(points, [0.005, 0.995], axis=0)
@@ -96,11 +100,11 @@ def clustering(request: Request) -> Iterator[Drawn]:
             )
         plane = _plane(X)
         points = plane.transform(X)
-        before.scatter(*points[y == 0].T, **_MAJORITY)
+        _dots(before, points[y == 0], **_MAJORITY)
         for panel in (before, after):
-            panel.scatter(*points[y == 1].T, alpha=0.7, **_MINORITY)
-        after.scatter(
-            *plane.transform(X_new[y_new == 0]).T, label="centres that replace the majority", **_CENTRES
+            _dots(panel, points[y == 1], alpha=0.7, **_MINORITY)
+        _dots(
+            after, plane.transform(X_new[y_new == 0]), label="centres that replace the majority", **_CENTRES
         )
         _frame(before, f"{name}: {(y == 0).sum():,} majority rows", points)
         _frame(after, f"{name}: {(y_new == 0).sum():,} centres", points)
@@ -133,10 +137,11 @@ def svm_errors(request: Request) -> Iterator[Drawn]:
             panel.contour(grid[..., 0], grid[..., 1], margin, [0], colors=style.GREY, linewidths=1).set_label(
                 "_child"
             )
-        panel.scatter(*X[y == 0].T, **_MAJORITY | {"s": 12})
-        panel.scatter(*X[y == 1].T, **_MINORITY | {"s": 18})
-        panel.scatter(
-            *X[wrong].T,
+        _dots(panel, X[y == 0], **_MAJORITY | {"s": 12})
+        _dots(panel, X[y == 1], **_MINORITY | {"s": 18})
+        _dots(
+            panel,
+            X[wrong],
             s=55,
             facecolors="none",
             edgecolors=style.BLACK,
@@ -163,19 +168,21 @@ def bins(request: Request) -> Iterator[Drawn]:
     title = f"Ak-means on two principal components of {name}: the centroids, and {len(shown)} of the {len(model.bins_)} bins"
     figure, axes = style.panels(title, 1 + len(shown), 3, 1.9)
     for panel, index in zip(axes, [None, *shown], strict=True):
-        panel.scatter(*points[y == 0].T, **_MAJORITY | {"color": "#cccccc"})
-        panel.scatter(*points[y == 1].T, **_MINORITY)
+        _dots(panel, points[y == 0], **_MAJORITY | {"color": "#cccccc"})
+        _dots(panel, points[y == 1], **_MINORITY)
         if index is not None:
-            panel.scatter(
-                *points[model.bins_[index]].T,
+            _dots(
+                panel,
+                points[model.bins_[index]],
                 color=style.BLUE,
                 marker="s",
                 s=10,
                 linewidths=0,
                 label="in this bin",
             )
-        panel.scatter(
-            *(model.centroids_ if index is None else model.centroids_[index : index + 1]).T,
+        _dots(
+            panel,
+            (model.centroids_ if index is None else model.centroids_[index : index + 1]),
             label="centroid",
             **_CENTRES,
         )
@@ -198,13 +205,13 @@ def decision_graph(request: Request) -> Iterator[Drawn]:
         peaks = methods.DensityPeaks(**{k: v for k, v in spec.params.items() if k == "cutoff_quantile"}).fit(
             X[y == 0]
         )
-        noise = peaks.rho_ == 1
-        panel.scatter(
-            peaks.rho_[~noise],
-            peaks.delta_[~noise],
+        graph, noise = np.column_stack([peaks.rho_, peaks.delta_]), peaks.rho_ == 1
+        _dots(
+            panel,
+            graph[~noise],
             **_MAJORITY | {"color": style.BLUE, "label": "majority row"},
         )
-        panel.scatter(peaks.rho_[noise], peaks.delta_[noise], **_MINORITY | {"label": "noise (ρ = 1)"})
+        _dots(panel, graph[noise], **_MINORITY | {"label": "noise (ρ = 1)"})
         panel.set(title=style.short(name, 30), xlabel="density ρ", ylabel="distance δ")
     style.legend_below(figure)
     yield "decision-graph", figure
