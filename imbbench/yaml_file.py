@@ -27,16 +27,16 @@ _TAG = "tag:yaml.org,2002:"
 class _Loader(yaml.SafeLoader):
     """Reads `1e-5`, `None` and `010` as a Python user means them."""
 
+    def construct_decimal(self, node: yaml.ScalarNode) -> int:
+        return int(node.value) if node.value.isdigit() else self.construct_yaml_int(node)
+
 
 _Loader.add_implicit_resolver(
     f"{_TAG}float", re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$"), "-+.0123456789"
 )
 _Loader.add_implicit_resolver(f"{_TAG}null", re.compile("None$"), "N")
-_Loader.add_constructor(
-    f"{_TAG}int",
-    lambda loader, node: int(node.value) if node.value.isdigit() else loader.construct_yaml_int(node),
-)
-_Loader.add_constructor(f"{_TAG}timestamp", _Loader.construct_yaml_str)
+_Loader.add_constructor(f"{_TAG}int", _Loader.construct_decimal)
+_Loader.add_constructor(f"{_TAG}timestamp", _Loader.construct_yaml_str)  # type: ignore[type-var]
 
 
 @dataclass(frozen=True)

@@ -94,7 +94,10 @@ def _bottom_line(tests: list[_Test]) -> str:
         helped = dict.fromkeys(
             str(test.resampled) for test in tests if test.question.is_fair and test.outcome == "helped"
         )
-        return f"Yes: resampling helped for {listing(list(helped))}. Check in the scores whether another model beats that without it."
+        return (
+            f"Yes: resampling helped for {listing(list(helped))}. "
+            "Check in the scores whether another model beats that without it."
+        )
     text = "No: resampling did not help" + (
         ", and in places it hurt." if "hurt" in fair else " by more than the noise."
     )

@@ -29,7 +29,8 @@ def datasets(name: str | None) -> None:
     )
     if entry := entries.get(wanted):
         facts = {
-            "rows": f"{entry.rows:,}: {entry.minority:,} positive ('{entry.minority_class}'), {entry.majority:,} negative",
+            "rows": f"{entry.rows:,}: {entry.minority:,} positive ('{entry.minority_class}'), "
+            f"{entry.majority:,} negative",
             "features": f"{entry.features}: {entry.nominal_features} nominal, {entry.constant_columns} constant",
             "missing cells": entry.missing_cells,
             "repeated rows": entry.duplicate_rows,

@@ -11,8 +11,9 @@ from imbbench.terms import counted
 def announcements(plan: Plan) -> Iterator[str]:
     for dataset in plan.datasets:
         positives, rows = int(dataset.matrix.y.sum()), len(dataset.matrix.y)
+        target = f"target '{dataset.target}', " if dataset.target else ""
         yield (
-            f"{dataset.name}: positive class '{dataset.positive}' ({counted(positives, 'row')}), "
+            f"{dataset.name}: {target}positive class '{dataset.positive}' ({counted(positives, 'row')}), "
             f"{rows - positives:,} negative, {counted(dataset.matrix.X.shape[1], 'feature')}."
         )
         yield from (f"  note: {note}" for note in dataset.notes)

@@ -29,6 +29,8 @@ MAX_VARIANTS = 10_000
 @dataclass(frozen=True, eq=False)
 class PlannedDataset:
     source: Source
+    target: str | None
+    """The column with the labels, in a user's file."""
     positive: str
     origin: str
     matrix: Matrix
@@ -139,6 +141,7 @@ def _plan_dataset(
     origin = dataset.origin if source.bundled else source.label
     planned = PlannedDataset(
         source,
+        dataset.target if source.entry.path else None,
         dataset.positive,
         origin,
         matrix,
@@ -212,5 +215,7 @@ def _check_size(loaded: LoadedConfig, sources: list[Source]) -> None:
     per_fold += sum(fits(pair.resampler) * fits(pair.classifier) for pair in config.methods)
     total = per_fold * len(sources) * len(config.protocols) * (config.cv.folds or 1) * config.cv.repeats
     if total > MAX_FITS:
-        problem = f"the plan needs more than the limit of {MAX_FITS:,} fits. Use fewer folds, repeats, methods or datasets."
+        problem = (
+            f"the plan passes the limit of {MAX_FITS:,} fits. Use fewer folds, repeats, methods or datasets."
+        )
         raise loaded.document.error((), problem)

@@ -245,7 +245,6 @@ def _read_csv(path: Path, columns: list[str]) -> pd.DataFrame:
             dtype=dict.fromkeys(texts, "category") | dict.fromkeys(numbers, "float64"),
             keep_default_na=False,
             na_values=dict.fromkeys(numbers, ("",)),
-            float_precision="round_trip",
         )
     except OSError as error:
         raise DamagedResults(path, str(error.strerror).lower()) from None

@@ -53,9 +53,8 @@ def execute(plan: Plan, folder: Path, options: RunOptions, say: Say) -> Results:
         with caches.open_for_run(folder, options.fresh) as cache:
             schedule = Schedule(plan, cache)
             feasible = sum(cell.n_folds for cell in plan.cells if not cell.obstacle)
-            say(
-                f"{plan.config.name}: {terms.counted(schedule.n_fits, 'fit')} to do, {feasible - schedule.n_fits:,} reused."
-            )
+            to_do, reused = terms.counted(schedule.n_fits, "fit"), feasible - schedule.n_fits
+            say(f"{plan.config.name}: {to_do} to do, {reused:,} reused.")
             if schedule.n_fits:
                 with (
                     closing(_backend(plan, options, schedule.n_fits, say)) as backend,

@@ -25,10 +25,13 @@ class _Forked:
         sys.stderr.flush()
         parent, self._pid = os.getpid(), os.fork()
         if self._pid == 0:
-            os.close(request_in)
-            os.close(reply_out)
-            os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-            child.serve(os.fdopen(request_out, "rb"), os.fdopen(reply_in, "wb"), parent)
+            try:
+                os.close(request_in)
+                os.close(reply_out)
+                os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+                child.serve(os.fdopen(request_out, "rb"), os.fdopen(reply_in, "wb"), parent)
+            finally:
+                os._exit(1)  # Even on an early Ctrl-C, the child must never go on into its parent's code.
         os.close(request_out)
         os.close(reply_in)
         self.stdin: IO[bytes] = os.fdopen(request_in, "wb")

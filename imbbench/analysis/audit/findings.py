@@ -107,7 +107,8 @@ def _cell_findings(found: Audit) -> Iterator[str]:
     for reading in found.readings if found.paper.cells else []:
         cells = reading.cells.dropna(subset="gap")
         parts = [
-            f"{terms.METRIC_TITLES[str(metric)]} {(gaps.abs() <= _CLOSE).sum()} of {len(gaps)} (mean gap {gaps.abs().mean():.3f})"
+            f"{terms.METRIC_TITLES[str(metric)]} {(gaps.abs() <= _CLOSE).sum()} of {len(gaps)} "
+            f"(mean gap {gaps.abs().mean():.3f})"
             for metric, gaps in cells.groupby("metric", sort=False)["gap"]
         ]
         text = f"{file.title}, run as '{reading.results.name}'. "
@@ -124,7 +125,10 @@ def _cell_findings(found: Audit) -> Iterator[str]:
             published, reproduced, in_fold = (
                 number(leaking[c].mean(skipna=False)) for c in ("published", "reproduced", "in_fold")
             )
-            yield f"{file.title}, mean AUC with resampling: {published} published, {reproduced} before-split, {in_fold} in-fold."
+            yield (
+                f"{file.title}, mean AUC with resampling: "
+                f"{published} published, {reproduced} before-split, {in_fold} in-fold."
+            )
 
 
 def paper_blocks(found: Audit) -> list[Block]:
@@ -184,9 +188,10 @@ def _consistency_blocks(cells: pd.DataFrame) -> list[Block]:
         for row in odd.to_dict("records")
     ]
     text = (
-        f"In {len(odd)} of {len(judged)} rows, no pooled confusion matrix gives both the printed Acc and the printed F1. "
+        f"In {len(odd)} of {len(judged)} rows, no pooled confusion matrix gives both the printed Acc and F1. "
         f"In {(odd['consistency'] == 'impossible').sum()} of them, no counts fold by fold do either. This assumes "
-        "the F1 of the positive class and stratified folds like the experiment's; the authors may have meant another F1."
+        "the F1 of the positive class and stratified folds like the experiment's; "
+        "the authors may have meant another F1."
     )
     header = ["dataset", "method", "Acc", "F1", "as means over folds"]
     return [Paragraph(text), Table("Printed Acc and F1 that fit no pooled counts", header, rows, 2)]

@@ -75,7 +75,8 @@ def _draw(
         return
     title = f"{results.name}: {title}, {terms.PROTOCOL_TITLES[request.protocol]}"
     if len(datasets) < len(results.datasets) or len(methods) < len(results.methods):
-        title += f" ({len(datasets)} of {len(results.datasets)} datasets, {len(methods)} of {len(results.methods)} methods)"
+        title += f" ({len(datasets)} of {len(results.datasets)} datasets,"
+        title += f" {len(methods)} of {len(results.methods)} methods)"
     figure, axes = style.panels(
         title, len(datasets), 2 if len(datasets) <= 4 else 3, 4 if len(datasets) == 1 else 2.5
     )

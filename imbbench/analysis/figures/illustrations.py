@@ -165,7 +165,8 @@ def bins(request: Request) -> Iterator[Drawn]:
     model = methods.PartitionEnsembleClassifier(partition="akmeans", random_state=0).fit(points, y)
     shown = list(range(len(model.bins_)))
     shown = shown if len(shown) <= _MOST_BINS else [*shown[: _MOST_BINS - 1], shown[-1]]
-    title = f"Ak-means on two principal components of {name}: the centroids, and {len(shown)} of the {len(model.bins_)} bins"
+    title = f"Ak-means on two principal components of {name}: the centroids, "
+    title += f"and {len(shown)} of the {len(model.bins_)} bins"
     figure, axes = style.panels(title, 1 + len(shown), 3, 1.9)
     for panel, index in zip(axes, [None, *shown], strict=True):
         _dots(panel, points[y == 0], **_MAJORITY | {"color": "#cccccc"})

@@ -141,7 +141,8 @@ def runs(request: Request) -> Iterator[Drawn]:
 
 def _runs(results: Results, request: Request, methods: list[Pair], metric: str) -> Figure:
     datasets, shown = request.datasets(), min(_RUNS_SHOWN, int(results.run.config.cv["repeats"]))
-    title = f"{results.name}: {terms.METRIC_TITLES[metric]} in the first {shown} runs, {terms.PROTOCOL_TITLES[request.protocol]}"
+    protocol = terms.PROTOCOL_TITLES[request.protocol]
+    title = f"{results.name}: {terms.METRIC_TITLES[metric]} in the first {shown} runs, {protocol}"
     figure, axes = style.panels(title, len(datasets), 3, 2.1)
     for panel, dataset in zip(axes, datasets, strict=True):
         for index, method in enumerate(methods):

@@ -45,8 +45,8 @@ def _table(table: Table) -> Iterator[str]:
         # The header goes in as a row, since tabulate pads real headers beyond the widths that were fitted.
         rule: list[Entry] = ["-" * width for width in widths]
         body = len(table.rows) - table.n_totals
-        rows = [
-            table.header,
+        rows: list[list[Entry]] = [
+            [*table.header],
             rule,
             *table.rows[:body],
             *([rule] if table.n_totals else []),

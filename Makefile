@@ -1,0 +1,50 @@
+# Every target sets up what it needs in .venv. Choose the interpreter with `make PYTHON=python3.12`.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# constraints.txt holds the versions that made the committed results.
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PAPERS := ecfcm ecfcm-literal deflection-forest enwsvm enwsvm-random akmeans akmeans-alpha dpcr-elm dpcr-elm-rates
+
+.PHONY: run install test lint reproduce-all leaderboard bench docs
+
+run: install
+	$(BIN)/imbbench run configs/ecfcm.yaml
+
+install: $(VENV)/.installed
+
+test: $(VENV)/.installed-dev
+	$(BIN)/pytest -q
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+reproduce-all: install
+	$(BIN)/imbbench run $(PAPERS:%=configs/%.yaml)
+	$(BIN)/imbbench audit results
+	$(BIN)/imbbench plot results
+	$(BIN)/imbbench report results
+
+leaderboard: install
+	$(BIN)/imbbench run configs/leaderboard.yaml
+	$(BIN)/imbbench rank results/leaderboard --by-source
+
+bench: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks $(ONLY)
+
+docs: install
+	$(BIN)/python -m docs.refresh
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "imbbench needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
+	@touch $@
+
+$(VENV)/.installed-dev: $(VENV)/.installed
+	$(INSTALL) --editable ".[test,lint]"
+	@touch $@
