@@ -179,7 +179,16 @@ def tidy_ranking(ranking: Ranking) -> pd.DataFrame:
     )
 
 
-def ranking_blocks(ranking: Ranking, with_pairs: bool = True) -> list[Block]:
+def cautions(ranking: Ranking) -> list[str]:
+    """What the tidy form cannot say."""
+    return [
+        *[terms.LEAK_NOTICE] * (ranking.protocol == terms.BEFORE_SPLIT),
+        *[f"too few {ranking.unit}s to conclude anything"] * ranking.too_few,
+        *(f"left out: {text}" for text in ranking.left_out),
+    ]
+
+
+def ranking_blocks(ranking: Ranking) -> list[Block]:
     blocks: list[Block] = [
         Heading(ranking.title),
         *partial_notice(ranking.results),
@@ -187,13 +196,13 @@ def ranking_blocks(ranking: Ranking, with_pairs: bool = True) -> list[Block]:
     ]
     if ranking.scores.size:
         blocks.append(_ranks_table(ranking))
-    if with_pairs and 1 < len(ranking.pairs) <= _MOST_PAIRS_SHOWN:
+    if 1 < len(ranking.pairs) <= _MOST_PAIRS_SHOWN:
         rows: list[list[Entry]] = [
             [pair["method"], pair["other"], *_against(pair)] for pair in ranking.pairs.to_dict("records")
         ]
         header = ["method", "other", "win/tie/loss", "adjusted p", "differ"]
         blocks.append(Table(f"All pairs, by {ranking.test_title}", header, rows, 2))
-    elif with_pairs and len(ranking.pairs) > 1:
+    elif len(ranking.pairs) > 1:
         blocks.append(Paragraph(f"--format csv lists all {len(ranking.pairs)} pairs."))
     if ranking.left_out:
         blocks.append(Bullets("Left out", [Item(text) for text in ranking.left_out]))

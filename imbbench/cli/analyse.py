@@ -64,7 +64,7 @@ def table(path: Path, form: str, metrics: Sequence[str], protocol: str | None, p
 @format_option
 @published_option
 def audit(path: Path, form: str, published: Sequence[Path]) -> None:
-    """Put published numbers beside reproduced ones, and judge the papers' claims."""
+    """Check the papers' numbers and claims against the results."""
     from imbbench.analysis.audit.findings import audit_blocks, tidy_audit
 
     experiments = experiments_in(path)
@@ -119,9 +119,7 @@ def rank(
         _draw_diagram(rankings, diagram)
     if form == "csv":
         for found in rankings:
-            for line in [f"too few {found.unit}s to conclude anything"] * found.too_few + [
-                f"left out: {text}" for text in found.left_out
-            ]:
+            for line in ranking.cautions(found):
                 say(f"{found.results.name}: {line}")
     show(
         form,

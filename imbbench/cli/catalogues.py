@@ -67,7 +67,7 @@ def datasets(name: str | None) -> None:
 @click.command()
 @click.argument("name", required=False)
 def methods(name: str | None) -> None:
-    """List the resamplers and classifiers with their parameters, or describe one."""
+    """List the methods with their parameters, or describe one."""
     known = RESAMPLERS | CLASSIFIERS
     plain = Item(f"{NO_RESAMPLER}: no resampling")
     if name is None:

@@ -83,7 +83,10 @@ def plot(
 @click.option("--out", type=PATH, metavar="FILE", help="[default: PATH/report.html]")
 @published_option
 def report(path: Path, out: Path | None, published: Sequence[Path]) -> None:
-    """Write one HTML file with the findings, tables, figures, config and versions."""
+    """Write one self-contained HTML page.
+
+    It holds the findings, tables, figures, config and versions.
+    """
     from imbbench.analysis.report import write_report
 
     experiments = experiments_in(path)

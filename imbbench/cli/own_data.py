@@ -75,7 +75,10 @@ def compare(
 @click.command()
 @click.argument("file", type=PATH, default="experiment.yaml")
 def init(file: Path) -> None:
-    """Write a commented starter config, by default to experiment.yaml."""
+    """Write a commented starter config.
+
+    FILE is experiment.yaml by default.
+    """
     if file.exists():
         raise InputError(f"{file} exists, and is left as it is. Give another name: imbbench init NAME.yaml")
     file.write_bytes(_STARTER.read_bytes())

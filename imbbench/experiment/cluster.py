@@ -10,7 +10,7 @@ from dataclasses import replace
 from itertools import count, islice
 from typing import Any
 
-from distributed import Client, Future, KilledWorker, WorkerPlugin, get_worker, wait
+from distributed import Client, Future, KilledWorker, Reschedule, WorkerPlugin, get_worker
 
 from imbbench.errors import InputError
 from imbbench.experiment.fingerprint import installation
@@ -37,8 +37,6 @@ class _Run(WorkerPlugin):
             self.workers[thread] = Worker(*self.arguments)
         outcomes = self.workers[thread].run(task)
         if len(outcomes) < len(task.fits):
-            from distributed import Reschedule
-
             raise Reschedule  # This worker is shutting down.
         return outcomes
 
@@ -72,8 +70,10 @@ class ClusterBackend:
         self._address, self._say = address, say
         self._name = f"imbbench-{uuid.uuid4().hex}"
         self._numbers = count()
+        self._any_finished = threading.Event()
         # Dask logs tracebacks for conditions that are reported here in one line.
-        logging.getLogger("distributed").setLevel(logging.CRITICAL)
+        for logger in ("distributed", "distributed.client", "tornado.application", "asyncio"):
+            logging.getLogger(logger).setLevel(logging.CRITICAL)
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError, TypeError) as error:
@@ -123,8 +123,8 @@ class ClusterBackend:
             pending |= {self._submit(task): task for task in islice(tasks, room)}
             if not pending:
                 return
-            with suppress(TimeoutError):
-                wait(list(pending), timeout=1, return_when="FIRST_COMPLETED")
+            self._any_finished.wait(1)
+            self._any_finished.clear()
             yield [
                 outcome
                 for future in list(pending)
@@ -135,7 +135,9 @@ class ClusterBackend:
     def _submit(self, task: Task) -> Future:
         number = next(self._numbers)
         # Dask would take a dataclass apart to look for futures in it, so the task travels inside a function.
-        return self._client.submit(_Call(self._name, task), key=f"{self._name}-{number}", priority=-number)
+        future = self._client.submit(_Call(self._name, task), key=f"{self._name}-{number}", priority=-number)
+        future.add_done_callback(lambda _: self._any_finished.set())
+        return future
 
     def _collect(self, future: Future, pending: dict[Future, Task]) -> list[Outcome]:
         try:

@@ -97,10 +97,11 @@ def test_a_scheduler_that_dies_ends_the_run_with_a_message(user, start_cluster):
     user.write("hold", "")
     with user.start("run", user.config(classifiers=[gated(user, free=2)]), "--scheduler", address) as client:
         wait_until(lambda: len(fits_logged(user)) > 2 or client.poll() is not None)
+        assert client.poll() is None
         scheduler.kill()
         stderr = client.communicate(timeout=120)[1]
     assert client.returncode == 2
-    assert "stopped answering" in stderr and "Traceback" not in stderr
+    assert "stopped answering" in stderr and "Traceback" not in stderr, stderr
 
 
 def test_an_unreachable_scheduler(user, monkeypatch):

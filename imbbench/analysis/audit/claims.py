@@ -200,7 +200,8 @@ def _compare_gain(
     ratios = [a.mean() / b.mean() + (a - b * a.mean() / b.mean()) / b.mean() for a, b in paired]
     gain = scores.uncertain_mean([sign * 100 * (ratio - 1) for ratio in ratios])
     short = _known(gain.p(claimed)) if gain.mean < claimed else 1
-    text += f", a gain of {gain.mean:+.2f}% ± {gain.margin():.2f} against the published {claimed:+g}%"
+    kind = "a gain" if len(paired) == 1 else "a mean gain per dataset"
+    text += f", {kind} of {gain.mean:+.2f}% ± {gain.margin():.2f} against the published {claimed:+g}%"
     return _Comparison(
         text, gain.mean > 0, gain.mean > 0 and gain.p() < ALPHA and short >= ALPHA, short, gain.mean - claimed
     )

@@ -27,8 +27,17 @@ def column_widths(table: Table, line: int) -> list[int]:
     return widths
 
 
-def column_parts(table: Table, widths: list[int], line: int) -> Iterator[list[int]]:
-    """The columns of each part. Every part starts with the labels."""
+def column_parts(table: Table, widths: list[int], line: int) -> list[list[int]]:
+    """The columns of each part: as few parts as fit, of about equal width. Every part starts with the labels."""
+    parts = list(_filled(table, widths, line))
+    for narrower in range(line - 1, 0, -1) if len(parts) > 1 else ():
+        if len(candidate := list(_filled(table, widths, narrower))) > len(parts):
+            break
+        parts = candidate
+    return parts
+
+
+def _filled(table: Table, widths: list[int], line: int) -> Iterator[list[int]]:
     labels = list(range(table.n_labels))
     part = list(labels)
     for index in range(table.n_labels, len(widths)):

@@ -1,0 +1,60 @@
+"""Results folders with scores that a test chooses."""
+
+import json
+
+import numpy as np
+import pandas as pd
+
+from imbbench.experiment import layout
+
+
+def store(user, auc, name="e", origins=None):
+    """`auc` maps (dataset, protocol, resampler, classifier) to each fold's AUC; NaN is a failed fold."""
+    folds = len(next(iter(auc.values())))
+    methods = list(dict.fromkeys(cell[2:] for cell in auc))
+    dataset = {"bundled": None, "synthetic": None, "sha256": "", "rows": 100, "features": 2, "positive": "p"}
+    dataset |= {"positives": 10, "folds": folds, "repeats": 1, "given_partitions": False, "warnings": []}
+    config = {
+        "name": name,
+        "cv": {"folds": folds, "repeats": 1},
+        "scale": "none",
+        "metrics": ["auc"],
+        "seed": 0,
+    }
+    run = {
+        "format_version": 1,
+        "config": config | {"protocols": sorted({cell[1] for cell in auc})},
+        "versions": {},
+        "datasets": [
+            dataset | {"name": d, "origin": (origins or {}).get(d, d)}
+            for d in dict.fromkeys(c[0] for c in auc)
+        ],
+        "resamplers": {r: {"name": r, "family": r, "swept": {}} for r, _ in methods},
+        "classifiers": {c: {"name": c, "family": c, "swept": {}} for _, c in methods},
+        "methods": methods,
+    }
+    rows = [
+        dict(zip(layout.CELL, cell, strict=True))
+        | {"repeat": 0, "fold": fold, "auc": value}
+        | ({"status": "failed", "reason": "out of luck"} if np.isnan(value) else {"status": "ok"})
+        for cell, values in auc.items()
+        for fold, value in enumerate(values)
+    ]
+    user.write(f"results/{name}/run.json", json.dumps(run))
+    user.write(
+        f"results/{name}/scores.csv", pd.DataFrame(rows, columns=layout.SCORE_COLUMNS).to_csv(index=False)
+    )
+
+
+def store_means(user, by_classifier, **options):
+    """`by_classifier` maps a label to its AUC on the datasets d0, d1 and so on."""
+    auc = {
+        (f"d{index}", "in-fold", "none", label): [value, value]
+        for label, values in by_classifier.items()
+        for index, value in enumerate(values)
+    }
+    store(user, auc, **options)
+
+
+def unwrapped(text):
+    return " ".join(text.split())

@@ -1,0 +1,153 @@
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from imbbench.analysis.audit.consistency import Printed, judge
+from tests.analysis.stored import store, unwrapped
+from tests.support import RESULTS
+
+NOISE = np.resize([0.01, -0.01], 10)
+BETTER = {"metric": "auc", "of": {"resampler": "new"}, "better_than": {"resampler": "none"}}
+CELLS = "dataset,resampler,classifier,metric,value\nd,new,knn,auc,0.95\nd,none,knn,auc,0.80\n"
+
+
+def experiment(user, in_fold=0.7, before_split=0.9):
+    cells = {("in-fold", "none"): np.full(10, 0.8), ("in-fold", "new"): in_fold + NOISE}
+    cells["before-split", "new"] = before_split + NOISE
+    store(user, {("d", *key, "knn"): values for key, values in cells.items()})
+
+
+def audited(user, check=None, **keys):
+    claims = [{"text": "It is so.", "checks": check}] if check else []
+    paper = {"title": "P", "experiment": "e", "protocol": "before-split", "claims": claims} | keys
+    return user.csv("audit", "results", "--published", user.write("p.yaml", yaml.safe_dump(paper)))
+
+
+@pytest.mark.parametrize(
+    ("in_fold", "before_split", "verdict"),
+    [
+        (0.9, 0.9, "holds"),
+        (0.7, 0.9, "holds only before-split"),
+        (0.801, 0.9, "holds only before-split"),
+        (0.801, 0.799, "within noise"),
+        (0.7, 0.7, "does not hold"),
+        (np.nan, 0.9, "not run"),
+    ],
+)
+def test_each_verdict(user, in_fold, before_split, verdict):
+    experiment(user, in_fold, before_split)
+    assert audited(user, BETTER)["verdict"].item() == verdict
+
+
+@pytest.mark.parametrize(
+    ("statement", "verdict"),
+    [
+        ({"better_than": {}, "by_percent": 12.5}, "holds"),
+        ({"better_than": {}, "by_percent": 30}, "does not hold"),
+        ({"worse_than": {}}, "does not hold"),
+        ({"equals": 0.9}, "holds"),
+        ({"equals": 0.903}, "within noise"),
+        ({"equals": 0.95}, "does not hold"),
+        ({"equals": 0.95, "within": 0.06}, "holds"),
+        ({"same_as": {}}, "does not hold"),
+        ({"steadier_than": {}}, "does not hold"),
+        ({"better_than": {"resampler": "smote"}}, "not run"),
+        ({"better_than": {}, "except": "d"}, "not run"),
+    ],
+)
+def test_each_kind_of_claim(user, statement, verdict):
+    experiment(user, 0.9, 0.9)
+    assert (
+        audited(user, {"metric": "auc", "of": {"resampler": "new"}} | statement)["verdict"].item() == verdict
+    )
+
+
+def test_changing_stored_scores_changes_a_verdict(user):
+    def verdict():
+        return user.csv("audit", "results/ecfcm").query("claim == 'Mean AUC rises 5.88%.'")["verdict"].item()
+
+    path = user.copy_of("ecfcm") / "scores.csv"
+    assert verdict() == "holds only before-split"
+    scores = pd.read_csv(path)
+    scores.loc[scores["resampler"] == "none", "auc"] *= 0.7
+    scores.to_csv(path, index=False)
+    assert verdict() == "holds"
+
+
+def test_every_bundled_claim_and_cell_has_its_results(user):
+    table = user.csv("audit", RESULTS)
+    assert table["paper"].nunique() == 5
+    assert "not run" not in set(table["verdict"])
+    assert (
+        table.query("kind != 'claim'")[["published", "reproduced", "in_fold", "gap"]].notna().all(axis=None)
+    )
+
+
+def test_ecfcms_printed_acc_and_f1(user):
+    rows = user.csv("audit", RESULTS / "ecfcm").dropna(subset="consistency")
+    assert (len(rows), (rows["consistency"] != "consistent").sum()) == (32, 20)
+    assert (
+        rows.query("dataset == 'segment0' and resampler == 'none' and classifier == 'knn'")[
+            "consistency"
+        ].item()
+        == "impossible"
+    )
+
+
+def test_counts_that_exist_are_never_called_impossible():
+    folds = [(2, 5), (3, 4)]
+    outcomes = [list(product(range(positives + 1), range(negatives + 1))) for positives, negatives in folds]
+    verdicts = set()
+    for errors in product(*outcomes):
+        (positives, negatives), (missed, alarms) = np.transpose(folds), np.transpose(errors)
+        acc = np.mean(1 - (missed + alarms) / (positives + negatives))
+        f1 = np.mean(2 * (positives - missed) / (2 * positives - missed + alarms))
+        verdicts.add(judge(Printed.of(round(acc, 2), 2), Printed.of(round(f1, 2), 2), folds))
+    assert verdicts == {"consistent", "not as pooled counts"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CELLS,
+        "\ufeffTable 1\n\n" + CELLS.replace(",", ";").replace(".", ",").replace("\n", "\r\n") + ";;;;\r\n",
+        CELLS.upper().replace(",", "\t"),
+        CELLS.replace("0.95", "95%").replace("0.80", ".8").replace(",", ", "),
+    ],
+)
+def test_published_cells_however_they_are_saved(user, text):
+    experiment(user)
+    table = audited(user, cells=user.write("cells.csv", text))
+    numbers = table[["published", "reproduced", "in_fold", "gap"]].to_numpy()
+    assert numbers == pytest.approx(np.array([[0.95, 0.9, 0.7, -0.05], [0.8, 0.8, 0.8, 0]]))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("0.95", "95", "line 2: 95 is not between 0 and 1"),
+        ("0.95", "0,95", "line 2: the row does not match"),
+        ("0.80", "high", "line 3: 'high' is not a number"),
+        ("none", "new", "line 3: this cell is given twice"),
+        ("value", "score", "no header row"),
+    ],
+)
+def test_bad_published_cells(user, old, new, expected):
+    experiment(user)
+    user.write("cells.csv", CELLS.replace(old, new))
+    paper = user.write("p.yaml", "{title: P, experiment: e, cells: cells.csv}")
+    assert expected in user.refused("audit", "results", "--published", paper)
+
+
+def test_papers_that_were_not_run_say_so(user):
+    user.copy_of("ecfcm")
+    text = unwrapped(user("audit", "results").stdout)
+    assert "NOT RUN: 0.8 is the best rate. It needs the results of the experiment 'dpcr-elm-rates'." in text
+
+
+def test_results_that_no_paper_is_about(user):
+    experiment(user)
+    assert "--published" in user.refused("audit", "results")

@@ -1,0 +1,69 @@
+import subprocess
+import sys
+
+import pytest
+
+from imbbench.cli import main
+from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
+
+
+def test_help_imports_no_numeric_library():
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "imbbench", "--help"], capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "click" in imported and "leak-test" in done.stdout
+    assert not imported & {"numpy", "scipy", "pandas", "sklearn", "numba", "matplotlib"}
+
+
+@pytest.mark.parametrize("command", main.commands)
+def test_every_flag_is_in_the_manual(command):
+    from tests.support import ROOT
+
+    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
+    flags = [
+        flag
+        for parameter in main.commands[command].params
+        for flag in parameter.opts
+        if flag.startswith("--")
+    ]
+    assert f"imbbench {command}" in manual
+    assert [flag for flag in flags if flag not in manual] == []
+
+
+def test_datasets(user):
+    assert user("datasets").stdout.startswith("110 datasets")
+    assert "214: 17 positive" in user("datasets", "Glass2").stdout
+    assert "Did you mean 'glass2'" in user.refused("datasets", "glas2")
+
+
+def test_methods(user):
+    listed = user("methods").stdout
+    assert all(f"- {name}: " in listed for name in RESAMPLERS | CLASSIFIERS)
+    assert "confidence=0.25" in user("methods", "c45").stdout
+    assert "Did you mean 'smote'" in user.refused("methods", "smot")
+
+
+def test_init_writes_a_config_that_runs_and_never_replaces_one(user):
+    user("init")
+    assert "svm-tuned" in user("run", "experiment.yaml").stdout
+    user.write("experiment.yaml", "mine")
+    user.refused("init")
+    assert (user.folder / "experiment.yaml").read_text() == "mine"
+
+
+def test_the_leak_test_shows_the_leak_and_leaves_results_alone(user):
+    user.run(datasets=["ionosphere"], resamplers=["fcm"], classifiers=["bagged-trees"], scale="none")
+    stored = user.stored()
+    table = user.csv("leak-test", "e.yaml", "--shuffles", 3)
+    assert list(table) == list(user.csv("table", "results"))
+    in_fold, before_split = table.itertuples()
+    assert in_fold.mean == pytest.approx(0.5, abs=0.07) and in_fold.std > 0
+    assert before_split.mean > 0.97
+    assert user.stored() == stored
+
+
+def test_the_leak_test_says_what_before_split_cannot_run(user):
+    config = user.config(resamplers=["smote"], classifiers=[{"name": "naive-bayes", "threshold": "f1"}])
+    text = user("leak-test", config, "--shuffles", 2).stdout
+    assert "0.500" in text and "before-split refuses" in text
