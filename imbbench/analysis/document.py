@@ -56,6 +56,12 @@ class Table:
     """The closing rows that sum up the others."""
     caption: str = ""
     """What a table that is lifted out of the document must take along."""
+    number: int | None = None
+    """Its number in the paper that it reproduces."""
+
+    @property
+    def numbered_title(self) -> str:
+        return self.title if self.number is None else f"Table {self.number}. {self.title}"
 
 
 Block = Heading | Paragraph | Bullets | Table

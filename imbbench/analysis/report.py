@@ -31,8 +31,8 @@ class _Section:
     leaks: bool
     tables: list[Block]
     ranks: list[Block]
-    figures: list[tuple[str, str]]
-    """Each one's title, and its PNG in base64."""
+    figures: dict[str, tuple[str, str]]
+    """By its file name's stem, each one's title and its PNG in base64."""
     undrawn: list[str]
     notes: list[Block]
     config: str
@@ -49,7 +49,8 @@ def write_report(experiments: Sequence[Results], audits: Sequence[Audit], path: 
             findings += [heading, answer, *evidence]
     findings.append(
         Bullets(
-            "Each experiment's best leak-free method", [Item(_leader(results)) for results in experiments]
+            "Each experiment's best leak-free mean (a lead may be noise: see the ranks)",
+            [Item(_leader(results)) for results in experiments],
         )
     )
     environment = jinja2.Environment(
@@ -59,10 +60,17 @@ def write_report(experiments: Sequence[Results], audits: Sequence[Audit], path: 
         lstrip_blocks=True,
     )
     environment.filters["kind"] = lambda value: type(value).__name__
+    sections = [_section(results, audits) for results in experiments]
+    reproduced = {found.experiment for found in audits}
     page = environment.get_template("report.html.jinja").render(
         findings=findings,
         papers=[(paper_blocks(found), number_blocks(found)) for found in audits],
-        sections=[_section(results, audits) for results in experiments],
+        headline_figures=[
+            section.figures["published"]
+            for section in sections
+            if section.name in reproduced and "published" in section.figures
+        ],
+        sections=sections,
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(page, encoding="utf-8")
@@ -80,16 +88,16 @@ def _leader(results: Results) -> str:
         return f"{results.name}: no leak-free result covers a whole dataset.{gaps}"
     best = (terms.direction(metric) * means.mean()).idxmax()
     found = f"mean {terms.METRIC_TITLES[metric]} {means[best].mean():.3f} over {terms.counted(len(means), 'dataset')}"
-    return f"{results.name}: {best}, {found}. Its lead may be noise.{gaps}"
+    return f"{results.name}: {best}, {found}.{gaps}"
 
 
 def _section(results: Results, audits: Sequence[Audit]) -> _Section:
     request = Request(results, audits)
-    images, undrawn = [], list[str]()
-    for _, figure in figures.draw(request, (), undrawn.append):
+    images, undrawn = {}, list[str]()
+    for stem, figure in figures.draw(request, (), undrawn.append):
         image = io.BytesIO()
         save(figure, image, "png", _SCREEN_DPI)
-        images.append((figure.get_suptitle(), base64.b64encode(image.getvalue()).decode()))
+        images[stem] = figure.get_suptitle(), base64.b64encode(image.getvalue()).decode()
     notes = [Item(f"{dataset.name}: {text}") for dataset in results.run.datasets for text in dataset.warnings]
     notes += map(Item, method_notes(results))
     ranking = rank_fairly(results, request.protocol)

@@ -1,7 +1,7 @@
 """An experiment's scores, laid out to suit its size."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -100,17 +100,17 @@ class ScoreTables:
     def _by_dataset(self) -> Iterator[Table]:
         for position, dataset in enumerate(self.results.run.datasets):
             title = f"{dataset.name}: {dataset.positives:,} of {dataset.rows:,} rows are '{dataset.positive}'"
-            yield self._methods_table(self._numbered(position, title), dataset.name)
+            yield self._numbered(position, self._methods_table(title, dataset.name))
         resamplers = [label for label in self.results.run.resamplers if matched_pairs(self.results, label)]
         if len(resamplers) <= _FEW_RESAMPLERS:
             for position, resampler in enumerate(resamplers, len(self.results.datasets)):
-                yield self._gains(position, resampler)
+                yield self._numbered(position, self._gains(resampler))
         if len(self.results.datasets) > 1:
             yield self._methods_table(f"Mean over the {len(self.results.datasets)} datasets", None)
 
-    def _numbered(self, position: int, title: str) -> str:
+    def _numbered(self, position: int, table: Table) -> Table:
         first = self.results.run.config.first_table
-        return title if first is None else f"Table {first + position}. {title}"
+        return table if first is None else replace(table, number=first + position)
 
     def _labels(self, name: str, protocol: str) -> list[Entry]:
         return [name, terms.PROTOCOL_TITLES[protocol]] if self._leaks else [name]
@@ -135,7 +135,7 @@ class ScoreTables:
         caption = self._caption(self._leaks) if dataset else terms.LEAK_NOTICE * self._leaks
         return Table(title, self._header("method"), rows, 1 + self._leaks, caption=caption)
 
-    def _gains(self, position: int, resampler: str) -> Table:
+    def _gains(self, resampler: str) -> Table:
         results = self.results
         gains = np.array(
             [
@@ -154,9 +154,7 @@ class ScoreTables:
             for protocol, by_metric in zip(self.protocols, by_protocol, strict=True)
         ]
         classifiers = terms.counted(len(matched_pairs(results, resampler)), "classifier")
-        title = self._numbered(
-            position, f"Gain of {resampler} over no resampling, in % of the mean over {classifiers}"
-        )
+        title = f"Gain of {resampler} over no resampling, in % of the mean over {classifiers}"
         totals = len(self.protocols) * has_mean
         return Table(
             title, self._header("dataset"), rows, 1 + self._leaks, totals, terms.LEAK_NOTICE * self._leaks

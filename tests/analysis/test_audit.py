@@ -65,6 +65,12 @@ def test_each_kind_of_claim(user, statement, verdict):
     )
 
 
+def test_a_clear_rise_over_a_small_unsteady_mean_holds(user):
+    baseline = np.resize([0.0, 0.0, 0.6, 0.5, 0.0], 10)
+    store(user, {("d", "in-fold", "none", "knn"): baseline, ("d", "in-fold", "new", "knn"): 0.95 + NOISE})
+    assert audited(user, BETTER | {"by_percent": 15}, protocol="in-fold")["verdict"].item() == "holds"
+
+
 def test_changing_stored_scores_changes_a_verdict(user):
     def verdict():
         return user.csv("audit", "results/ecfcm").query("claim == 'Mean AUC rises 5.88%.'")["verdict"].item()

@@ -3,7 +3,6 @@
 import csv
 import io
 import os
-import re
 import subprocess
 from html.parser import HTMLParser
 
@@ -109,5 +108,5 @@ def test_every_bundled_table_compiles_and_fits_a_page(user):
         user, "\n".join(user(c, RESULTS, "--format", "latex").stdout for c in ("table", "audit", "rank"))
     )
     assert "Float too large" not in log
-    assert all(float(points) < 30 for points in re.findall(r"Overfull \\hbox \(([\d.]+)pt", log))
+    assert "Overfull" not in log
     assert "spambase" in text

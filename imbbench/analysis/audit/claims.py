@@ -201,10 +201,12 @@ def _compare_gain(
     gain = scores.uncertain_mean([sign * 100 * (ratio - 1) for ratio in ratios])
     short = _known(gain.p(claimed)) if gain.mean < claimed else 1
     kind = "a gain" if len(paired) == 1 else "a mean gain per dataset"
-    text += f", {kind} of {gain.mean:+.2f}% ± {gain.margin():.2f} against the published {claimed:+g}%"
-    return _Comparison(
-        text, gain.mean > 0, gain.mean > 0 and gain.p() < ALPHA and short >= ALPHA, short, gain.mean - claimed
-    )
+    # A ratio over a small mean is unsteady, so the plain difference tells whether there is any rise.
+    rise = scores.uncertain_mean([sign * (a - b) for a, b in paired])
+    text += f" ({p_clause(rise.p())}), {kind} of {gain.mean:+.2f}% ± {gain.margin():.2f}"
+    text += f" against the published {claimed:+g}%"
+    ahead = gain.mean > 0 and rise.mean > 0
+    return _Comparison(text, ahead, ahead and rise.p() < ALPHA and short >= ALPHA, short, gain.mean - claimed)
 
 
 def _known(p: float) -> float:

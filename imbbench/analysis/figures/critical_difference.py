@@ -11,8 +11,9 @@ from imbbench.analysis.figures.request import Drawn, Request
 from imbbench.analysis.ranking import Ranking, rank_fairly
 from imbbench.analysis.statistics import ALPHA
 
-# Beyond this many methods, names on both sides would leave the axis no room.
+# With more methods or longer names, names on both sides would leave the axis no room.
 _MOST_TWO_SIDED = 10
+_LONGEST_TWO_SIDED = 26
 
 
 def ranks(request: Request) -> Iterator[Drawn]:
@@ -24,7 +25,8 @@ def ranks(request: Request) -> Iterator[Drawn]:
 def diagram(ranking: Ranking) -> Figure:
     mean_ranks, cliques = ranking.mean_ranks.to_numpy(), ranking.cliques()
     k = len(mean_ranks)
-    on_left = math.ceil(k / 2) if k <= _MOST_TWO_SIDED else k
+    two_sided = k <= _MOST_TWO_SIDED and max(map(len, ranking.mean_ranks.index)) <= _LONGEST_TWO_SIDED
+    on_left = math.ceil(k / 2) if two_sided else k
     first_name = 0.45 * len(cliques) + 1.1
     depth = first_name + on_left - 0.4
     figure, (panel,) = style.panels(ranking.title, 1, 1, 0.6 + 0.19 * depth)

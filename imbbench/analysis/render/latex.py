@@ -49,24 +49,33 @@ def to_latex(blocks: list[Block]) -> str:
     for block in blocks:
         match block:
             case Heading(text):
+                parts += [r"\clearpage"] * bool(floats)  # Keeps tables under their own heading.
+                floats = 0
                 parts.append(rf"\subsection*{{{escape(text)}}}")
             case Paragraph(text):
-                parts.append(escape(text))
+                parts.append(_prose(escape(text)))
             case Bullets(title, items):
                 lines = (r"\item " + r"\par ".join(map(escape, [item.text, *item.details])) for item in items)
-                parts.append("\n".join([escape(title), r"\begin{itemize}", *lines, r"\end{itemize}"]))
+                parts.append(_prose("\n".join([escape(title), r"\begin{itemize}", *lines, r"\end{itemize}"])))
             case Table():
-                for table in _floats(block):
-                    floats += 1
-                    parts.append(table + ("" if floats % _FLOATS_AT_ONCE else "\n\\clearpage"))
+                tables = list(_floats(block))
+                for count, table in enumerate(tables, floats + 1):
+                    parts.append(table + ("" if count % _FLOATS_AT_ONCE else "\n\\clearpage"))
+                floats += len(tables)
     return "\n\n".join(parts)
+
+
+def _prose(source: str) -> str:
+    """Long labels cannot be hyphenated, and would run into the margin of a justified line."""
+    return f"\\begin{{flushleft}}\n{source}\n\\end{{flushleft}}"
 
 
 def _floats(table: Table) -> Iterator[str]:
     widths = column_widths(table, _LINE)
     marks = {entry.mark for row in table.rows for entry in row if isinstance(entry, Score)}
     caption = " ".join([table.caption, *(text for mark, text in _LEGEND.items() if mark in marks)]).strip()
-    title = table.title
+    # LaTeX numbers the tables itself.
+    title = table.title + ("" if table.number is None else f" (Table {table.number} of the paper)")
     for columns in column_parts(table, widths, _LINE):
         for page in _pages(table, widths):
             lines = []
@@ -79,7 +88,7 @@ def _floats(table: Table) -> Iterator[str]:
                 [
                     r"\begin{table}[htbp]",
                     r"\centering\footnotesize\setlength{\tabcolsep}{3pt}",
-                    rf"\caption{{{escape(f'{title}. {caption}')}}}",
+                    rf"\caption{{{escape(f'{title}. {caption}')}}}\smallskip",
                     r"\providecommand{\resizebox}[3]{#3}",
                     r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
                     rf"\begin{{tabular}}{{{alignment}}}",

@@ -37,7 +37,7 @@ def _block(block: Block) -> str:
                 lines += [f"- {_prose(item.text)}", *(f"  - {_prose(detail)}" for detail in item.details)]
             return "\n".join(lines)
         case Table():
-            return f"### {escape(block.title)}\n\n{grid(block)}{_legend(block)}"
+            return f"### {escape(block.numbered_title)}\n\n{grid(block)}{_legend(block)}"
 
 
 def grid(table: Table) -> str:

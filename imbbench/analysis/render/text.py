@@ -66,7 +66,9 @@ def _table(table: Table) -> Iterator[str]:
             if isinstance(entry, Score)
         }
         legend = ", ".join(text for mark, text in _LEGEND.items() if mark in marks)
-        title = table.title + (" (continued)" if position else "") + (f"   [{legend}]" if legend else "")
+        title = (
+            table.numbered_title + (" (continued)" if position else "") + (f"   [{legend}]" if legend else "")
+        )
         yield "\n".join([fill(title), *(line.rstrip() for line in grid.splitlines())])
 
 
