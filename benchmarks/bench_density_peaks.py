@@ -1,12 +1,11 @@
 """Density peaks on letter17's majority: speed beside pydpc, and peak memory."""
 
-import subprocess
 import sys
 from collections.abc import Iterator
 
 import numpy as np
 
-from benchmarks.harness import Measurement, best_times
+from benchmarks.harness import Measurement, best_times, peak_megabytes
 from imbbench import load_dataset
 from imbbench.methods import DensityPeaks
 
@@ -18,14 +17,9 @@ def measure() -> Iterator[Measurement]:
     yield _speed(rows[:5000])
     matrix = 8 * len(rows) ** 2 / 2**20
     detail = f"the whole process on {len(rows):,} rows; their distance matrix would be {matrix:,.0f} MB"
-    yield Measurement("DensityPeaks peak memory, MB", _peak_of_a_fit(), "<", 500, detail)
-
-
-def _peak_of_a_fit() -> float:
-    # A child starts with its parent's peak, and pydpc has raised ours; so a fresh process does the measuring.
-    command = [sys.executable, "-m", __name__]
-    code = f"from benchmarks.harness import peak_megabytes; print(peak_megabytes({command!r}))"
-    return float(subprocess.check_output([sys.executable, "-c", code]))
+    yield Measurement(
+        "DensityPeaks peak memory, MB", peak_megabytes([sys.executable, "-m", __name__]), "<", 500, detail
+    )
 
 
 def majority_rows() -> np.ndarray:

@@ -1,0 +1,50 @@
+"""Follows each guide: saves the files that it says to save, and runs its commands."""
+
+import re
+import shlex
+
+import numpy as np
+
+from imbbench.experiment import panel
+from tests.support import ROOT
+
+
+def follow(user, guide):
+    text = (ROOT / "docs" / "guides" / guide).read_text("utf-8")
+    printed = ""
+    for name, language, body in re.findall(r"(?:as\s`([^`]+)`:\n\n)?```(\w+)\n(.*?)```", text, re.DOTALL):
+        if name:
+            user.write(name, body)
+        elif language == "sh":
+            printed += "".join(user(*shlex.split(line)[1:]).stdout for line in body.splitlines())
+    return " ".join(printed.split())
+
+
+def test_my_data(user, monkeypatch):
+    monkeypatch.setattr(panel, "LEARNERS", ("logistic",))  # The forests would only add time.
+    start = (ROOT / "docs/guides/my-data.md").read_text("utf-8").split("```text\n")[1].split("```")[0]
+    random = np.random.default_rng(0)
+    rows = [
+        f"{n};{random.integers(18, 80)};{int(random.normal(100 - 40 * (n % 6 == 0), 15))},25;"
+        f"{random.choice(['basic', 'plus'])};{'no' if n % 6 else 'Yes'}"
+        for n in range(3, 151)
+    ]
+    user.write("churn.csv", start + "\n".join(rows))
+    printed = follow(user, "my-data.md")
+    assert "26 of 150 rows" in printed and r"\toprule" in printed
+    assert "Did resampling help?" in (user.folder / "results/churn/report.html").read_text("utf-8")
+    assert user.mean("auc", "results/churn-svm", resampler="none") > 0.9
+
+
+def test_my_method(user):
+    printed = follow(user, "my-method.md")
+    assert "ranks by G-mean over 7 sources" in printed and "jitter + knn" in printed
+    scores = user.scores("results/jitter").query("resampler == 'jitter'")
+    assert len(scores) == 40 and (scores["positives_after"] == scores["negatives_before"]).all()
+    assert (user.folder / "ranks.pdf").exists()
+
+
+def test_auditing_a_paper(user):
+    printed = follow(user, "auditing-a-paper.md")
+    assert "HOLDS ONLY BEFORE-SPLIT: SMOTE raises AUC by 15%." in printed
+    assert "A SMOTE study" in (user.folder / "results/smote-study/report.html").read_text("utf-8")
