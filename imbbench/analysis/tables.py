@@ -11,6 +11,7 @@ from imbbench.analysis.caveats import missing_cells, partial_notice
 from imbbench.analysis.document import Block, Entry, Heading, Mark, Paragraph, Score, Table, number, score
 from imbbench.analysis.resampling_verdict import verdict_blocks
 from imbbench.analysis.summary import NOT_POOLABLE, Estimate, estimate, matched_pairs, resampler_gain
+from imbbench.experiment.panel import is_panel
 from imbbench.experiment.results import Pair, Results, cell_name
 
 # Up to this many datasets get a table each. More get a table for each metric.
@@ -102,7 +103,7 @@ class ScoreTables:
             title = f"{dataset.name}: {dataset.positives:,} of {dataset.rows:,} rows are '{dataset.positive}'"
             yield self._numbered(position, self._methods_table(title, dataset.name))
         resamplers = [label for label in self.results.run.resamplers if matched_pairs(self.results, label)]
-        if len(resamplers) <= _FEW_RESAMPLERS:
+        if len(resamplers) <= _FEW_RESAMPLERS and not is_panel(self.results.methods):
             for position, resampler in enumerate(resamplers, len(self.results.datasets)):
                 yield self._numbered(position, self._gains(resampler))
         if len(self.results.datasets) > 1:

@@ -22,7 +22,9 @@ def column_widths(table: Table, line: int) -> list[int]:
         widest = max((len(str(row[index])) + (not is_label) for row in table.rows), default=0)
         title_width = max(map(len, wrapped(title, max(_HEADER_WIDTH, widest))))
         widths.append(min(max(widest, title_width), int(line * _LABEL_SHARE)))
-    while sum(widths[: table.n_labels]) > line * _LABEL_SHARE:
+    # Labels get what the numbers leave, but at least their share, so that cut tables stay few.
+    room = max(line * _LABEL_SHARE, line - sum(widths[table.n_labels :]) - _GAP * (len(widths) - 1))
+    while sum(widths[: table.n_labels]) > room:
         widths[widths.index(max(widths[: table.n_labels]))] -= 1
     return widths
 
