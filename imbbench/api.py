@@ -11,6 +11,7 @@ import pandas as pd
 from imbbench.analysis.caveats import method_notes, missing_cells
 from imbbench.analysis.summary import tidy
 from imbbench.errors import InputError
+from imbbench.experiment import own_code
 from imbbench.experiment.announce import announcements
 from imbbench.experiment.config import load_config
 from imbbench.experiment.plan import make_plan
@@ -27,6 +28,13 @@ def run_experiment(
     """
     if jobs is not None and jobs < 1:
         raise InputError(f"jobs is {jobs}. Give 1 or more, or None for all cores.")
+    try:
+        return _run(config, out, jobs)
+    finally:
+        own_code.activate({})  # Gives the caller's own modules back.
+
+
+def _run(config: str | Path | Mapping[str, Any], out: str | Path | None, jobs: int | None) -> pd.DataFrame:
     plan = make_plan(load_config(config))
     for line in announcements(plan):
         _say(line)

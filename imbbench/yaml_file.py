@@ -201,5 +201,10 @@ def one_of(choices: Sequence[str], what: str) -> pydantic.BeforeValidator:
     return pydantic.BeforeValidator(choose)
 
 
-LISTED = pydantic.BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
+def _listed(value: Any) -> Any:
+    value = value.tolist() if hasattr(value, "tolist") else value
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+LISTED = pydantic.BeforeValidator(_listed)
 """Accepts a single value where a list is due."""

@@ -80,6 +80,8 @@ def p_value(p: float) -> str:
 
 
 def p_clause(p: float) -> str:
+    if p != p:
+        return "too few splits to test"
     return "p < 0.001" if p < 0.001 else f"p = {number(p)}"
 
 

@@ -12,6 +12,7 @@ from imbbench.analysis.summary import TIDY_COLUMNS, Estimate, estimate, summaris
 from imbbench.experiment.results import CellName, Results, cell_name
 
 CHANCE = 0.5
+_BLIND_SPOTS = "Shuffling cannot reveal repeated rows, shared groups or a column that gives the label away."
 
 
 def _over_shuffles(shuffles: Sequence[Results], cell: CellName) -> Estimate:
@@ -61,7 +62,7 @@ def leak_blocks(shuffles: Sequence[Results]) -> list[Block]:
     gaps = (missing_cells(results, ["auc"], terms.PROTOCOLS) for results in shuffles)
     return [
         Heading(f"{first.name}: leak test"),
-        Paragraph(f"{finding} {terms.LEAK_NOTICE}"),
+        Paragraph(f"{finding} {terms.LEAK_NOTICE} {_BLIND_SPOTS}"),
         Table(title, header, rows, 2, caption=terms.LEAK_NOTICE),
         *_merged(gaps),
     ]

@@ -91,6 +91,7 @@ def rank(
     results: Results, metric: str, protocol: str, test: str = "wilcoxon", by_source: bool = False
 ) -> Ranking:
     scores, left_out = _complete_scores(results, metric, protocol)
+    scores = scores.rename(columns={str(method): method.title(protocol) for method in results.methods})
     if by_source:
         scores = scores.groupby(lambda dataset: results.datasets[dataset].origin).mean()
     ranked = pd.DataFrame(
@@ -102,7 +103,9 @@ def rank(
     friedman, pairs, difference, too_few = None, pd.DataFrame(columns=_PAIR_COLUMNS), None, n < 2
     if n > 1 and k > 1:
         friedman = statistics.friedman(ranked[mean_ranks.index].to_numpy())
-        pairs = _compare_pairs(terms.direction(metric) * scores, mean_ranks, test, friedman.p < ALPHA)
+        pairs = _compare_pairs(
+            terms.direction(metric) * scores, mean_ranks, test, k == 2 or friedman.p < ALPHA
+        )
         difference = statistics.nemenyi_critical_difference(k, n) if test == "nemenyi" else None
         # Could a method that won on every dataset be told from one that lost on every one?
         too_few = len(pairs) * 2.0 ** (1 - n) >= ALPHA if difference is None else difference >= k - 1
@@ -226,7 +229,7 @@ def _conclusion(ranking: Ranking) -> str:
             f"Friedman χ² = {found.chi2:.2f} ({number(found.chi2_tie_corrected, '.2f')} with the tie correction); "
             f"Iman–Davenport F({k - 1}, {(k - 1) * (n - 1)}) = {found.f:.2f}, {p_clause(found.p)}."
         )
-        if found.p >= ALPHA:
+        if found.p >= ALPHA and k > 2:
             sentences.append("That is no evidence of any difference, so no pair is called different.")
         elif not ranking.too_few:
             different = int(ranking.pairs["different"].sum())

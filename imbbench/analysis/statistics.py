@@ -1,5 +1,6 @@
 """The tests of Demšar (JMLR 7, 2006) and of Nadeau & Bengio (Machine Learning 52, 2003)."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -34,9 +35,9 @@ def friedman(ranked: np.ndarray) -> Friedman:
     chi2 = 12 * between / (k * (k + 1))
     room = round(n * (k - 1) - chi2, _DIGITS - 3)
     f = (n - 1) * chi2 / room if room else np.inf
-    return Friedman(
-        chi2, between / within if within else np.nan, f, float(special.fdtrc(k - 1, (k - 1) * (n - 1), f))
-    )
+    # Nothing is rarer than all datasets agreeing, but F's approximation would call that impossible.
+    p = max(float(special.fdtrc(k - 1, (k - 1) * (n - 1), f)), math.exp((1 - n) * math.lgamma(k + 1)))
+    return Friedman(chi2, between / within if within else np.nan, f, p)
 
 
 def nemenyi_critical_difference(n_methods: int, n_datasets: int) -> float:

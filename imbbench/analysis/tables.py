@@ -156,6 +156,7 @@ class ScoreTables:
         ]
         classifiers = terms.counted(len(matched_pairs(results, resampler)), "classifier")
         title = f"Gain of {resampler} over no resampling, in % of the mean over {classifiers}"
+        title += " (for FPR and Brier, a rise is worse)" * any(terms.direction(m) < 0 for m in self.metrics)
         totals = len(self.protocols) * has_mean
         return Table(
             title, self._header("dataset"), rows, 1 + self._leaks, totals, terms.LEAK_NOTICE * self._leaks

@@ -65,7 +65,7 @@ def table(path: Path, form: str, metrics: Sequence[str], protocol: str | None, p
 @published_option
 def audit(path: Path, form: str, published: Sequence[Path]) -> None:
     """Check the papers' numbers and claims against the results."""
-    from imbbench.analysis.audit.findings import audit_blocks, tidy_audit
+    from imbbench.analysis.audit.findings import audit_blocks, cautions, tidy_audit
 
     experiments = experiments_in(path)
     audits = common.audits_of(experiments, published, even_unrun=experiments[0].folder != path)
@@ -78,6 +78,8 @@ def audit(path: Path, form: str, published: Sequence[Path]) -> None:
             else "Give a paper's file with --published."
         )
         raise InputError(f"{path}: no published numbers or claims are about {held}. {remedy}")
+    for line in cautions(audits) if form == "csv" else ():
+        say(f"warning: {line}")
     show(form, lambda: audit_blocks(audits), lambda: [tidy_audit(audits)])
 
 
@@ -142,5 +144,5 @@ def _draw_diagram(rankings: Sequence["Ranking"], file: Path) -> None:
         raise InputError(
             "--diagram needs two methods with numbers on two datasets. Without it, `rank` says what is missing."
         )
-    with style.styled():
+    with style.styled(say):
         style.save(critical_difference.diagram(rankings[0]), file, form)

@@ -16,6 +16,13 @@ if TYPE_CHECKING:
     from imbbench.experiment.results import Results
     from imbbench.experiment.runner import RunOptions
 
+
+def _a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
+    if value != value:
+        raise click.BadParameter("give a number of seconds.")
+    return value
+
+
 fresh_option = click.option("--fresh", is_flag=True, help="Fit everything again, ignoring the cache.")
 dry_run_option = click.option(
     "--dry-run", is_flag=True, help="Check everything and show the plan, but fit nothing."
@@ -24,6 +31,7 @@ timeout_option = click.option(
     "--timeout",
     type=click.FloatRange(0, 1e6, min_open=True),
     metavar="SECONDS",
+    callback=_a_number,
     help="Fail a fit that takes longer.",
 )
 scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
@@ -113,11 +121,13 @@ def leak_test(
     Nothing can be learned from shuffled labels, so whatever lies above 0.5 has leaked. No results are stored.
     """
     from imbbench.analysis.leak import leak_blocks, tidy_leak
+    from imbbench.experiment.announce import data_announcements
     from imbbench.experiment.config import load_config
     from imbbench.experiment.plan import make_plan
     from imbbench.experiment.runner import RunOptions, execute
 
     loaded, options = load_config(config, seed), RunOptions(jobs, False, timeout, scheduler)
+    say("\n".join(data_announcements(make_plan(loaded))))
     runs: list[Results] = []
     for shuffle in range(shuffles):
         plan = make_plan(loaded, shuffle)
@@ -130,6 +140,8 @@ def leak_test(
                     lambda line: say(f"Shuffle {len(runs) + 1} of {shuffles}: {line}"),
                 )
             )
+    if form == "csv":
+        say(f"warning: {terms.LEAK_NOTICE}")
     show(form, lambda: leak_blocks(runs), lambda: [tidy_leak(runs)])
     _exit_if_failed(sum(map(_failed_folds, runs)), "The text form lists the reasons.")
 

@@ -8,7 +8,7 @@ from imbbench.experiment.plan import Plan
 from imbbench.terms import counted
 
 
-def announcements(plan: Plan) -> Iterator[str]:
+def data_announcements(plan: Plan) -> Iterator[str]:
     for dataset in plan.datasets:
         positives, rows = int(dataset.matrix.y.sum()), len(dataset.matrix.y)
         target = f"target '{dataset.target}', " if dataset.target else ""
@@ -18,6 +18,10 @@ def announcements(plan: Plan) -> Iterator[str]:
         )
         yield from (f"  note: {note}" for note in dataset.notes)
         yield from (f"  warning: {warning}" for warning in dataset.warnings)
+
+
+def announcements(plan: Plan) -> Iterator[str]:
+    yield from data_announcements(plan)
     infeasible: dict[tuple[str, str], int] = defaultdict(int)
     for cell in plan.cells:
         if cell.obstacle:
@@ -26,8 +30,13 @@ def announcements(plan: Plan) -> Iterator[str]:
         yield f"infeasible: {name}, {counted(cells, 'cell')}: {obstacle}"
     if any(cell.protocol == terms.BEFORE_SPLIT for cell in plan.cells):
         yield f"warning: {terms.LEAK_NOTICE}"
-    fits = sum(cell.n_folds for cell in plan.cells if not cell.obstacle)
+    feasible = [cell for cell in plan.cells if not cell.obstacle]
+    fits, inner = (
+        sum(cell.n_folds for cell in feasible),
+        sum(cell.n_folds * cell.inner_fits for cell in feasible),
+    )
+    inside = f", and {inner:,} more on inner folds" if inner else ""
     yield (
         f"{plan.config.name}: {counted(len(plan.datasets), 'dataset')} × {counted(len(plan.methods), 'method')}: "
-        f"{counted(len(plan.cells), 'cell')}, {counted(fits, 'fit')}."
+        f"{counted(len(plan.cells), 'cell')}, {counted(fits, 'fit')}{inside}."
     )

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import time
+from contextlib import suppress
 from typing import IO, Any, NoReturn
 
 READY = "ready"
@@ -20,6 +21,10 @@ def serve(requests: IO[bytes], replies: IO[bytes], parent: int) -> NoReturn:
     # The parent decides what Ctrl-C means, and a method's prints must not mix with the results.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
+    if hasattr(os, "fork"):
+        # Processes that a method starts must die with this one, and must not hold its pipe open.
+        os.setpgid(0, 0)
+        os.register_at_fork(after_in_child=lambda: os.dup2(2, replies.fileno()))
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
     try:
         _answer(requests, replies)
@@ -65,7 +70,15 @@ def _import_methods(task: Any) -> None:
 def _exit_with(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
-    os._exit(1)
+    kill_with_descendants(os.getpid())
+
+
+def kill_with_descendants(pid: int) -> None:
+    if hasattr(os, "killpg"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+    with suppress(OSError):  # It may not lead its own group yet.
+        os.kill(pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -12,14 +13,17 @@ from imbbench.data.load import load_file
 from imbbench.data.options import ReadOptions
 from imbbench.errors import InputError
 from imbbench.experiment.config import Config, LoadedConfig
-from imbbench.experiment.panel import panel
+from imbbench.experiment.panel import is_panel, panel
 from imbbench.experiment.plan import Plan, make_plan
+from imbbench.experiment.results import DamagedResults, has_results, read_results
 from imbbench.experiment.sources import to_matrix
 from imbbench.experiment.splits import most_folds
 from imbbench.yaml_file import Document
 
 CONFIG_FILE = "config.yaml"
-_FIRST_LINE = "# Written by `imbbench compare`. To change it, edit a copy and give that to `imbbench run`.\n"
+_FIRST_LINE = (
+    "# Written by `imbbench compare`. To vary it, copy it within this folder, change `name`, and run that.\n"
+)
 
 
 def plan_comparison(file: Path, options: dict[str, Any], seed: int) -> tuple[Plan, dict[str, Any]]:
@@ -47,6 +51,11 @@ def save_config(config: dict[str, Any], folder: Path) -> Path:
         raise InputError(
             f"{path} was not written by `imbbench compare`, and is left as it is. Choose another --out."
         )
+    with suppress(DamagedResults):
+        if has_results(folder) and not is_panel(read_results(folder).methods):
+            raise InputError(
+                f"{folder} holds another experiment, which is left as it is. Choose another --out."
+            )
     folder.mkdir(parents=True, exist_ok=True)
     data = Path(dataset["path"])
     relative = Path(os.path.relpath(data.parent.resolve() / data.name, folder.resolve())).as_posix()

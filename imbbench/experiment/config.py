@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from imbbench import resources, terms
 from imbbench.data.options import ReadOptions
 from imbbench.errors import InputError, suggest
+from imbbench.experiment.recipe import described
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.yaml_file import LISTED, Document, Strict, one_of, read_yaml
 
@@ -39,6 +40,7 @@ def _named(value: Any) -> Any:
 
 
 Label = Annotated[str, AfterValidator(_label)]
+Location = Annotated[str, BeforeValidator(lambda value: str(value) if isinstance(value, Path) else value)]
 Metric = Annotated[str, one_of(terms.METRICS, "a metric")]
 Protocol = Annotated[str, one_of(terms.PROTOCOLS, "a protocol")]
 Distinct = AfterValidator(lambda values: list(dict.fromkeys(values)))
@@ -64,8 +66,8 @@ class Synthetic(Strict):
 class DatasetEntry(ReadOptions):
     name: Label | None = None
     suite: str | None = None
-    path: str | None = None
-    partitions: str | None = None
+    path: Location | None = None
+    partitions: Location | None = None
     synthetic: Synthetic | None = None
     label: Label | None = None
 
@@ -168,6 +170,12 @@ class Config(Strict):
         if "resamplers" in self.model_fields_set and not self.classifiers:
             raise ValueError("`resamplers` has no `classifiers` to pair with. Add some, or remove it.")
         return self
+
+    def as_stored(self) -> dict[str, Any]:
+        """What was written, and the defaults that a reader of the results needs."""
+        written = self.model_dump(by_alias=True, exclude_defaults=True)
+        defaults = self.model_dump(include={"cv", "scale", "protocols", "metrics", "seed"}, exclude_none=True)
+        return described(written | defaults)
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,8 @@ def _score(task: Task, fit: Fit, protocol: _Protocol) -> Outcome:
         predicted = time.perf_counter()
     if found.score is None:
         notes.append("classifier: it has no predict_proba or decision_function, so AUC and AP are undefined")
+    elif found.score.min() == found.score.max():
+        notes.append("classifier: it gave every test row of a fold the same score")
     chosen = choice.describe()
     record = measure(y_test, *found) | {
         "status": terms.OK,

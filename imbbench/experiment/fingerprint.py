@@ -4,6 +4,7 @@ import hashlib
 import sys
 from functools import cache
 from importlib import metadata
+from importlib.util import find_spec
 from pathlib import Path
 
 import imbbench
@@ -11,6 +12,7 @@ from imbbench.experiment import own_code
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba")
 _COVERED_BY_VERSIONS = {"numpy", "scipy", "sklearn", "imblearn", "numba", *sys.stdlib_module_names}
+_LIBRARY_FOLDERS = ("site-packages", "dist-packages")
 _PACKAGE = Path(imbbench.__file__).parent
 _SCORING_CODE = (
     "evaluate",
@@ -57,26 +59,36 @@ def installation() -> dict[str, str]:
 
 
 def class_digest(cls: type, own: own_code.Sources) -> str:
-    """Covers the modules of the class and its bases, and what they import from their own package."""
-    parts: list[object] = [sorted((name, source.code) for name, source in own.items())]
-    for base in cls.__mro__:
-        package = base.__module__.partition(".")[0]
-        if package not in _COVERED_BY_VERSIONS and base.__module__ not in own:
-            parts.append(_module_digest(base.__module__))
-    libraries = {name for source in own.items() for name in own_code.imported_packages(*source)}
-    parts += [_package_versions(name) for name in sorted(libraries - _COVERED_BY_VERSIONS - own.keys())]
-    return digest(*parts)
+    """Covers the source of the class, its bases and all that they import; of installed libraries, the version."""
+    homes = {base.__module__ for base in cls.__mro__}
+    sources, libraries, seen = dict(own), set(), set(own)
+    waiting = [*homes, *(module for source in own.items() for module in own_code.imports(*source))]
+    while waiting:
+        name = waiting.pop()
+        package = name.partition(".")[0]
+        if name in seen or package in _COVERED_BY_VERSIONS or package in own:
+            continue
+        seen.add(name)
+        libraries.add(package)
+        root = _folder_holding(package)
+        if root is None or (root.name in _LIBRARY_FOLDERS and name not in homes):
+            continue
+        found = own_code.collect(name, root, within="imbbench.methods." if package == "imbbench" else package)
+        sources |= found
+        seen |= found.keys()
+        if package != "imbbench":
+            waiting += (module for source in found.items() for module in own_code.imports(*source))
+    code = sorted((name, source.code.replace(b"\r\n", b"\n")) for name, source in sources.items())
+    return digest(code, *map(_package_versions, sorted(libraries)))
 
 
-def _module_digest(name: str) -> str:
-    package = name.partition(".")[0]
-    file = getattr(sys.modules.get(package), "__file__", None)
-    if file is None:
-        return digest(_package_versions(package))
-    root = Path(file).parents[1 if Path(file).name == "__init__.py" else 0]
-    sources = own_code.collect(name, root, within=package if package != "imbbench" else "imbbench.methods.")
-    code = sorted((module, source.code.replace(b"\r\n", b"\n")) for module, source in sources.items())
-    return digest(code, _package_versions(package))
+def _folder_holding(package: str) -> Path | None:
+    try:
+        spec = find_spec(package)
+    except ValueError:  # It was made in memory.
+        return None
+    places = [*(spec.submodule_search_locations or ()), spec.origin] if spec else []
+    return Path(places[0]).parent if places and places[0] else None
 
 
 def _package_versions(package: str) -> list[str]:

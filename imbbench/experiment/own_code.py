@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import traceback
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from importlib.abc import Loader, MetaPathFinder
@@ -20,6 +21,19 @@ class Source:
 
 Sources = dict[str, Source]
 
+RESERVED = {
+    *sys.stdlib_module_names,
+    "imbbench",
+    "imblearn",
+    "joblib",
+    "numba",
+    "numpy",
+    "pandas",
+    "scipy",
+    "sklearn",
+}
+"""A worker needs these itself, so no file may take their place."""
+
 
 def collect(module: str, root: Path, within: str = "") -> Sources:
     """The module, if it lies under `root`, and all that it imports there whose names start with `within`."""
@@ -32,13 +46,13 @@ def collect(module: str, root: Path, within: str = "") -> Sources:
         if source := _read(name, root, within):
             sources[name] = source
             waiting.append(name.rpartition(".")[0])
-            waiting.extend(_imports(name, source))
+            waiting.extend(imports(name, source))
     return sources
 
 
 def _read(name: str, root: Path, within: str) -> Source | None:
     parts = name.split(".")
-    if parts[0] in sys.stdlib_module_names or (parts[0] == "imbbench" and not within):
+    if parts[0] in RESERVED and not within:
         return None
     path = root.joinpath(*parts).absolute()
     for file, is_package in ((path / "__init__.py", True), (path.with_name(f"{path.name}.py"), False)):
@@ -56,16 +70,15 @@ def _is_installed(name: str) -> bool:
     return any(spec and spec.origin for spec in specs)
 
 
-def imported_packages(name: str, source: Source) -> set[str]:
-    return {module.partition(".")[0] for module in _imports(name, source)}
-
-
-def _imports(name: str, source: Source) -> Iterator[str]:
+def imports(name: str, source: Source) -> Iterator[str]:
     package = name if source.is_package else name.rpartition(".")[0]
     for node in ast.walk(ast.parse(source.code, source.file)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
+            if node.level and not package:
+                problem = "a relative import needs a package; leave out the dot"
+                raise SyntaxError(problem, (source.file, node.lineno, 1, ""))
             base = resolve_name("." * node.level + (node.module or ""), package)
             yield base
             yield from (f"{base}.{alias.name}" for alias in node.names)
@@ -74,6 +87,8 @@ def _imports(name: str, source: Source) -> Iterator[str]:
 class _Finder(MetaPathFinder, Loader):
     def __init__(self) -> None:
         self.sources: Sources = {}
+        self.displaced: dict[str, ModuleType] = {}
+        """The caller's own imports of the same names."""
 
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -98,7 +113,19 @@ def activate(sources: Sources) -> None:
         sys.meta_path.insert(0, _FINDER)
     if not _FINDER.sources.items() <= sources.items():
         for name in _FINDER.sources:
-            sys.modules.pop(name, None)
-    for name in sources.keys() - _FINDER.sources.keys():
-        sys.modules.pop(name, None)
+            if getattr(sys.modules.get(name), "__loader__", None) is _FINDER:
+                del sys.modules[name]
+        sys.modules.update(_FINDER.displaced)
+        _FINDER.sources, _FINDER.displaced = {}, {}
+    for name in (sources.keys() - _FINDER.sources.keys()) & sys.modules.keys():
+        _FINDER.displaced[name] = sys.modules.pop(name)
     _FINDER.sources = dict(sources)
+
+
+def place_of(error: BaseException) -> str:
+    """The innermost line of the user's files that the error passed through, or an empty string."""
+    if isinstance(error, SyntaxError):
+        return f" ({Path(error.filename or '').name}, line {error.lineno})"
+    files = {source.file for source in _FINDER.sources.values()}
+    frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
+    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

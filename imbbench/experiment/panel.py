@@ -10,6 +10,7 @@ LEARNERS = ("logistic", "random-forest", "gradient-boosting")
 WEIGHTED, THRESHOLD = "-weighted", "-threshold"
 _MOST_FOLDS = 5
 _MOST_NEIGHBOURS = 5
+_USUAL_LEAF = 20
 _LARGE = 20_000
 
 
@@ -31,15 +32,21 @@ QUESTIONS = (
 def panel(rows: int, minority: int, most_folds: int, has_mixed_columns: bool) -> dict[str, Any]:
     """The config's keys other than its name and dataset."""
     folds = max(2, min(_MOST_FOLDS, most_folds))
-    neighbours = max(1, min(_MOST_NEIGHBOURS, minority * (folds - 1) // folds - 1))
+    training_minority = minority * (folds - 1) // folds
+    neighbours = max(1, min(_MOST_NEIGHBOURS, training_minority - 1))
     smote = {"name": "smote-nc" if has_mixed_columns else "smote", "params": {"k_neighbors": neighbours}}
-    weighted = [
-        {"name": name, "label": name + WEIGHTED, "params": {"class_weight": "balanced"}} for name in LEARNERS
-    ]
-    tuned = [{"name": name, "label": name + THRESHOLD, "threshold": "f1"} for name in LEARNERS]
+
+    def learner(name: str, suffix: str = "", **params: Any) -> dict[str, Any]:
+        # With its usual leaves, boosting could not split a small under-sampled set, and would get the blame.
+        if name == "gradient-boosting" and (leaf := max(1, training_minority // 4)) < _USUAL_LEAF:
+            params["min_samples_leaf"] = leaf
+        return {"name": name, "label": name + suffix} | ({"params": params} if params else {})
+
+    weighted = [learner(name, WEIGHTED, class_weight="balanced") for name in LEARNERS]
+    tuned = [learner(name, THRESHOLD) | {"threshold": "f1"} for name in LEARNERS]
     return {
         "resamplers": [NO_RESAMPLER, smote, "rus"],
-        "classifiers": list(LEARNERS),
+        "classifiers": list(map(learner, LEARNERS)),
         "methods": [{"classifier": entry} for entry in weighted + tuned],
         "cv": {"folds": folds, "repeats": 2 if rows > _LARGE else 5},
         "metrics": ["auc", "ap", "f1", "gmean"],

@@ -1,5 +1,6 @@
 """Turns a config into checked datasets, methods and cells. Nothing is fitted here."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import prod
@@ -16,6 +17,7 @@ from imbbench.experiment.fingerprint import digest, runner_digest
 from imbbench.experiment.preflight import Preflight
 from imbbench.experiment.recipe import Spec
 from imbbench.experiment.resolve import Resolver
+from imbbench.experiment.results import Pair
 from imbbench.experiment.seeds import derive_seed
 from imbbench.experiment.sources import Source, content_digest, list_sources, to_matrix
 from imbbench.experiment.splits import INNER_FOLDS, Scheme, TooFewRows
@@ -69,6 +71,13 @@ class Cell:
     @property
     def n_folds(self) -> int:
         return self.dataset.repeats * self.dataset.folds
+
+    @property
+    def inner_fits(self) -> int:
+        """For each outer fold."""
+        if not (self.resampler.uses_inner_folds or self.classifier.uses_inner_folds):
+            return 0
+        return INNER_FOLDS * len(self.resampler.candidates) * len(self.classifier.candidates)
 
 
 @dataclass(frozen=True)
@@ -190,6 +199,9 @@ def _methods(loaded: LoadedConfig, resolver: Resolver) -> list[tuple[Spec, Spec]
         for c in classifiers
         for r in resamplers
     }
+    for name, count in Counter(str(Pair(*labels)) for labels in pairs).items():
+        if count > 1:
+            raise loaded.document.error((), f"tables would call two methods '{name}'. Change a `label`.")
     return list(pairs.values())
 
 

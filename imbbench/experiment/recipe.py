@@ -15,7 +15,7 @@ from imbbench.methods.registry import Method
 class Recipe:
     path: str
     params: dict[str, Any]
-    """A value may be another `Recipe`."""
+    """A value may be another `Recipe`, or a list that holds some."""
     code_digest: str
 
     def load(self) -> type:
@@ -24,10 +24,7 @@ class Recipe:
 
     def build(self, seed: int, **overrides: Any) -> Any:
         cls = self.load()
-        params = {
-            key: value.build(seed) if isinstance(value, Recipe) else deepcopy(value)
-            for key, value in (self.params | overrides).items()
-        }
+        params = {key: _built(value, seed) for key, value in (self.params | overrides).items()}
         if params.get("random_state") is None and "random_state" in parameters_of(cls):
             params["random_state"] = seed
         nested = {key: params.pop(key) for key in list(params) if "__" in key}
@@ -70,6 +67,12 @@ class Spec:
     @property
     def candidates(self) -> list[dict[str, Any]]:
         return combinations(self.tune)
+
+
+def _built(value: Any, seed: int) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value)(_built(item, seed) for item in value)
+    return value.build(seed) if isinstance(value, Recipe) else deepcopy(value)
 
 
 def combinations(grid: dict[str, list[Any]]) -> list[dict[str, Any]]:

@@ -1,8 +1,8 @@
 """Turns a config's method entries into checked `Spec`s."""
 
-import traceback
+import sys
+from contextlib import redirect_stdout
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from imbbench.yaml_file import Place
 
 _CLASSIFIER_PARAMETERS = {"estimator", "base_estimator", "final_estimator"}
 _RESAMPLER_PARAMETERS = {"sampler", "smote"}
+_NAMED_PARTS_PARAMETERS = {"steps", "estimators"}
 _REGISTRIES = {"resampler": RESAMPLERS, "classifier": CLASSIFIERS, "part": RESAMPLERS | CLASSIFIERS}
 _NEEDED = {"resampler": ("fit_resample",), "classifier": ("fit", "predict"), "part": ("fit",)}
 _BY_PATH = {method.path: method for method in _REGISTRIES["part"].values()}
@@ -36,7 +37,8 @@ class Resolver:
         """One spec for each point of the entry's sweep."""
         try:
             points = [point for grid in entry.sweep for point in combinations(grid)] or [{}]
-            return [self._spec(entry, role, point) for point in points]
+            with redirect_stdout(sys.stderr):  # What a user's module prints must not mix with the results.
+                return [self._spec(entry, role, point) for point in points]
         except InputError as error:
             raise self._loaded.document.error(place, str(error)) from None
 
@@ -53,7 +55,8 @@ class Resolver:
             )
         name, registered, recipe = self._recipe(entry, role, point)
         tune = {
-            key: [self._value(key, value) for value in values] for key, values in sorted(entry.tune.items())
+            key: [self._value(key, value, entry) for value in values]
+            for key, values in sorted(entry.tune.items())
         }
         for candidate in combinations(tune):
             _check_parameters(name, recipe, candidate)
@@ -83,16 +86,34 @@ class Resolver:
         if cls not in self._digests:
             self._digests[cls] = class_digest(cls, self._own.get(path, {}))
         params = {
-            key: self._value(key, value) for key, value in sorted((preset | entry.params | point).items())
+            key: self._value(key, value, entry)
+            for key, value in sorted((preset | entry.params | point).items())
         }
         return name, registered, Recipe(path, params, self._digests[cls])
 
-    def _value(self, key: str, value: Any) -> Any:
-        """A parameter's value, or the recipe of the method that it names."""
+    def _value(self, key: str, value: Any, owner: PartEntry) -> Any:
+        """A parameter's value, with a recipe for each method that it names."""
         last = key.rpartition("__")[2]
-        by_key = last in _CLASSIFIER_PARAMETERS | _RESAMPLER_PARAMETERS and isinstance(value, str | dict)
-        if not (by_key or (isinstance(value, dict) and "import" in value)):
-            return value.tolist() if isinstance(value, np.generic | np.ndarray) else value
+        if last in _NAMED_PARTS_PARAMETERS and _is_named_parts(value):
+            return [
+                (name, part if part in ("passthrough", "drop") else self._part(key, part))
+                for name, part in value
+            ]
+        if isinstance(value, dict) and "import" in value:
+            return self._part(key, value)
+        # An imported class may mean something else by these parameters' names.
+        foreign_word = (
+            owner.import_ and isinstance(value, str) and value.casefold() not in _REGISTRIES["part"]
+        )
+        if (
+            last in _CLASSIFIER_PARAMETERS | _RESAMPLER_PARAMETERS
+            and isinstance(value, str | dict)
+            and not foreign_word
+        ):
+            return self._part(key, value)
+        return _plain(key, value)
+
+    def _part(self, key: str, value: Any) -> Recipe:
         try:
             entry = PartEntry.model_validate(value)
         except ValidationError:
@@ -109,6 +130,11 @@ class Resolver:
             raise InputError(
                 f"`import: {path}` must be module.Class, such as my_methods.MyClass for my_methods.py."
             )
+        package = module_name.partition(".")[0]
+        if package in own_code.RESERVED and (self._loaded.folder / f"{package}.py").exists():
+            raise InputError(
+                f"{package}.py has the name of a module that Python or imbbench needs. Rename it."
+            )
         try:
             if path not in self._own:
                 self._own[path] = own_code.collect(module_name, self._loaded.folder)
@@ -122,7 +148,7 @@ class Resolver:
             ) from None
         except (Exception, SystemExit) as error:
             raise InputError(
-                f"importing {module_name} failed{_where(error)}: {error!r}. Mend that file."
+                f"importing {module_name} failed{own_code.place_of(error)}: {error!r}. Mend that file."
             ) from None
         if cls is None:
             classes = (name for name, value in vars(module).items() if isinstance(value, type))
@@ -131,6 +157,28 @@ class Resolver:
         if not isinstance(cls, type) or not all(hasattr(cls, method) for method in needed):
             raise InputError(f"{path} is not a class with `{'` and `'.join(needed)}`. Name one that is.")
         return cls
+
+
+def _is_named_parts(value: Any) -> bool:
+    return isinstance(value, list) and all(
+        isinstance(pair, list | tuple) and len(pair) == 2 for pair in value
+    )
+
+
+def _plain(key: str, value: Any) -> Any:
+    """Only plain data can be hashed for the cache, stored with the results and sent to any worker."""
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, list | tuple):
+        return (list if isinstance(value, list) else tuple)(_plain(key, item) for item in value)
+    if isinstance(value, dict):
+        return {_plain(key, name): _plain(key, item) for name, item in value.items()}
+    if value is None or isinstance(value, str | int | float):
+        return value
+    raise InputError(
+        f"`{key}` is a {type(value).__name__}. Give numbers, text, lists or mappings, "
+        "and a method as {name: ...} or {import: module.Class}."
+    )
 
 
 def _look_up(name: str, role: str) -> Method:
@@ -156,20 +204,15 @@ def _check_parameters(name: str, recipe: Recipe, candidate: dict[str, Any]) -> N
         candidate = candidate | {"categorical_features": [0]}
     try:
         method = recipe.build(0, **candidate)
-        # scikit-learn's convention, then this package's: both check values without needing data.
-        if hasattr(method, "_parameter_constraints"):
-            method._validate_params()
-        if hasattr(method, "_check_parameters"):
-            method._check_parameters()
+        nested = (key.rpartition("__")[0] for key in recipe.params | candidate if "__" in key)
+        for part in (method, *(method.get_params()[key] for key in nested)):
+            # scikit-learn's convention, then this package's: both check values without needing data.
+            if hasattr(part, "_parameter_constraints"):
+                part._validate_params()
+            if hasattr(part, "_check_parameters"):
+                part._check_parameters()
     except (Exception, SystemExit) as error:
         raise InputError(f"{name}: {str(error).rstrip('.')}. Correct its `params`.") from None
-
-
-def _where(error: BaseException) -> str:
-    if isinstance(error, SyntaxError):
-        return f" at {Path(error.filename or '').name}, line {error.lineno}"
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f" at {Path(frame.filename).name}, line {frame.lineno}"
 
 
 def _short(value: Any) -> str:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from imbbench import terms
 from imbbench.errors import InputError
@@ -54,9 +54,19 @@ class StoredConfig(BaseModel):
     first_table: int | None = None
     cv: dict[str, int | float]
     scale: str
-    protocols: list[str]
-    metrics: list[str]
+    protocols: list[str] = Field(min_length=1)
+    metrics: list[str] = Field(min_length=1)
     seed: int
+
+    @field_validator("cv")
+    @classmethod
+    def _is_whole(cls, cv: dict[str, int | float]) -> dict[str, int | float]:
+        if (
+            set(cv) not in ({"folds", "repeats"}, {"holdout", "repeats"})
+            or not 0 < cv.get("holdout", 0.5) < 1
+        ):
+            raise ValueError
+        return cv
 
 
 class StoredRun(BaseModel):
@@ -77,6 +87,10 @@ class Pair(NamedTuple):
     @property
     def resamples(self) -> bool:
         return self.resampler != NO_RESAMPLER
+
+    def title(self, protocol: str) -> str:
+        """Its name in a view of one protocol. Without a resampler it cannot leak, and says so."""
+        return str(self) if self.resamples or protocol == terms.IN_FOLD else f"{self} (in-fold)"
 
     def __str__(self) -> str:
         return f"{self.resampler} + {self.classifier}" if self.resamples else self.classifier

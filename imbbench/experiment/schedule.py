@@ -7,7 +7,6 @@ from imbbench import terms
 from imbbench.experiment.cache import Cache
 from imbbench.experiment.plan import Cell, Plan
 from imbbench.experiment.recipe import Spec
-from imbbench.experiment.splits import INNER_FOLDS
 from imbbench.experiment.task import Fit, Task
 
 _PRESET_COLUMNS = 10
@@ -60,7 +59,4 @@ def _effort(cell: Cell) -> float:
         size = (rows / 1000) ** (2 if spec.registered.quadratic else 1) * (columns / _PRESET_COLUMNS) ** 0.5
         return spec.registered.cost * (_FIXED_SHARE + (1 - _FIXED_SHARE) * size)
 
-    fits = 1
-    if cell.resampler.uses_inner_folds or cell.classifier.uses_inner_folds:
-        fits += INNER_FOLDS * len(cell.resampler.candidates) * len(cell.classifier.candidates)
-    return 1 + fits * (cost(cell.resampler) + cost(cell.classifier))
+    return 1 + (1 + cell.inner_fits) * (cost(cell.resampler) + cost(cell.classifier))

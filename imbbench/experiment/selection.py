@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from imbbench.experiment.metrics import count_metrics, measure, threshold_curve
 from imbbench.experiment.predictions import Predictions, predict
 from imbbench.experiment.recipe import Spec, described
-from imbbench.experiment.training import TrainingSet
+from imbbench.experiment.training import TrainingSet, watching_global_generators
 from imbbench.terms import direction
 
 
@@ -41,7 +41,8 @@ def fit_classifier(classifier: Spec, params: dict[str, Any], seed: int, X: np.nd
     assert classifier.recipe is not None
     model = classifier.recipe.build(seed, **params)
     # Copies, since the rows are shared and a user's method may write to them.
-    model.fit(X.copy(), y.copy())
+    with watching_global_generators():
+        model.fit(X.copy(), y.copy())
     return model
 
 

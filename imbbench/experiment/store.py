@@ -54,12 +54,9 @@ def _field(value: Any) -> Any:
 
 
 def _describe_run(plan: Plan) -> dict[str, Any]:
-    config = plan.config
-    written = config.model_dump(by_alias=True, exclude_defaults=True)
-    defaults = config.model_dump(include={"cv", "scale", "protocols", "metrics", "seed"}, exclude_none=True)
     return {
         "format_version": layout.FORMAT_VERSION,
-        "config": described(written | defaults),
+        "config": plan.config.as_stored(),
         "versions": versions(),
         "datasets": [_describe_dataset(dataset) for dataset in plan.datasets],
         "resamplers": {spec.label: _describe_spec(spec) for spec, _ in plan.methods},

@@ -1,5 +1,6 @@
 """A set of training rows, and everything that is learned from them before a classifier sees them."""
 
+import random
 import time
 import warnings
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from imbbench.experiment.own_code import place_of
 from imbbench.experiment.preprocess import Preprocessor
 from imbbench.experiment.recipe import Recipe
 from imbbench.experiment.splits import INNER_FOLDS, Scheme, make_splits
@@ -84,7 +86,7 @@ class TrainingSet:
         given = cleaned if before_encoding else preprocessor.encode(cleaned)
         sampler = self.resampler.build(self.resampler_seed, **params)
         X, y = given.copy(), self.y.copy()
-        with noting("resampler") as notes:
+        with noting("resampler") as notes, watching_global_generators():
             start = time.perf_counter()
             X, y = sampler.fit_resample(X, y)
             seconds = time.perf_counter() - start
@@ -117,12 +119,28 @@ def noting(role: str) -> Iterator[list[str]]:
     notes += list(dict.fromkeys(f"{role}: {_one_line(warning.message)}" for warning in caught))[:5]
 
 
+@contextmanager
+def watching_global_generators() -> Iterator[None]:
+    """No seed governs them, so a method that draws from one cannot be repeated."""
+
+    def state() -> tuple[Any, ...]:
+        _, keys, *position = np.random.get_state()  # noqa: NPY002
+        return np.asarray(keys).tobytes(), position, random.getstate()
+
+    before = state()
+    yield
+    if state() != before:
+        warnings.warn(
+            "it uses a global random generator, so its scores may differ between runs. Draw from `random_state` alone.",
+            stacklevel=1,
+        )
+
+
 def reason_for(error: BaseException) -> str:
     if isinstance(error, ResamplerError):
         return str(error)
-    return _one_line(
-        error if type(error) is ValueError and str(error) else f"{type(error).__name__}: {error}"
-    )
+    message = error if type(error) is ValueError and str(error) else f"{type(error).__name__}: {error}"
+    return _one_line(message) + place_of(error)
 
 
 def _one_line(message: object) -> str:

@@ -23,8 +23,8 @@ class _Forked:
         (request_out, request_in), (reply_out, reply_in) = os.pipe(), os.pipe()
         sys.stdout.flush()
         sys.stderr.flush()
-        parent, self._pid = os.getpid(), os.fork()
-        if self._pid == 0:
+        parent, self.pid = os.getpid(), os.fork()
+        if self.pid == 0:
             try:
                 os.close(request_in)
                 os.close(reply_out)
@@ -36,16 +36,9 @@ class _Forked:
         os.close(reply_in)
         self.stdin: IO[bytes] = os.fdopen(request_in, "wb")
         self.stdout: IO[bytes] = os.fdopen(reply_out, "rb")
-        self._reaped = False
-
-    def kill(self) -> None:
-        if not self._reaped:
-            with suppress(ProcessLookupError):
-                os.kill(self._pid, signal.SIGKILL)
 
     def wait(self) -> int:
-        self._reaped = True
-        return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 
 def _can_fork() -> bool:
@@ -131,7 +124,7 @@ class Worker:
 
     def _time_out(self) -> None:
         self._timed_out = True
-        self._process.kill()
+        child.kill_with_descendants(self._process.pid)
 
     def _reason(self, status: int) -> str:
         if self._timed_out:
@@ -145,7 +138,7 @@ class Worker:
         process, self._process = self._process, None
         if process is None:
             return 1
-        process.kill()
+        child.kill_with_descendants(process.pid)
         for pipe in (process.stdin, process.stdout):
             with suppress(OSError):
                 pipe.close()
@@ -155,7 +148,7 @@ class Worker:
         """Makes a `run` in progress return."""
         self._stopped = True
         if process := self._process:
-            process.kill()
+            child.kill_with_descendants(process.pid)
 
     def close(self) -> None:
         self._reap()

@@ -52,6 +52,8 @@ def test_each_verdict(user, in_fold, before_split, verdict):
         ({"equals": 0.903}, "within noise"),
         ({"equals": 0.95}, "does not hold"),
         ({"equals": 0.95, "within": 0.06}, "holds"),
+        ({"equals": 0.93, "within": 0.029}, "within noise"),
+        ({"better_than": {}, "by_percent": 13}, "within noise"),
         ({"same_as": {}}, "does not hold"),
         ({"steadier_than": {}}, "does not hold"),
         ({"better_than": {"resampler": "smote"}}, "not run"),
@@ -69,6 +71,44 @@ def test_a_clear_rise_over_a_small_unsteady_mean_holds(user):
     baseline = np.resize([0.0, 0.0, 0.6, 0.5, 0.0], 10)
     store(user, {("d", "in-fold", "none", "knn"): baseline, ("d", "in-fold", "new", "knn"): 0.95 + NOISE})
     assert audited(user, BETTER | {"by_percent": 15}, protocol="in-fold")["verdict"].item() == "holds"
+
+
+def test_a_verdict_that_rests_on_one_protocol_names_it(user):
+    experiment(user, 0.7, 0.801)
+    audited(user, BETTER)
+    text = user("audit", "results", "--published", "p.yaml").stdout
+    assert "DOES NOT HOLD in-fold (within noise before-split): It is so." in text
+
+
+@pytest.mark.parametrize(("statement", "folds"), [("steadier_than", 2), ("better_than", 1)])
+def test_too_few_splits_decide_nothing(user, statement, folds):
+    store(
+        user,
+        {
+            ("d", "in-fold", "none", "knn"): [0.1, 0.9][:folds],
+            ("d", "in-fold", "new", "knn"): [0.9, 0.91][:folds],
+        },
+    )
+    check = {"metric": "auc", "of": {"resampler": "new"}, statement: {}}
+    (claim,) = audited(user, check, protocol="in-fold").itertuples()
+    assert claim.verdict == "within noise" and "too few splits" in claim.evidence
+
+
+def test_a_copy_or_a_namesake_is_not_taken_for_the_papers_experiment(user):
+    copy = user.copy_of("ecfcm").rename("results/ecfcm-old") / "scores.csv"
+    copy.write_text("".join(copy.read_text().splitlines(keepends=True)[:30]))
+    user.copy_of("ecfcm")
+    assert "not run" not in set(user.csv("audit", "results").query("paper == 'ECFCM'")["verdict"])
+    assert "CAUTION" not in user("audit", RESULTS).stdout
+    user.run(name="dpcr-elm")
+    for form in ("text", "csv"):
+        assert "differs from the bundled config" in user("audit", "results", "--format", form).output
+
+
+def test_a_value_is_held_only_to_its_own_decimals(user):
+    experiment(user)
+    audited(user, cells=user.write("cells.csv", CELLS.replace("0.80", "0.8012")))
+    assert "AUC 0.95 0.900" in unwrapped(user("audit", "results", "--published", "p.yaml").stdout)
 
 
 def test_changing_stored_scores_changes_a_verdict(user):
@@ -112,6 +152,7 @@ def test_counts_that_exist_are_never_called_impossible():
         acc = np.mean(1 - (missed + alarms) / (positives + negatives))
         f1 = np.mean(2 * (positives - missed) / (2 * positives - missed + alarms))
         verdicts.add(judge(Printed.of(round(acc, 2), 2), Printed.of(round(f1, 2), 2), folds))
+        verdicts.add(judge(Printed.of(int(acc * 100) / 100, 2), Printed.of(int(f1 * 100) / 100, 2), folds))
     assert verdicts == {"consistent", "not as pooled counts"}
 
 
@@ -120,6 +161,7 @@ def test_counts_that_exist_are_never_called_impossible():
     [
         CELLS,
         "\ufeffTable 1\n\n" + CELLS.replace(",", ";").replace(".", ",").replace("\n", "\r\n") + ";;;;\r\n",
+        CELLS.replace("0.95", "9.5E-01"),
         CELLS.upper().replace(",", "\t"),
         CELLS.replace("0.95", "95%").replace("0.80", ".8").replace(",", ", "),
     ],

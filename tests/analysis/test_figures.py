@@ -6,6 +6,7 @@ from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
 from imbbench.analysis.figures import curves
+from tests.analysis.stored import store_means
 from tests.support import RESULTS
 
 
@@ -49,6 +50,13 @@ def test_curves_are_never_drawn_from_another_runs_predictions(user):
             (RESULTS / "enwsvm-random" / name).read_bytes()
         )
     assert "not stored here" in user.refused("plot", "results", "--figure", "roc")
+
+
+def test_what_cannot_be_drawn_is_said(user):
+    store_means(user, {"a": [np.nan]})
+    assert "have no numbers" in user.refused("plot", "results", "--figure", "means")
+    store_means(user, {"\U00013000": [0.5]})
+    assert "drawn as boxes" in user("plot", "results", "--figure", "means").stderr
 
 
 def test_the_areas_under_the_curves_are_the_tables_auc_and_ap():

@@ -62,11 +62,23 @@ def test_what_is_left_out_is_named_with_its_reason(user):
     assert "d0: no number for once" in text
 
 
+def test_two_methods_are_judged_by_their_own_test(user):
+    gaps = np.array([-0.001] * 5 + [0.1] * 9) * np.linspace(1, 2, 14)
+    store_means(user, {"a": 0.7 + gaps, "b": [0.7] * 14})
+    assert user.csv("rank", "results")["different"].item()
+
+
+def test_two_datasets_that_agree_are_no_evidence(user):
+    store_means(user, {"a": [0.9, 0.8], "b": [0.7, 0.7]})
+    assert "p = 0.500" in unwrapped(user("rank", "results").stdout)
+
+
 def test_protocols_are_never_mixed(user):
     levels = {("in-fold", "none"): 0.7, ("in-fold", "smote"): 0.6, ("before-split", "smote"): 0.99}
     store(user, {(d, *key, "knn"): [value] * 2 for d in "xy" for key, value in levels.items()})
     assert user.csv("rank", "results")["method"].tolist() == ["knn"]
     assert user.csv("rank", "results", "--protocol", "before-split")["method"].tolist() == ["smote + knn"]
+    assert user.csv("rank", "results", "--protocol", "before-split")["other"].tolist() == ["knn (in-fold)"]
     for form in ("text", "csv"):
         assert "leaks" in user("rank", "results", "--protocol", "before-split", "--format", form).output
 

@@ -77,6 +77,12 @@ def test_text_fits_100_columns(user, command):
     assert 60 < max(map(len, user(*command).stdout.splitlines())) <= 100
 
 
+def test_wide_characters_fit_too(user):
+    store_means(user, {"模糊聚类" * 12: [0.6] * 8, "tree": [0.5] * 8})
+    lines = (user("table", "results").stdout + user("rank", "results").stdout).splitlines()
+    assert max(len(line) + sum(character in "模糊聚类" for character in line) for line in lines) <= 100
+
+
 @pytest.mark.parametrize("command", ["table", "audit", "rank", "plot", "report"])
 def test_empty_and_unfinished_folders(user, command):
     assert "no such folder" in user.refused(command, "results")

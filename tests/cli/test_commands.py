@@ -65,5 +65,6 @@ def test_the_leak_test_shows_the_leak_and_leaves_results_alone(user):
 
 def test_the_leak_test_says_what_before_split_cannot_run(user):
     config = user.config(resamplers=["smote"], classifiers=[{"name": "naive-bayes", "threshold": "f1"}])
-    text = user("leak-test", config, "--shuffles", 2).stdout
+    text = user("leak-test", config, "--shuffles", 2).output
+    assert text.count("test rows have a copy") == 1
     assert "0.500" in text and "before-split refuses" in text

@@ -28,6 +28,23 @@ def test_it_fits_its_folds_and_neighbours_to_a_tiny_minority(user, quick):
     assert set(user.scores("results/d")["status"]) == {"ok"}
 
 
+def test_boosting_can_split_a_small_under_sampled_set(user, monkeypatch):
+    monkeypatch.setattr(panel, "LEARNERS", ("gradient-boosting",))
+    keys = panel.panel(200, 24, 24, False) | {"resamplers": ["rus"], "methods": None, "cv": {"folds": 5}}
+    dataset = user.gaussians(176, 24, shift=3)
+    user.run(datasets=[dataset], **keys)
+    assert user.mean("auc") > 0.9
+    assert (
+        "the same score"
+        in user.run(datasets=[dataset], **keys | {"classifiers": ["gradient-boosting"]}).stderr
+    )
+
+
+def test_it_never_replaces_another_experiment(user, quick):
+    user.run(name="d", datasets=[user.gaussians()])
+    assert "another experiment" in user.refused("compare", "d.csv")
+
+
 def test_it_never_replaces_a_users_config(user, quick):
     user.gaussians()
     user.write("results/d/config.yaml", "mine")

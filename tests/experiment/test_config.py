@@ -22,6 +22,10 @@ WIDE = dict.fromkeys(["max_depth", "max_features", "min_samples_leaf", "max_leaf
         ("classifiers: [{name: svm, params: {C: 1}, sweep: {C: [2]}}]", ["more than one"]),
         ("classifiers: [{name: bagging, params: {estimator: c54}}]", ["'c45'"]),
         ("classifiers: [{name: akmeans, params: {rule: best}}]", ["rule"]),
+        (
+            "classifiers: [{name: bagging, params: {estimator: svm}, tune: {estimator__C: [-1]}}]",
+            ["'C'", "-1"],
+        ),
         ("classifiers: [smote]", ["is a resampler"]),
         ("classifiers: [svm, {name: svm, params: {C: 2}}]", ["two different classifiers", "label"]),
         ("classifiers: [{name: svm, threshold: recall}]", ["threshold"]),
@@ -63,6 +67,10 @@ def test_bad_methods_and_yaml(user, second_line, expected):
         ({"resamplers": [{"name": "smote", "params": {"sampling_strategy": 2.0}}]}, "sampling_strategy"),
         ({"resamplers": [{"name": "fcm", "params": {"m": 1}}]}, "fcm: m"),
         ({"resamplers": [{"name": "smote", "label": "none"}]}, "called 'none'"),
+        (
+            {"resamplers": ["none", "ros"], "classifiers": ["knn", {"name": "svm", "label": "ros + knn"}]},
+            "two methods",
+        ),
         ({"cv": {"folds": 1}}, "cv.folds"),
         ({"cv": {"folds": 5, "holdout": 0.2}}, "not both"),
         ({"cv": {"holdout": 0.001}}, "nearer 0.5"),

@@ -42,6 +42,27 @@ def test_a_timeout_costs_only_its_cell(user):
     assert list(user.scores()["reason"].fillna("")) == ["it passed the timeout of 2 s"] * 2 + [""] * 2
 
 
+@pytest.mark.parametrize("then", ["time.sleep(600)", "os._exit(3)"])
+def test_processes_that_a_method_starts_end_with_it(user, then):
+    source = f"""
+        import os, time
+        from sklearn.naive_bayes import GaussianNB
+
+        class Forks(GaussianNB):
+            def fit(self, X, y):
+                if not (pid := os.fork()):
+                    time.sleep(600)
+                with open({str(user.folder / "fits.log")!r}, "a") as log:
+                    print(pid, file=log)
+                {then}
+    """
+    user.write("forks.py", source)
+    user.run("--timeout", 2, classifiers=[{"import": "forks.Forks"}], cv={"holdout": 0.3}, status=1)
+    assert ("timeout" if "sleep" in then else "exit status 3") in user.scores()["reason"][0]
+    assert fits_logged(user)
+    wait_until(lambda: all(map(is_gone, fits_logged(user))))
+
+
 def test_a_worker_that_dies_once_costs_nothing(user):
     user.run("--jobs", 1, classifiers=[gated(user, fault="die-once")])
     assert len(fits_logged(user)) == 6
@@ -117,6 +138,7 @@ def test_the_three_files_are_replaced_together(user, monkeypatch):
 DAMAGE = {
     "run.json is cut": ("run.json", lambda data: data[:50]),
     "run.json lacks a key": ("run.json", lambda data: data.replace(b'"datasets"', b'"sets"')),
+    "run.json lacks the repeats": ("run.json", lambda data: data.replace(b'"repeats"', b'"times"', 1)),
     "scores.csv is empty": ("scores.csv", lambda data: b""),
     "scores.csv is cut in a row": ("scores.csv", lambda data: data[:-20]),
     "scores.csv has a word for a number": ("scores.csv", lambda data: data.replace(b",0.", b",x.", 1)),

@@ -43,6 +43,12 @@ class Judgement:
     claim: Claim
     verdict: str
     evidence: list[str]
+    scope: str = ""
+    """Where the protocols disagree and the verdict alone would hide it, which one decided."""
+
+    @property
+    def qualified_verdict(self) -> str:
+        return f"{self.verdict} {self.scope}".strip()
 
 
 def judge_claim(claim: Claim, protocol: str, experiment: str, results: Results | None) -> Judgement:
@@ -61,7 +67,14 @@ def judge_claim(claim: Claim, protocol: str, experiment: str, results: Results |
     evidence = [
         f"{terms.PROTOCOL_TITLES[name]}, {outcome}: {text}" for name, (outcome, text) in found.items()
     ]
-    return Judgement(claim, verdict, evidence)
+    scope = ""
+    if as_published != leak_free and verdict in (HOLDS, FAILS):
+        scope = (
+            f"in-fold ({as_published} before-split)"
+            if verdict == leak_free
+            else f"before-split ({leak_free} in-fold)"
+        )
+    return Judgement(claim, verdict, evidence, scope)
 
 
 def _under(claim: Claim, protocol: str, results: Results) -> tuple[str, str]:
@@ -173,11 +186,14 @@ def _compare(check: Check, scores: _Scores, subject: list[Pair], rival: list[Pai
         # The spread between splits of these very rows is the claim, so shared training rows need no correction.
         spreads = [(b - b.mean()) ** 2 - (a - a.mean()) ** 2 for a, b in paired]
         lead = statistics.mean_of([statistics.corrected_mean(values, 0) for values in spreads])
+        if min(map(len, spreads)) < 3:  # Two values lie equally far from their mean, whatever the noise.
+            lead = lead._replace(error=np.nan)
     else:
         lead = scores.uncertain_mean([sign * (a - b) for a, b in paired])
     p = lead.p()
     if check.same_as or check.equals is not None:
         close = abs(lead.mean) <= check.within
+        p = lead.p(np.copysign(check.within, lead.mean))
         return _Comparison(
             text + ("" if close else f" ({p_clause(p)})"),
             close,
@@ -203,10 +219,13 @@ def _compare_gain(
     kind = "a gain" if len(paired) == 1 else "a mean gain per dataset"
     # A ratio over a small mean is unsteady, so the plain difference tells whether there is any rise.
     rise = scores.uncertain_mean([sign * (a - b) for a, b in paired])
-    text += f" ({p_clause(rise.p())}), {kind} of {gain.mean:+.2f}% ± {gain.margin():.2f}"
-    text += f" against the published {claimed:+g}%"
-    ahead = gain.mean > 0 and rise.mean > 0
-    return _Comparison(text, ahead, ahead and rise.p() < ALPHA and short >= ALPHA, short, gain.mean - claimed)
+    text += f" ({p_clause(rise.p())}), {kind} of {gain.mean:+.2f}%"
+    text += (
+        f" ± {gain.margin():.2f}" * bool(np.isfinite(gain.error)) + f" against the published {claimed:+g}%"
+    )
+    as_claimed = round(gain.mean, 2) >= round(claimed, 2) and rise.mean > 0
+    p_against = min(short, _known(rise.p()) if rise.mean < 0 else 1)
+    return _Comparison(text, as_claimed, as_claimed and rise.p() < ALPHA, p_against, gain.mean - claimed)
 
 
 def _known(p: float) -> float:

@@ -19,12 +19,17 @@ class Printed(NamedTuple):
         slack = 0.5 * 10.0**-decimals + 1e-9
         return cls(value - slack, value + slack)
 
+    def or_truncated(self) -> "Printed":
+        """Also those that give it when their further digits are cut off."""
+        return self._replace(high=self.high + (self.high - self.low) / 2)
+
 
 def judge(acc: Printed, f1: Printed, folds: Sequence[tuple[int, int]]) -> Consistency:
     """`folds` holds each test fold's positive and negative rows."""
     if _pooled_counts_fit(acc, f1, *map(sum, zip(*folds, strict=True))):
         return "consistent"
-    return "not as pooled counts" if _fold_means_may_fit(acc, f1, folds) else "impossible"
+    may_fit = _fold_means_may_fit(acc.or_truncated(), f1.or_truncated(), folds)
+    return "not as pooled counts" if may_fit else "impossible"
 
 
 def _f1(positives: int, missed: np.ndarray, errors: np.ndarray | int) -> np.ndarray:

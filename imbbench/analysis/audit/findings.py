@@ -9,6 +9,7 @@ import pandas as pd
 from imbbench import terms
 from imbbench.analysis.audit.cells import compare_cells, compare_gains
 from imbbench.analysis.audit.claims import VERDICTS, Judgement, judge_claim
+from imbbench.analysis.audit.matching import departures, experiments_of
 from imbbench.analysis.audit.published import Paper
 from imbbench.analysis.caveats import partial_notice
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table, number, score
@@ -41,7 +42,7 @@ class Audit:
 
 def audit(paper: Paper, experiments: Sequence[Results]) -> Audit:
     file = paper.file
-    by_name = {results.name: results for results in experiments}
+    by_name = experiments_of(paper, experiments)
     present = [by_name[name] for name in (file.experiment, *file.other_readings) if name in by_name]
     main = present[0].name if present else file.experiment
     readings = [
@@ -51,9 +52,7 @@ def audit(paper: Paper, experiments: Sequence[Results]) -> Audit:
         judge_claim(claim, file.protocol, claim.experiment or main, by_name.get(claim.experiment or main))
         for claim in file.claims
     ]
-    return Audit(
-        paper, main, readings, judgements, [by_name[name] for name in by_name if name in paper.experiments]
-    )
+    return Audit(paper, main, readings, judgements, list(by_name.values()))
 
 
 def tidy_audit(audits: Sequence[Audit]) -> pd.DataFrame:
@@ -83,6 +82,7 @@ def summary_blocks(audits: Sequence[Audit]) -> list[Block]:
     blocks: list[Block] = [
         block for found in audits for results in found.used for block in partial_notice(results)
     ]
+    blocks += map(Paragraph, _changed_designs(audits))
     if any(found.judgements for found in audits):
         blocks.append(verdict_table(audits))
     items = [Item(line) for found in audits for line in _cell_findings(found)]
@@ -91,6 +91,33 @@ def summary_blocks(audits: Sequence[Audit]) -> list[Block]:
     if any(found.paper.file.protocol == terms.BEFORE_SPLIT for found in audits):
         blocks.append(Paragraph(f"{terms.LEAK_NOTICE} In-fold is leak-free."))
     return blocks
+
+
+def _changed_designs(audits: Sequence[Audit]) -> Iterator[str]:
+    for results in (results for found in audits for results in found.used):
+        if keys := departures(results):
+            yield (
+                f"CAUTION: {results.folder} differs from the bundled config '{results.name}' in {', '.join(keys)}, "
+                "so it may not be the paper's experiment."
+            )
+
+
+def _unmatched_cells(reading: Reading) -> str:
+    absent = reading.cells[reading.cells["gap"].isna()]
+    if absent.empty:
+        return ""
+    first = absent.iloc[0]
+    return (
+        f"{len(absent)} of {len(reading.cells)} published cells have no result, such as {first['dataset']}, "
+        f"{Pair(first['resampler'], first['classifier'])}. Names must match the experiment's labels."
+    )
+
+
+def cautions(audits: Sequence[Audit]) -> list[str]:
+    """What the tidy form cannot say."""
+    leaks = any(found.used and found.paper.file.protocol == terms.BEFORE_SPLIT for found in audits)
+    unmatched = (_unmatched_cells(reading) for found in audits for reading in found.readings)
+    return [*[terms.LEAK_NOTICE] * leaks, *_changed_designs(audits), *filter(None, unmatched)]
 
 
 def verdict_table(audits: Sequence[Audit]) -> Table:
@@ -113,13 +140,7 @@ def _cell_findings(found: Audit) -> Iterator[str]:
         ]
         text = f"{file.title}, run as '{reading.results.name}'. "
         text += f"Cells within {_CLOSE} of the published value: {'; '.join(parts)}." if parts else ""
-        if absent := len(reading.cells) - len(cells):
-            first = reading.cells[reading.cells["gap"].isna()].iloc[0]
-            text += f" {absent} of {len(reading.cells)} published cells have no result, such as {first['dataset']}, "
-            text += (
-                f"{Pair(first['resampler'], first['classifier'])}. Names must match the experiment's labels."
-            )
-        yield text
+        yield f"{text} {_unmatched_cells(reading)}".strip()
         leaking = cells[(cells["protocol"] == terms.BEFORE_SPLIT) & (cells["metric"] == "auc")]
         if len(leaking) and reading is found.readings[0]:
             published, reproduced, in_fold = (
@@ -136,7 +157,10 @@ def paper_blocks(found: Audit) -> list[Block]:
     blocks: list[Block] = [Heading(file.title)]
     blocks += [Paragraph(text) for text in (file.citation, file.caveat) if text]
     if found.judgements:
-        items = [Item(f"{j.verdict.upper()}: {j.claim.text}", j.evidence) for j in found.judgements]
+        items = [
+            Item(f"{f'{j.verdict.upper()} {j.scope}'.strip()}: {j.claim.text}", j.evidence)
+            for j in found.judgements
+        ]
         blocks.append(Bullets("Claims", items))
     return blocks
 
@@ -189,8 +213,8 @@ def _consistency_blocks(cells: pd.DataFrame) -> list[Block]:
     ]
     text = (
         f"In {len(odd)} of {len(judged)} rows, no pooled confusion matrix gives both the printed Acc and F1. "
-        f"In {(odd['consistency'] == 'impossible').sum()} of them, no counts fold by fold do either. This assumes "
-        "the F1 of the positive class and stratified folds like the experiment's; "
+        f"In {(odd['consistency'] == 'impossible').sum()} of them, no counts fold by fold do either, "
+        "rounded or truncated. This assumes the F1 of the positive class and stratified folds like the experiment's; "
         "the authors may have meant another F1."
     )
     header = ["dataset", "method", "Acc", "F1", "as means over folds"]

@@ -11,6 +11,7 @@ from imbbench.errors import InputError, suggest
 
 MAX_BYTES = 5_000_000
 MEAN_ROW = "mean"
+_CELL_COLUMNS = ("dataset", "resampler", "classifier", "metric", "value")
 _METRICS = {name: name for name in terms.METRICS} | {
     title.casefold(): name for name, title in terms.METRIC_TITLES.items()
 }
@@ -35,17 +36,13 @@ class PublishedGain(NamedTuple):
 
 
 def read_cells(path: Path) -> list[PublishedCell]:
-    rows = list(_rows(path, ("dataset", "resampler", "classifier", "metric", "value")))
-    # A spreadsheet saves 0.90 as 0.9, so a metric's precision is the most that any of its values shows.
-    decimals: dict[str, int] = {}
-    for (*_, metric, text), place in rows:
-        decimals[metric] = max(decimals.get(metric, 0), _number(text, place)[1])
     cells = []
-    for (dataset, resampler, classifier, metric, text), place in rows:
-        value = _number(text, place)[0] / (100 if text.endswith("%") else 1)
+    for (dataset, resampler, classifier, metric, text), place in _rows(path, _CELL_COLUMNS):
+        value, decimals = _number(text, place)
+        value /= 100 if text.endswith("%") else 1
         if not (-1 if metric == "mcc" else 0) <= value <= 1:
             raise InputError(f"{place}: {text} is not between 0 and 1. Write a percentage as 0.87 or 87%.")
-        cells.append(PublishedCell(dataset, resampler, classifier, metric, value, decimals[metric], place))
+        cells.append(PublishedCell(dataset, resampler, classifier, metric, value, decimals, place))
     return cells
 
 
@@ -58,11 +55,15 @@ def read_gains(path: Path) -> list[PublishedGain]:
 
 def _number(text: str, place: str) -> tuple[float, int]:
     """The number as written, and its decimals as a fraction."""
-    found = re.fullmatch(r"([-+]?(?=[.,]?\d)\d*)(?:[.,](\d*))?\s*(%?)", text.replace("−", "-"))
+    found = re.fullmatch(
+        r"([-+]?(?=[.,]?\d)\d*)(?:[.,](\d*))?(?:[eE]([-+]?\d\d?))?\s*(%?)", text.replace("−", "-")
+    )
     if not found:
         raise InputError(f"{place}: '{text}' is not a number. Write one such as 0.87, or remove the row.")
-    whole, fraction, percent = found.groups("")
-    return float(f"{whole}.{fraction}0"), len(fraction) + 2 * bool(percent)
+    whole, fraction, power, percent = found.groups("")
+    return float(f"{whole}.{fraction}0e{power or 0}"), max(
+        0, len(fraction) - int(power or 0) + 2 * bool(percent)
+    )
 
 
 def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[list[str], str]]:

@@ -26,14 +26,17 @@ KINDS: dict[str, Callable[[Request], Iterator[Drawn]]] = {
 def draw(request: Request, kinds: Sequence[str], skipped: Callable[[str], None]) -> Iterator[Drawn]:
     """Save each figure before asking for the next, while the style still applies."""
     kinds_by_reason: dict[str, list[str]] = {}
+    font_notes: set[str] = set()
     for kind in kinds or KINDS:
         try:
-            with style.styled():
+            with style.styled(font_notes.add):
                 for stem, figure in KINDS[kind](request):
                     if partial_notice(request.results):
                         figure.suptitle(f"PARTIAL RESULT. {figure.get_suptitle()}")
                     yield stem, figure
         except CannotDraw as reason:
             kinds_by_reason.setdefault(str(reason), []).append(kind)
+    for note in font_notes:
+        skipped(note)
     for text, undrawn in kinds_by_reason.items():
         skipped(f"Not drawn: {', '.join(undrawn)}: {text}")

@@ -88,7 +88,9 @@ def _draw(
                 look = style.series(index) | (
                     {"markersize": 3.5} if kind == "calibration" else {"marker": ""}
                 )
-                panel.plot(*curves[dataset, str(method)], label=str(method), linewidth=1.3, **look)
+                panel.plot(
+                    *curves[dataset, str(method)], label=method.title(request.protocol), linewidth=1.3, **look
+                )
         panel.set(
             title=style.short(dataset, 34),
             xlabel=axis_titles[0],

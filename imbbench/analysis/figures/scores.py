@@ -9,16 +9,19 @@ from matplotlib.ticker import MaxNLocator
 
 from imbbench import terms
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import Drawn, Request
+from imbbench.analysis.figures.request import CannotDraw, Drawn, Request
 from imbbench.analysis.summary import mean_matrix
 from imbbench.experiment.results import Pair, Results, cell_name
 
 _RUNS_SHOWN = 8
+_NO_NUMBERS = "the cells of {} have no numbers. `imbbench table` says why."
 
 
 def means(request: Request) -> Iterator[Drawn]:
     results, metrics = request.results, request.results.run.config.metrics
     matrices = {(m, p): mean_matrix(results, m, p) for m in metrics for p in results.protocols}
+    if all(matrix.isna().all(axis=None) for matrix in matrices.values()):
+        raise CannotDraw(_NO_NUMBERS.format(results.name))
     # Means must cover the same datasets, so a dataset with a gap is left out for every method.
     gaps = np.any(
         [matrix.dropna(axis=1, how="all").isna().any(axis=1) for matrix in matrices.values()], axis=0
@@ -65,6 +68,8 @@ def leak(request: Request) -> Iterator[Drawn]:
     plain = [Pair("none", method.classifier) for method in resampled]
     unresampled = mean_matrix(results, "auc", terms.IN_FOLD, plain)
     honest, leaking = (mean_matrix(results, "auc", protocol, resampled) for protocol in terms.PROTOCOLS)
+    if honest.isna().all(axis=None) and leaking.isna().all(axis=None):
+        raise CannotDraw(_NO_NUMBERS.format(results.name))
     for panel, dataset in zip(axes, datasets, strict=True):
         panel.hlines(rows, honest.loc[dataset], leaking.loc[dataset], color="#bbbbbb", zorder=1)
         for matrix, look in (
@@ -116,7 +121,8 @@ def _sweep(request: Request, family: str, parameter: str, by_value: dict[float, 
             )
         if min(by_value) > 0 and max(by_value) >= 100 * min(by_value):
             panel.set_xscale("log")
-            panel.set_xticks(list(by_value), [f"{value:g}" for value in by_value])
+            panel.xaxis.set_major_formatter("{x:g}")
+            panel.xaxis.set_minor_formatter("")
         panel.set(title=terms.PROTOCOL_TITLES[protocol], xlabel=parameter, ylabel=terms.METRIC_TITLES[metric])
         panel.grid()
     style.legend_below(figure, 4)
@@ -150,7 +156,7 @@ def _runs(results: Results, request: Request, methods: list[Pair], metric: str) 
             panel.plot(
                 np.arange(len(values)) + 1,
                 values,
-                label=str(method),
+                label=method.title(request.protocol),
                 markersize=3.5,
                 linewidth=1,
                 **style.series(index),

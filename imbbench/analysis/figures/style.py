@@ -3,7 +3,7 @@
 import math
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -11,6 +11,7 @@ from typing import IO, Any
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
 
 # Okabe and Ito's palette for colour-blind readers, without its pale yellow.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY = COLOURS = (
@@ -45,14 +46,22 @@ _SETTINGS: Any = {
     "pdf.fonttype": 42,
     "svg.hashsalt": "imbbench",
 }
+_CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC", "Microsoft YaHei")
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
 
 
 @contextmanager
-def styled() -> Iterator[None]:
-    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+def styled(say: Callable[[str], None]) -> Iterator[None]:
+    """`say` is told if a label has characters that no font here can draw."""
+    installed = {font.name for font in fontManager.ttflist}
+    fonts: Any = {"font.family": ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]}
+    with matplotlib.rc_context(_SETTINGS | fonts), warnings.catch_warnings(record=True) as caught:
+        warnings.filterwarnings("always", "Glyph .* missing from font")
         yield
+    if any("missing from font" in str(warning.message) for warning in caught):
+        say(
+            "Some characters are drawn as boxes. Install the font Noto Sans CJK, or use labels in Latin script."
+        )
 
 
 def panels(title: str, count: int, columns: int, height: float, **shared: Any) -> tuple[Figure, list[Axes]]:

@@ -2,6 +2,9 @@
 
 import textwrap
 from collections.abc import Iterator
+from typing import Any
+
+from wcwidth import wcswidth
 
 from imbbench.analysis.document import Table
 
@@ -10,8 +13,17 @@ _LABEL_SHARE = 0.48
 _HEADER_WIDTH = 12
 
 
-def wrapped(text: str, width: int) -> list[str]:
-    return textwrap.wrap(text, width) or [""]
+def displayed(text: str) -> int:
+    """The columns that it takes on a terminal, where a Chinese character takes two."""
+    return max(wcswidth(text), len(text))
+
+
+def wrapped(text: str, width: int, **options: Any) -> list[str]:
+    for characters in range(width, 0, -1):
+        lines = textwrap.wrap(text, characters, **options) or [""]
+        if max(map(displayed, lines)) <= width:
+            break
+    return lines
 
 
 def column_widths(table: Table, line: int) -> list[int]:
@@ -19,9 +31,9 @@ def column_widths(table: Table, line: int) -> list[int]:
     widths = []
     for index, title in enumerate(table.header):
         is_label = index < table.n_labels
-        widest = max((len(str(row[index])) + (not is_label) for row in table.rows), default=0)
-        title_width = max(map(len, wrapped(title, max(_HEADER_WIDTH, widest))))
-        widths.append(min(max(widest, title_width), int(line * _LABEL_SHARE)))
+        widest = max((displayed(str(row[index])) + (not is_label) for row in table.rows), default=0)
+        title_width = max(map(displayed, wrapped(title, max(_HEADER_WIDTH, widest))))
+        widths.append(min(max(widest, title_width, 1), int(line * _LABEL_SHARE)))
     # Labels get what the numbers leave, but at least their share, so that cut tables stay few.
     room = max(line * _LABEL_SHARE, line - sum(widths[table.n_labels :]) - _GAP * (len(widths) - 1))
     while sum(widths[: table.n_labels]) > room:

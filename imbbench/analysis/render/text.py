@@ -1,6 +1,5 @@
 """Plain text for a terminal of 100 columns."""
 
-import textwrap
 from collections.abc import Iterator
 
 from tabulate import tabulate
@@ -18,7 +17,9 @@ def to_text(blocks: list[Block]) -> str:
 
 
 def fill(text: str, first: str = "", rest: str = "") -> str:
-    return textwrap.fill(text, LINE, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    return "\n".join(
+        wrapped(text, LINE, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False)
+    )
 
 
 def _parts(block: Block) -> Iterator[str]:

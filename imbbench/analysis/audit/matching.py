@@ -1,0 +1,33 @@
+"""Which stored experiments a paper is about."""
+
+from collections.abc import Sequence
+
+from imbbench import resources
+from imbbench.analysis.audit.published import Paper
+from imbbench.errors import InputError
+from imbbench.experiment.config import load_config
+from imbbench.experiment.results import Results
+
+_DESIGN_KEYS = ("datasets", "resamplers", "classifiers", "methods", "cv", "scale")
+
+
+def experiments_of(paper: Paper, experiments: Sequence[Results]) -> dict[str, Results]:
+    """By name. Among copies of an experiment, the folder of that name counts."""
+    found: dict[str, Results] = {}
+    for name in sorted(paper.experiments):
+        named = [results for results in experiments if results.name == name]
+        named = [results for results in named if results.folder.name == name] or named
+        if len(named) > 1:
+            raise InputError(f"{named[0].folder} and {named[1].folder} both hold '{name}'. Give one of them.")
+        if named:
+            found[name] = named[0]
+    return found
+
+
+def departures(results: Results) -> list[str]:
+    """The keys in which an experiment differs from the bundled config of its name."""
+    bundled = resources.CONFIGS / f"{results.name}.yaml"
+    if bundled not in resources.CONFIGS.iterdir():
+        return []
+    expected, stored = load_config(bundled).config.as_stored(), results.run.config.model_dump()
+    return [key for key in _DESIGN_KEYS if expected.get(key) != stored.get(key)]

@@ -1,0 +1,31 @@
+import re
+
+import pytest
+
+from docs.refresh import pages, refreshed
+from imbbench.data.options import ReadOptions
+from imbbench.experiment.config import ClassifierEntry, Config, DatasetEntry
+from tests.support import ROOT
+
+
+@pytest.mark.parametrize("path", pages(), ids=lambda path: path.stem)
+def test_tables_show_the_committed_results(path):
+    page = path.read_text("utf-8")
+    assert refreshed(page) == page, "run `make docs`"
+
+
+def test_every_link_leads_somewhere():
+    for path in pages():
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+            target = path.parent / file if file else path
+            assert target.exists(), f"{path}: {file}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+                assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}, path
+
+
+@pytest.mark.parametrize("model", [Config, ClassifierEntry, DatasetEntry, ReadOptions])
+def test_every_config_key_is_described(model):
+    manual = "".join((ROOT / "docs" / name).read_text("utf-8") for name in ("config.md", "data.md"))
+    keys = [field.alias or name for name, field in model.model_fields.items()]
+    assert [key for key in keys if f"`{key}`" not in manual and f"{{{key}:" not in manual] == []
