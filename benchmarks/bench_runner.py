@@ -1,5 +1,6 @@
 """Whole runs as processes: against the usual script, on two workers against one, and as the work grows."""
 
+import compileall
 import subprocess
 import sys
 import tempfile
@@ -11,6 +12,7 @@ from typing import Any
 import pandas as pd
 import yaml
 
+import imbbench
 from benchmarks.harness import Measurement, best_times, peak_megabytes
 from imbbench.data.load import load_dataset
 from imbbench.data.synthetic import make_dataset
@@ -41,7 +43,9 @@ def small_grid(folder: Path) -> Iterator[Measurement]:
     grid = {"resamplers": ["none", "smote", "rus"], "classifiers": ["tree", "knn", "svm"]}
     script = [sys.executable, str(Path(__file__).with_name("usual_script.py"))]
     commands = run_command(folder, 2, datasets=SMALL_SETS, **grid), [*script, "1"], [*script, "2"]
-    ours, serial, parallel = best_times(*(partial(run_quietly, command, folder) for command in commands))
+    ours, serial, parallel = best_times(
+        *(partial(run_quietly, command, folder) for command in commands), rounds=9
+    )
     yield Measurement(
         "A small grid, speed over the serial script's",
         serial / ours,
@@ -120,6 +124,8 @@ def more_rows(folder: Path) -> Iterator[Measurement]:
 
 
 def measure() -> Iterator[Measurement]:
+    # As an installation does, and as pip has done for the script's libraries.
+    compileall.compile_dir(Path(imbbench.__file__).parent, quiet=1)
     for benchmark in (small_grid, long_run, more_tasks, more_rows):
         with tempfile.TemporaryDirectory() as folder:
             yield from benchmark(Path(folder))

@@ -1,5 +1,6 @@
 """The process that fits. It reads tasks from one pipe and writes each outcome to another as soon as it has it."""
 
+import gc
 import os
 import pickle
 import signal
@@ -44,6 +45,7 @@ def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
     settings = pickle.load(requests)
     own_code.activate(settings.sources)
     datasets = {}
+    gc.freeze()  # A collection would touch, and so copy, every page that is shared with the parent.
     # A fit uses one thread, whatever its `n_jobs` says.
     with parallel_config(backend="sequential"):
         while True:

@@ -4,6 +4,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+# For these classes `predict` would compute the score again and cut it here, so it is asked only to settle ties.
+_CUTS = {"SVC": 0, "KNeighborsClassifier": 0.5, "RandomForestClassifier": 0.5, "ExtraTreesClassifier": 0.5}
+_TIE = 1e-9
+
 
 class Predictions(NamedTuple):
     predicted: np.ndarray
@@ -14,9 +18,6 @@ class Predictions(NamedTuple):
 
 def predict(model: Any, X: np.ndarray) -> Predictions:
     # Each call gets a copy, since a user's method may write to its input.
-    predicted = np.ravel(model.predict(X.copy()))
-    if len(predicted) != len(X) or not ((predicted == 0) | (predicted == 1)).all():
-        raise ValueError("predict must give one label, 0 or 1, for each row")
     positive_column = list(getattr(model, "classes_", (0, 1))).index(1)
     score = probability = None
     if hasattr(model, "predict_proba"):
@@ -27,7 +28,18 @@ def predict(model: Any, X: np.ndarray) -> Predictions:
     if hasattr(model, "decision_function"):
         score = _finite(np.ravel(model.decision_function(X.copy())), (len(X),), "decision_function")
         score = score if positive_column else -score
-    return Predictions(predicted.astype(np.int8), score, probability)
+    return Predictions(_labels(model, X, score), score, probability)
+
+
+def _labels(model: Any, X: np.ndarray, score: np.ndarray | None) -> np.ndarray:
+    is_stock = type(model).__module__.startswith("sklearn.")
+    cut = _CUTS.get(type(model).__name__) if is_stock else None
+    if cut is not None and score is not None and np.abs(score - cut).min() > _TIE:
+        return (score > cut).astype(np.int8)
+    predicted = np.ravel(model.predict(X.copy()))
+    if len(predicted) != len(X) or not ((predicted == 0) | (predicted == 1)).all():
+        raise ValueError("predict must give one label, 0 or 1, for each row")
+    return predicted.astype(np.int8)
 
 
 def _finite(output: Any, shape: tuple[int, ...], method: str) -> np.ndarray:
