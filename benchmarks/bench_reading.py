@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Measurement, best_times
-from imbbench.data.checks import column_warnings
+from imbbench.data.checks import column_warnings, missing_cell_notes
 from imbbench.data.load import load_dataset
 
 ROWS = 1_000_000
@@ -34,11 +34,16 @@ def write_customers(path: Path) -> None:
     frame.to_csv(path, index=False)
 
 
+def read_and_check(path: Path) -> list[str]:
+    dataset = load_dataset(path)
+    return column_warnings(dataset) + missing_cell_notes(dataset)
+
+
 def measure() -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "customers.csv"
         write_customers(path)
-        ours, bare = best_times(lambda: column_warnings(load_dataset(path)), lambda: pd.read_csv(path))
+        ours, bare = best_times(lambda: read_and_check(path), lambda: pd.read_csv(path))
         yield Measurement(
             "Reading and checking a million-row CSV, time over pandas.read_csv's",
             ours / bare,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
-from imbbench.data.spelling import quoted
+from imbbench.data.spelling import listed, quoted
 
 _FEW_VALUES = 20
 """Up to this many distinct values, a column is never taken for ids or free text."""
@@ -41,6 +41,17 @@ def column_warnings(dataset: Dataset) -> list[str]:
         if fault:
             warnings.append(f"Column {name!r} {fault}")
     return warnings
+
+
+def missing_cell_notes(dataset: Dataset) -> list[str]:
+    """Merged cells and formulas without a saved value arrive as gaps too, so gaps are never filled in silence."""
+    counts = dataset.X.isna().sum().sort_values(ascending=False, kind="stable")
+    columns = [f"{count:,} in {name!r}" for name, count in counts[counts > 0].items()]
+    return (
+        [f"Missing cells are filled in from each fold's training rows: {listed(columns, 6)}."]
+        if columns
+        else []
+    )
 
 
 def _spread(rows: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from math import prod
 import numpy as np
 
 from imbbench import terms
-from imbbench.data.checks import column_warnings
+from imbbench.data.checks import column_warnings, missing_cell_notes
 from imbbench.data.dataset import Dataset
 from imbbench.data.duplicates import feature_ids
 from imbbench.errors import InputError
@@ -157,7 +157,7 @@ def _plan_dataset(
         content_digest(matrix),
         folds,
         repeats,
-        dataset.notes,
+        dataset.notes if source.bundled else (*dataset.notes, *missing_cell_notes(dataset)),
         tuple(filter(None, warnings)),
     )
     return planned, preflight

@@ -90,12 +90,13 @@ def test_text_missing_cells_and_unseen_categories_run(user):
     size = np.random.default_rng(0).normal(size=120).round(2).astype(object)
     size[:4] = ["", "?", "NA", "<null>"]
     colour = ["violet", "?", *["red", "blue"] * 59]
-    user.run(
+    result = user.run(
         datasets=[user.gaussians(size=size, colour=colour)],
         resamplers=["none", "smote", "smote-nc"],
         classifiers=["logistic"],
     )
     assert user.scores()["auc"].min() > 0.8
+    assert "4 in 'size', 1 in 'colour'" in result.stderr
 
 
 def test_smote_nc_without_a_nominal_column_is_infeasible(user):
