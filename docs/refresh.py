@@ -12,12 +12,24 @@ from imbbench import terms
 from imbbench.analysis.audit.findings import Audit, audit, verdict_table
 from imbbench.analysis.audit.published import bundled_papers
 from imbbench.analysis.document import Entry, Score, Table, number
-from imbbench.analysis.ranking import rank
+from imbbench.analysis.ranking import Ranking, rank
 from imbbench.analysis.render.markdown import grid
 from imbbench.experiment.layout import SECONDS
 from imbbench.experiment.results import Pair, Results, find_results
 
 ROOT = Path(__file__).parents[1]
+DUELS = [
+    ("smote + tree", "tree"),
+    ("smote + random-forest", "random-forest"),
+    ("smote + random-forest", "random-forest-weighted"),
+    ("extra-trees-f1-threshold", "smote + random-forest"),
+    ("ecfcm", "rus + tree"),
+    ("deflection-forest", "rotation-forest"),
+    ("fcm-enwsvm", "wsvm"),
+    ("akmeans", "splitbal"),
+    ("dpcr + elm", "smote + elm"),
+    ("self-paced-ensemble", "balanced-random-forest"),
+]
 
 
 @cache
@@ -50,14 +62,22 @@ def claims(paper: str) -> Table:
     return Table("", ["claim", "verdict"], rows, 2)
 
 
-def leaderboard() -> Table:
+@cache
+def rankings() -> list[Ranking]:
     results = experiments()["leaderboard"]
-    rankings = [rank(results, metric, terms.IN_FOLD, by_source=True) for metric in results.run.config.metrics]
-    timings = results.timings()
+    return [rank(results, metric, terms.IN_FOLD, by_source=True) for metric in results.run.config.metrics]
+
+
+def metric_titles() -> list[str]:
+    return [terms.METRIC_TITLES[ranking.metric] for ranking in rankings()]
+
+
+def leaderboard() -> Table:
+    timings = experiments()["leaderboard"].timings()
     seconds = timings.groupby(["resampler", "classifier"], observed=True)[SECONDS].sum().sum(axis=1)
     cost = {str(Pair(*method)): total for method, total in seconds.items()}
     columns = []
-    for ranking in rankings:
+    for ranking in rankings():
         leader = ranking.mean_ranks.index[0]
         behind = set(
             ranking.pairs.loc[(ranking.pairs["method"] == leader) & ranking.pairs["different"], "other"]
@@ -73,21 +93,29 @@ def leaderboard() -> Table:
         )
     rows: list[list[Entry]] = [
         [str(method), *(column[method] for column in columns), f"{cost[method] / cost['random-forest']:.2f}"]
-        for method in rankings[0].mean_ranks.index
+        for method in rankings()[0].mean_ranks.index
     ]
-    return Table("", ["method", *(terms.METRIC_TITLES[ranking.metric] for ranking in rankings), "cost"], rows)
+    return Table("", ["method", *metric_titles(), "cost"], rows)
+
+
+def duels() -> Table:
+    def record(ranking: Ranking, method: str, other: str) -> str:
+        pairs = ranking.pairs.set_index(["method", "other"])
+        ahead = (method, other) in pairs.index
+        pair = pairs.loc[(method, other) if ahead else (other, method)]
+        wins, losses = (pair["wins"], pair["losses"]) if ahead else (pair["losses"], pair["wins"])
+        return f"{wins}/{pair['ties']}/{losses}" + (" △" if ahead else " ▽") * bool(pair["different"])
+
+    rows: list[list[Entry]] = [[*duel, *(record(ranking, *duel) for ranking in rankings())] for duel in DUELS]
+    return Table("", ["method", "against", *metric_titles()], rows, 2)
 
 
 def significance() -> Table:
-    results = experiments()["leaderboard"]
     rows: list[list[Entry]] = []
-    for metric in results.run.config.metrics:
-        ranking = rank(results, metric, terms.IN_FOLD, by_source=True)
+    for title, ranking in zip(metric_titles(), rankings(), strict=True):
         assert ranking.friedman
         different = f"{ranking.pairs['different'].sum()} of {len(ranking.pairs)}"
-        rows.append(
-            [terms.METRIC_TITLES[metric], f"{ranking.friedman.f:.1f}", f"{ranking.friedman.p:.0e}", different]
-        )
+        rows.append([title, f"{ranking.friedman.f:.1f}", f"{ranking.friedman.p:.0e}", different])
     return Table("", ["metric", "Iman–Davenport F", "p", "pairs that differ"], rows)
 
 
@@ -96,6 +124,7 @@ TABLES: dict[str, Callable[..., Table]] = {
     "verdicts": lambda: verdict_table(list(audits().values())),
     "claims": claims,
     "leaderboard": leaderboard,
+    "duels": duels,
     "significance": significance,
 }
 
