@@ -34,7 +34,7 @@ methods:
   # Balanced ensembles.
   - {classifier: balanced-random-forest}
   - {classifier: easy-ensemble}
-  - {classifier: {name: rusboost, params: {estimator: c45}}}   # its default stumps often cannot start boosting
+  - {classifier: rusboost}
   - {classifier: self-paced-ensemble}
   # Strong models: plain, with class weights, and with a threshold chosen on inner folds.
   - {classifier: extra-trees}

@@ -119,12 +119,24 @@ def significance() -> Table:
     return Table("", ["metric", "Iman–Davenport F", "p", "pairs that differ"], rows)
 
 
+def gaps() -> Table:
+    failed = experiments()["leaderboard"].scores.query("status != 'ok'")
+    rows: list[list[Entry]] = [
+        [str(Pair(resampler, classifier)), reason, ", ".join(folds["dataset"].unique()), str(len(folds))]
+        for (resampler, classifier, reason), folds in failed.groupby(
+            ["resampler", "classifier", "reason"], observed=True
+        )
+    ]
+    return Table("", ["method", "reason", "datasets", "failed folds"], rows, 3)
+
+
 TABLES: dict[str, Callable[..., Table]] = {
     "headline": headline,
     "verdicts": lambda: verdict_table(list(audits().values())),
     "claims": claims,
     "leaderboard": leaderboard,
     "duels": duels,
+    "gaps": gaps,
     "significance": significance,
 }
 

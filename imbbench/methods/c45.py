@@ -57,13 +57,18 @@ class C45Classifier(ProbabilisticClassifier):
         self.min_samples_leaf = min_samples_leaf
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow and prune. Weights count as rows, so their scale matters; a row of weight 0 is left out."""
+        """Grow and prune. Weights count as rows, so their scale matters; a row of weight 0 is left out.
+
+        Weights that add up to 1 or less are shares, as scikit-learn's boosters give, and get a mean of 1.
+        """
         X, y = self._training_rows(X, y)
         if sample_weight is None:
             self._fit(X, y)
         else:
             weights = _checked_weights(sample_weight, len(y))
             kept = weights > 0
+            if weights.sum() <= 1 + 1e-9:
+                weights = weights / weights[kept].mean()
             self._fit(X[kept], y[kept], weights[kept])
         return self
 

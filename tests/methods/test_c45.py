@@ -107,9 +107,16 @@ def test_a_feature_in_tiny_units_gets_a_note():
         assert C45Classifier().fit(np.arange(8)[:, None] * 1e-7, np.arange(8) > 4).get_n_leaves() == 1
 
 
-def test_weights_that_sum_to_one_get_a_note():
-    with pytest.warns(MethodNote, match="mean of 1"):
-        C45Classifier().fit(np.arange(8)[:, None], np.arange(8) > 4, np.full(8, 1 / 8))
+def test_weights_too_small_for_a_split_get_a_note():
+    with pytest.warns(MethodNote, match="cannot split"):
+        C45Classifier().fit(np.arange(20)[:, None], np.arange(20) < 8, sample_weight=np.full(20, 0.1))
+
+
+@pytest.mark.parametrize("total", [1, 0.3])
+def test_a_boosters_shares_grow_the_unweighted_tree(total):
+    X, y = np.arange(32)[:, None], np.arange(32) % 16 < 6
+    model = C45Classifier().fit(X, y, sample_weight=np.full(32, total / 32))
+    assert model.get_n_leaves() == 4 and (model.predict(X) == y).all()
 
 
 @pytest.mark.parametrize("weights", [[1, -1, 1], [1, np.nan, 1], [1, 1], [0, 0, 0]])
