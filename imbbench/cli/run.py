@@ -9,6 +9,7 @@ import click
 
 from imbbench import terms
 from imbbench.cli.common import format_option, jobs_option, out_option, say, seed_option, show
+from imbbench.cli.quick_start import import_libraries
 from imbbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -69,6 +70,7 @@ def run(
         if names.count(each.config.name.casefold()) > 1:
             raise InputError(f"two configs would write to {out / each.config.name}. Give one another `name`.")
 
+    import_libraries()
     from imbbench.experiment.plan import make_plan
     from imbbench.experiment.runner import RunOptions
 

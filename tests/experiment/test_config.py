@@ -136,7 +136,7 @@ def test_sweeps_and_chosen_pairs():
 
 @pytest.mark.parametrize("path", sorted(resources.CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_committed_results_belong_to_their_config(path):
-    """Same data, same methods, no unexplained gaps; and each method, fitted again on the smallest dataset, gives its scores."""
+    """Same data and methods, no unexplained gaps; and fitting the smallest dataset again gives its scores."""
     from imbbench.experiment.evaluate import evaluate
     from imbbench.experiment.fingerprint import versions
     from imbbench.experiment.results import read_results
