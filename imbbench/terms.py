@@ -1,5 +1,7 @@
 """The fixed vocabulary of configs, commands and stored results. It imports no numeric library."""
 
+from collections.abc import Iterable
+
 IN_FOLD = "in-fold"
 BEFORE_SPLIT = "before-split"
 PROTOCOLS = (IN_FOLD, BEFORE_SPLIT)
@@ -40,3 +42,8 @@ def direction(metric: str) -> int:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(items: Iterable[object], most: int = 5) -> str:
+    texts = [str(item) for item in items]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")

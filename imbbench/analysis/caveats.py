@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from imbbench import terms
-from imbbench.analysis.document import Bullets, Item, Paragraph, listing
+from imbbench.analysis.document import Bullets, Item, Paragraph
 from imbbench.experiment.results import CellName, Pair, Results
 
 
@@ -51,7 +51,7 @@ def missing_cells(results: Results, metrics: Sequence[str], protocols: Sequence[
                     suffix = f" ({protocol})" if protocol == terms.BEFORE_SPLIT else ""
                     methods_by_cause[dataset, cause].append(f"{method}{suffix}")
     items = [
-        Item(f"{dataset}, {listing(methods)}: {cause}")
+        Item(f"{dataset}, {terms.listed(methods, 6)}: {cause}")
         for (dataset, cause), methods in methods_by_cause.items()
     ]
     return [Bullets("Cells without a number (n/a)", items)] if items else []
@@ -71,4 +71,4 @@ def method_notes(results: Results) -> Iterator[str]:
             yield from (f"{label} on {dataset}: {text}" for dataset, text in examples.items())
         else:
             example = "" if len(set(examples.values())) == 1 else ", for example"
-            yield f"{label} on {listing(list(examples), 3)}{example}: {next(iter(examples.values()))}"
+            yield f"{label} on {terms.listed(examples, 3)}{example}: {next(iter(examples.values()))}"

@@ -6,6 +6,7 @@ from typing import Literal
 UNDEFINED = "n/a"
 
 Mark = Literal["", "best", "best-leaking"]
+_FONT_LEGEND = {"best": "Bold: best leak-free.", "best-leaking": "Italic: best under before-split."}
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,12 @@ class Table:
     def numbered_title(self) -> str:
         return self.title if self.number is None else f"Table {self.number}. {self.title}"
 
+    @property
+    def font_legend(self) -> str:
+        """What bold and italic mean, for the marks that occur."""
+        marks = {entry.mark for row in self.rows for entry in row if isinstance(entry, Score)}
+        return " ".join(text for mark, text in _FONT_LEGEND.items() if mark in marks)
+
 
 Block = Heading | Paragraph | Bullets | Table
 
@@ -83,7 +90,3 @@ def p_clause(p: float) -> str:
     if p != p:
         return "too few splits to test"
     return "p < 0.001" if p < 0.001 else f"p = {number(p)}"
-
-
-def listing(names: list[str], most: int = 6) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

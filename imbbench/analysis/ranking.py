@@ -1,6 +1,5 @@
 """Ranks methods over datasets under one protocol. The text and the diagram both come from one `Ranking`."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -17,7 +16,6 @@ from imbbench.analysis.document import (
     Item,
     Paragraph,
     Table,
-    listing,
     number,
     p_clause,
     p_value,
@@ -147,11 +145,11 @@ def _complete_scores(results: Results, metric: str, protocol: str) -> tuple[pd.D
     # A method goes where that loses fewer cells than leaving out the datasets on which it has no number.
     for method in scores.columns[scores.isna().sum() * scores.shape[1] > len(scores)]:
         gaps = list(scores.index[scores[method].isna()])
-        left_out.append(f"{method}: no number on {listing(gaps, 3)} ({reason(gaps[0], method)})")
+        left_out.append(f"{method}: no number on {terms.listed(gaps, 3)} ({reason(gaps[0], method)})")
         scores = scores.drop(columns=method)
     for dataset in scores.index[scores.isna().any(axis=1)]:
         gaps = list(scores.columns[scores.loc[dataset].isna()])
-        left_out.append(f"{dataset}: no number for {listing(gaps, 3)} ({reason(dataset, gaps[0])})")
+        left_out.append(f"{dataset}: no number for {terms.listed(gaps, 3)} ({reason(dataset, gaps[0])})")
     return scores.dropna(), left_out
 
 
@@ -239,12 +237,10 @@ def _conclusion(ranking: Ranking) -> str:
     if ranking.critical_difference:
         sentences.append(f"The critical difference is {ranking.critical_difference:.2f}.")
     if ranking.unit == "dataset":
-        by_origin = defaultdict(list)
-        for dataset in ranking.scores.index:
-            by_origin[ranking.results.datasets[dataset].origin].append(dataset)
-        if len(by_origin) < n:
+        origins = {ranking.results.datasets[dataset].origin for dataset in ranking.scores.index}
+        if len(origins) < n:
             sentences.append(
-                f"The {n} datasets are cut from {terms.counted(len(by_origin), 'source')}, so they are not "
+                f"The {n} datasets are cut from {terms.counted(len(origins), 'source')}, so they are not "
                 "independent, and these p-values are too small. --by-source gives each source one vote."
             )
     return " ".join(sentences)

@@ -6,7 +6,7 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.analysis import statistics
-from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, listing, number, p_value
+from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, number, p_value
 from imbbench.analysis.statistics import ALPHA
 from imbbench.experiment.panel import QUESTIONS, Question, is_panel, planned_pairs
 from imbbench.experiment.results import Pair, Results, cell_name
@@ -77,7 +77,7 @@ def verdict_blocks(results: Results) -> list[Block]:
 
 def _answer(question: Question, tests: list[_Test]) -> str:
     clauses = [
-        f"{outcome} for {listing([str(test.resampled) for test in tests if test.outcome == outcome])}"
+        f"{outcome} for {terms.listed([test.resampled for test in tests if test.outcome == outcome], 6)}"
         for outcome in ("helped", "hurt")
         if any(test.outcome == outcome for test in tests)
     ]
@@ -95,7 +95,7 @@ def _bottom_line(tests: list[_Test]) -> str:
             str(test.resampled) for test in tests if test.question.is_fair and test.outcome == "helped"
         )
         return (
-            f"Yes: resampling helped for {listing(list(helped))}. "
+            f"Yes: resampling helped for {terms.listed(helped, 6)}. "
             "Check in the scores whether another model beats that without it."
         )
     text = "No: resampling did not help" + (

@@ -1,6 +1,5 @@
 """The commands that start a user off: compare and init."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -59,12 +58,11 @@ def compare(
     from imbbench.experiment.runner import RunOptions, check_folder
 
     options = {
-        key: list(value) if isinstance(value, Sequence) and not isinstance(value, str) else value
+        key: list(value) if isinstance(value, tuple) else value
         for key, value in given.items()
+        if value not in (None, ())
     }
-    plan, config = plan_comparison(
-        file, {key: value for key, value in options.items() if value not in (None, [])}, seed or 0
-    )
+    plan, config = plan_comparison(file, options, seed or 0)
     folder = out / plan.config.name
     if not dry_run:
         check_folder(folder, fresh)

@@ -11,9 +11,9 @@ from imbbench.data.duplicates import feature_ids, merge_groups
 from imbbench.data.labels import choose_positive, read_labels
 from imbbench.data.limits import check_encoded_width
 from imbbench.data.options import ReadOptions
-from imbbench.data.spelling import counted, listed
 from imbbench.data.table import Table, find_column
 from imbbench.errors import InputError
+from imbbench.terms import counted, listed
 
 
 def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitions | None = None) -> Dataset:

@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
-from imbbench.data.spelling import listed, quoted
+from imbbench.data.spelling import quoted
+from imbbench.terms import listed
 
 _FEW_VALUES = 20
 """Up to this many distinct values, a column is never taken for ids or free text."""

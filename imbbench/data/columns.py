@@ -13,15 +13,14 @@ from imbbench.data.spelling import (
     MARKS_AMONG_NUMBERS,
     MARKS_AMONG_TEXT,
     USUAL_MARKS,
-    counted,
     fold,
-    listed,
     quoted,
     tidy,
     without_zero_decimals,
 )
 from imbbench.data.table import Table
 from imbbench.errors import InputError
+from imbbench.terms import counted, listed
 
 
 class TextColumn:

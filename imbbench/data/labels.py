@@ -6,9 +6,10 @@ import pandas as pd
 from imbbench.data.columns import TextColumn
 from imbbench.data.numerals import parse_number, spell_number
 from imbbench.data.options import ReadOptions
-from imbbench.data.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, fold, listed, match, quoted
+from imbbench.data.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, fold, match, quoted
 from imbbench.data.table import Table
 from imbbench.errors import InputError
+from imbbench.terms import listed
 
 _MOST_NUMBERED_CLASSES = 20
 

@@ -45,11 +45,6 @@ class _Run(WorkerPlugin):
             supervised.stop()
 
 
-def _run_task(run: str, task: Task) -> list[Outcome]:
-    worker = get_worker()
-    return worker.plugins[run].run(task, worker.address)  # type: ignore[attr-defined]
-
-
 def _check_versions(address: str, found: dict[str, str], expected: dict[str, str]) -> None:
     for name, version in expected.items():
         if found.get(name) != version:
@@ -169,7 +164,8 @@ class _Call:
         self._run, self._task = run, task
 
     def __call__(self) -> list[Outcome]:
-        return _run_task(self._run, self._task)
+        worker = get_worker()
+        return worker.plugins[self._run].run(self._task, worker.address)  # type: ignore[attr-defined]
 
 
 def _installation_there() -> Callable[[], dict[str, str]]:

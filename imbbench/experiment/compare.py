@@ -30,9 +30,8 @@ def plan_comparison(file: Path, options: dict[str, Any], seed: int) -> tuple[Pla
     data = to_matrix(load_file(file, Document(options, "options").validate(ReadOptions)))
     mixed = 0 < data.n_numeric < data.X.shape[1]
     config: dict[str, Any] = {"name": _experiment_name(file), "datasets": [{"path": str(file)} | options]}
-    config |= panel(len(data.y), most_folds(data.y, None), most_folds(data.y, data.groups), mixed) | {
-        "seed": seed
-    }
+    config |= panel(len(data.y), most_folds(data.y, None), most_folds(data.y, data.groups), mixed)
+    config["seed"] = seed
     document = Document(config, "compare")
     return make_plan(LoadedConfig(document.validate(Config), document, Path())), config
 

@@ -30,7 +30,7 @@ QUESTIONS = (
 
 
 def panel(rows: int, minority: int, most_folds: int, has_mixed_columns: bool) -> dict[str, Any]:
-    """The config's keys other than its name and dataset."""
+    """The config's keys other than its name, dataset and seed."""
     folds = max(2, min(_MOST_FOLDS, most_folds))
     training_minority = minority * (folds - 1) // folds
     neighbours = max(1, min(_MOST_NEIGHBOURS, training_minority - 1))
@@ -50,7 +50,6 @@ def panel(rows: int, minority: int, most_folds: int, has_mixed_columns: bool) ->
         "methods": [{"classifier": entry} for entry in weighted + tuned],
         "cv": {"folds": folds, "repeats": 2 if rows > _LARGE else 5},
         "metrics": ["auc", "ap", "f1", "gmean"],
-        "seed": 0,
     }
 
 

@@ -9,7 +9,7 @@ from imbbench import terms
 from imbbench.analysis import statistics
 from imbbench.analysis.audit.published import Check, Claim, Selector
 from imbbench.analysis.caveats import why_undefined
-from imbbench.analysis.document import listing, p_clause
+from imbbench.analysis.document import p_clause
 from imbbench.analysis.statistics import ALPHA, Uncertain
 from imbbench.errors import suggest
 from imbbench.experiment.results import Pair, Results, cell_name
@@ -129,9 +129,8 @@ def _select(selector: Selector, results: Results) -> list[Pair]:
             )
         methods = [m for m in methods if not wanted or {m[part], stored[m[part]].family} & set(wanted)]
     if not methods:
-        raise _NotRun(
-            f"the results do not pair {listing(selector.resampler)} with {listing(selector.classifier)}."
-        )
+        resamplers, classifiers = terms.listed(selector.resampler, 6), terms.listed(selector.classifier, 6)
+        raise _NotRun(f"the results do not pair {resamplers} with {classifiers}.")
     return methods
 
 
@@ -167,7 +166,7 @@ def _name(methods: list[Pair]) -> str:
     return (
         f"{resamplers.pop()} (mean of {len(methods)})"
         if len(methods) > 1 and len(resamplers) == 1
-        else listing(list(map(str, methods)), 2)
+        else terms.listed(methods, 2)
     )
 
 

@@ -11,7 +11,7 @@ from imbbench import terms
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Drawn, Request
 from imbbench.analysis.summary import mean_matrix
-from imbbench.experiment.results import Pair, Results, cell_name
+from imbbench.experiment.results import Pair, cell_name
 
 _RUNS_SHOWN = 8
 _NO_NUMBERS = "the cells of {} have no numbers. `imbbench table` says why."
@@ -142,10 +142,11 @@ def runs(request: Request) -> Iterator[Drawn]:
         else [chosen[: len(chosen) // 2], chosen[len(chosen) // 2 :]]
     )
     for (number, methods), metric in product(enumerate(halves, 1), results.run.config.metrics):
-        yield f"runs-{metric}-{number}", _runs(results, request, methods, metric)
+        yield f"runs-{metric}-{number}", _runs(request, methods, metric)
 
 
-def _runs(results: Results, request: Request, methods: list[Pair], metric: str) -> Figure:
+def _runs(request: Request, methods: list[Pair], metric: str) -> Figure:
+    results = request.results
     datasets, shown = request.datasets(), min(_RUNS_SHOWN, int(results.run.config.cv["repeats"]))
     protocol = terms.PROTOCOL_TITLES[request.protocol]
     title = f"{results.name}: {terms.METRIC_TITLES[metric]} in the first {shown} runs, {protocol}"

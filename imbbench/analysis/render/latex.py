@@ -11,7 +11,6 @@ _LINES_PER_PAGE = 42
 # LaTeX stops when too many floats wait for a page.
 _FLOATS_AT_ONCE = 12
 _FONTS = {"": "{}", "best": r"\textbf{{{}}}", "best-leaking": r"\textit{{{}}}"}
-_LEGEND = {"best": "Bold: best leak-free.", "best-leaking": "Italic: best under before-split."}
 _ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -38,10 +37,11 @@ _ESCAPES |= {
     unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): f"$\\{name}$"
     for name in _GREEK.split()
 }
+_TRANSLATION = str.maketrans(_ESCAPES | {"\0": "{}"})
 
 
 def escape(text: str) -> str:
-    return " ".join(text.split()).replace("--", "-\0-").translate(str.maketrans(_ESCAPES | {"\0": "{}"}))
+    return " ".join(text.split()).replace("--", "-\0-").translate(_TRANSLATION)
 
 
 def to_latex(blocks: list[Block]) -> str:
@@ -72,8 +72,7 @@ def _prose(source: str) -> str:
 
 def _floats(table: Table) -> Iterator[str]:
     widths = column_widths(table, _LINE)
-    marks = {entry.mark for row in table.rows for entry in row if isinstance(entry, Score)}
-    caption = " ".join([table.caption, *(text for mark, text in _LEGEND.items() if mark in marks)]).strip()
+    caption = f"{table.caption} {table.font_legend}".strip()
     # LaTeX numbers the tables itself.
     title = table.title + ("" if table.number is None else f" (Table {table.number} of the paper)")
     for columns in column_parts(table, widths, _LINE):

@@ -8,7 +8,6 @@ from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _EMPHASIS = {"": "{}", "best": "**{}**", "best-leaking": "*{}*"}
-_LEGEND = {"best": "Bold: best leak-free.", "best-leaking": "Italic: best under before-split."}
 
 
 def to_markdown(blocks: list[Block]) -> str:
@@ -37,7 +36,8 @@ def _block(block: Block) -> str:
                 lines += [f"- {_prose(item.text)}", *(f"  - {_prose(detail)}" for detail in item.details)]
             return "\n".join(lines)
         case Table():
-            return f"### {escape(block.numbered_title)}\n\n{grid(block)}{_legend(block)}"
+            parts = f"### {escape(block.numbered_title)}", grid(block), block.font_legend
+            return "\n\n".join(filter(None, parts))
 
 
 def grid(table: Table) -> str:
@@ -48,12 +48,6 @@ def grid(table: Table) -> str:
         disable_numparse=True,
         colalign=["left" if column < table.n_labels else "right" for column in range(len(table.header))],
     )
-
-
-def _legend(table: Table) -> str:
-    marks = {entry.mark for row in table.rows for entry in row if isinstance(entry, Score)}
-    legend = " ".join(text for mark, text in _LEGEND.items() if mark in marks)
-    return f"\n\n{legend}" if legend else ""
 
 
 def _cell(entry: Entry) -> str:

@@ -12,9 +12,10 @@ from imbbench.data import limits
 from imbbench.data.numerals import parse_number
 from imbbench.data.options import ReadOptions
 from imbbench.data.readers.files import count_lines, open_text
-from imbbench.data.spelling import MARKS_AMONG_TEXT, counted, fold, match, quoted, tidy
+from imbbench.data.spelling import MARKS_AMONG_TEXT, fold, match, quoted, tidy
 from imbbench.data.table import Table, find_column
 from imbbench.errors import InputError, suggest
+from imbbench.terms import counted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")

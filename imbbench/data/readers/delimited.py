@@ -19,9 +19,10 @@ from imbbench.data.options import ReadOptions
 from imbbench.data.readers.files import count_lines, open_bytes, open_text
 from imbbench.data.readers.header import HEAD_ROWS, Header, find_header
 from imbbench.data.readers.margins import column_names, cut_table
-from imbbench.data.spelling import BLANK_MARKS, USUAL_MARKS, counted, quoted, tidy
+from imbbench.data.spelling import BLANK_MARKS, USUAL_MARKS, quoted, tidy
 from imbbench.data.table import Table, find_column
 from imbbench.errors import InputError
+from imbbench.terms import counted
 
 # On a tie the earlier wins, since a comma is the likeliest to be part of a cell.
 _SEPARATORS = "\t;|,"

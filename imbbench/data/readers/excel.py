@@ -16,9 +16,10 @@ from imbbench.data.options import ReadOptions
 from imbbench.data.readers.files import import_extra
 from imbbench.data.readers.header import HEAD_ROWS, find_header
 from imbbench.data.readers.margins import column_names, cut_table
-from imbbench.data.spelling import listed, match, tidy
+from imbbench.data.spelling import match, tidy
 from imbbench.data.table import Table
 from imbbench.errors import InputError, suggest
+from imbbench.terms import listed
 
 
 def read_excel(path: Path, options: ReadOptions) -> Table:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from imbbench.data.numerals import is_number
-from imbbench.data.spelling import MARKS_AMONG_NUMBERS, counted, fold, quoted
+from imbbench.data.spelling import MARKS_AMONG_NUMBERS, fold, quoted
 from imbbench.errors import InputError
+from imbbench.terms import counted
 
 HEAD_ROWS = 200
 """How many rows are looked at to learn a file's layout."""

@@ -13,9 +13,9 @@ from imbbench.data.duplicates import feature_ids
 from imbbench.data.options import ReadOptions
 from imbbench.data.readers.arff import read_arff
 from imbbench.data.readers.files import explained_failures
-from imbbench.data.spelling import listed
 from imbbench.data.table import Table
 from imbbench.errors import InputError
+from imbbench.terms import listed
 
 _FOLD_FILE = re.compile(r"([^.].*-(\d{1,3})[a-z]*-|[^.].*-)(\d{1,3})(tra|tst)\.dat", re.IGNORECASE)
 
