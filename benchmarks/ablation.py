@@ -15,11 +15,11 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from imbbench import terms
 from imbbench.config.load import load_config
-from imbbench.data.catalogue import catalogue
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids
+from imbbench.data.sources.catalogue import catalogue
 from imbbench.evaluation.metrics import Predictions, measure
-from imbbench.evaluation.protocols import Fold, Repeat
 from imbbench.execution.plan import make_plan
+from imbbench.execution.protocols import Fold, Repeat
 from imbbench.methods.blend.committee import FULL, INNER, Committee
 from imbbench.methods.blend.inner_folds import inner_folds
 from imbbench.methods.blend.stacker import fit_stacker

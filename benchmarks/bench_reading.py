@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.harness import Measurement, best_times, peak_megabytes
-from imbbench.data.checks import column_warnings, missing_cell_notes
+from imbbench.data.diagnostics.checks import column_warnings, missing_cell_notes
 from imbbench.data.load import load_dataset
 
 ROWS = 1_000_000

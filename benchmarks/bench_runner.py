@@ -15,7 +15,7 @@ import yaml
 import imbbench
 from benchmarks.harness import Measurement, best_times, peak_megabytes
 from imbbench.data.load import load_dataset
-from imbbench.data.synthetic import make_dataset
+from imbbench.data.sources.synthetic import make_dataset
 
 SMALL_SETS = ["glass2", "pima", "vehicle0", "yeast3", "ecoli1"]
 

@@ -18,11 +18,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from imbbench.data.catalogue import Entry, catalogue
-from imbbench.data.difficulty import measure_difficulty
+from imbbench.data.diagnostics.difficulty import measure_difficulty
+from imbbench.data.io.arff import read_arff
 from imbbench.data.load import load_bundled
 from imbbench.data.options import ReadOptions
-from imbbench.data.readers.arff import read_arff
+from imbbench.data.sources.catalogue import Entry, catalogue
 from imbbench.resources import DATASETS
 
 # The columns of the source files that have no header. `id` names a row and is dropped.

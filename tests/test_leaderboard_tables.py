@@ -18,7 +18,7 @@ from imbbench.analysis.document import UNDEFINED
 from imbbench.analysis.render.markdown import grid
 from imbbench.analysis.summary import mean_matrix
 from imbbench.config.load import load_config
-from imbbench.data.catalogue import catalogue
+from imbbench.data.sources.catalogue import catalogue
 from imbbench.execution.plan import make_plan
 from imbbench.results.read import read_results
 from tests.analysis.stored import store_means, store_times

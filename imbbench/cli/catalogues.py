@@ -9,8 +9,8 @@ import click
 from imbbench import terms
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table
 from imbbench.cli.reading_options import given_options, reading_options
-from imbbench.data import catalogue
-from imbbench.data.climb import CLIMB, climb_entries
+from imbbench.data.sources import catalogue
+from imbbench.data.sources.climb import CLIMB, climb_entries
 from imbbench.errors import InputError, suggest
 
 

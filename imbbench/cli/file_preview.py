@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table
-from imbbench.data.checks import column_warnings, informative_gaps
 from imbbench.data.dataset import Dataset
-from imbbench.data.difficulty import measure_difficulty, minority_classes
-from imbbench.data.hvdm import MOST_CATEGORIES
+from imbbench.data.diagnostics.checks import column_warnings, informative_gaps
+from imbbench.data.diagnostics.difficulty import measure_difficulty, minority_classes
+from imbbench.data.diagnostics.hvdm import MOST_CATEGORIES
 from imbbench.data.labels import with_counts
+from imbbench.data.parsing.spelling import quoted
 from imbbench.data.schema import Column
-from imbbench.data.spelling import quoted
 from imbbench.terms import ROW_TYPES, ROW_TYPES_DEFINED, counted, listed
 
 _MOST_COLUMNS = 200

@@ -10,12 +10,12 @@ from typing import TypeVar
 from imbbench.config.load import LoadedConfig
 from imbbench.config.schema import DatasetEntry
 from imbbench.data import load
-from imbbench.data.catalogue import Entry, catalogue, suites
-from imbbench.data.climb import CLIMB, ClimbEntry, climb_entries
 from imbbench.data.dataset import Dataset
+from imbbench.data.io.packing import plain_name
 from imbbench.data.rare_classes import settle_rare_classes
-from imbbench.data.readers.packing import plain_name
-from imbbench.data.synthetic import make_dataset
+from imbbench.data.sources.catalogue import Entry, catalogue, suites
+from imbbench.data.sources.climb import CLIMB, ClimbEntry, climb_entries
+from imbbench.data.sources.synthetic import make_dataset
 from imbbench.errors import InputError, suggest
 
 _Member = TypeVar("_Member", Entry, ClimbEntry)

@@ -6,14 +6,14 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset, Partitions
-from imbbench.data.duplicates import feature_ids, merge_groups
+from imbbench.data.diagnostics.duplicates import feature_ids, merge_groups
 from imbbench.data.features import read_features
 from imbbench.data.labels import choose_classes, class_codes, read_labels
 from imbbench.data.options import ReadOptions
-from imbbench.data.spelling import MARKS_AMONG_TEXT
+from imbbench.data.parsing.spelling import MARKS_AMONG_TEXT
+from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.parsing.times import read_times
 from imbbench.data.table import Table, find_column
-from imbbench.data.text_column import TextColumn
-from imbbench.data.times import read_times
 from imbbench.errors import InputError
 from imbbench.terms import counted, listed
 

@@ -6,12 +6,12 @@ from itertools import islice
 
 import pandas as pd
 
-from imbbench.data.categories import match_categories
-from imbbench.data.columns import is_numeric, number_block, read_number_columns, read_timestamps
-from imbbench.data.dates import DateOrder
-from imbbench.data.numerals import find_decimal
+from imbbench.data.parsing.categories import match_categories
+from imbbench.data.parsing.columns import is_numeric, number_block, read_number_columns, read_timestamps
+from imbbench.data.parsing.dates import DateOrder
+from imbbench.data.parsing.numerals import find_decimal
+from imbbench.data.parsing.spelling import caseless, tidy
 from imbbench.data.schema import Schema
-from imbbench.data.spelling import caseless, tidy
 from imbbench.data.table import Table, frame_as_table
 from imbbench.data.tally import Tally
 from imbbench.errors import InputError

@@ -8,14 +8,14 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from imbbench.data.columns import is_numeric, number_block, plain_numbers, read_timestamps
-from imbbench.data.dates import holds_dates, read_dates
-from imbbench.data.numerals import is_number
 from imbbench.data.options import ReadOptions
+from imbbench.data.parsing.columns import is_numeric, number_block, plain_numbers, read_timestamps
+from imbbench.data.parsing.dates import holds_dates, read_dates
+from imbbench.data.parsing.numerals import is_number
+from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, quoted
+from imbbench.data.parsing.text_column import TextColumn
 from imbbench.data.schema import ABSENT, Column, Schema
-from imbbench.data.spelling import MARKS_AMONG_NUMBERS, quoted
 from imbbench.data.table import Table, frame_as_table
-from imbbench.data.text_column import TextColumn
 from imbbench.terms import counted, listed
 
 _MOST_STEPS = 20

@@ -8,17 +8,17 @@ import pandas as pd
 
 from imbbench.data import limits
 from imbbench.data.assemble import leave_out_unlabelled
-from imbbench.data.categories import match_categories, with_categories_of
 from imbbench.data.conform import conform_table
 from imbbench.data.dataset import Dataset
+from imbbench.data.io.wanted import Wanted
 from imbbench.data.labels import class_codes
 from imbbench.data.new_rows import settled_chunks
 from imbbench.data.options import ReadOptions
-from imbbench.data.readers.wanted import Wanted
+from imbbench.data.parsing.categories import match_categories, with_categories_of
+from imbbench.data.parsing.spelling import quoted
+from imbbench.data.parsing.times import read_times
 from imbbench.data.schema import Column
-from imbbench.data.spelling import quoted
 from imbbench.data.table import Table
-from imbbench.data.times import read_times
 from imbbench.errors import InputError, suggest
 from imbbench.terms import listed
 

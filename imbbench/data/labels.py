@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from imbbench.data.numerals import parse_number, spell_number
 from imbbench.data.options import ReadOptions
-from imbbench.data.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, match, quoted
+from imbbench.data.parsing.numerals import parse_number, spell_number
+from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, match, quoted
+from imbbench.data.parsing.text_column import TextColumn
 from imbbench.data.table import Table
-from imbbench.data.text_column import TextColumn
 from imbbench.errors import InputError
 from imbbench.terms import listed
 

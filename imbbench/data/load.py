@@ -9,22 +9,22 @@ from typing import Any
 from pydantic import ValidationError
 
 from imbbench.data.assemble import assemble
-from imbbench.data.catalogue import Entry, catalogue
 from imbbench.data.dataset import Dataset
 from imbbench.data.given_split import add_test_file
+from imbbench.data.io.arff import read_arff
+from imbbench.data.io.delimited import read_delimited
+from imbbench.data.io.excel import read_excel
+from imbbench.data.io.files import explained_failures
+from imbbench.data.io.formats import Format, find_format
+from imbbench.data.io.libsvm import read_libsvm
+from imbbench.data.io.packing import plain_name
+from imbbench.data.io.parquet import read_parquet
 from imbbench.data.options import ReadOptions
-from imbbench.data.readers.arff import read_arff
-from imbbench.data.readers.bundled import read_bundled
-from imbbench.data.readers.delimited import read_delimited
-from imbbench.data.readers.excel import read_excel
-from imbbench.data.readers.files import explained_failures
-from imbbench.data.readers.formats import Format, find_format
-from imbbench.data.readers.libsvm import read_libsvm
-from imbbench.data.readers.openml import read_openml
-from imbbench.data.readers.packaged import read_packaged
-from imbbench.data.readers.packing import plain_name
-from imbbench.data.readers.parquet import read_parquet
-from imbbench.data.readers.partitions import holds_fold_files, read_partitions
+from imbbench.data.sources.bundled import read_bundled
+from imbbench.data.sources.catalogue import Entry, catalogue
+from imbbench.data.sources.openml import read_openml
+from imbbench.data.sources.packaged import read_packaged
+from imbbench.data.sources.partitions import holds_fold_files, read_partitions
 from imbbench.data.table import Table
 from imbbench.errors import InputError, suggest
 

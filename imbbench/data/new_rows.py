@@ -8,13 +8,13 @@ from pathlib import Path
 import pandas as pd
 
 from imbbench.data.conform import conform_table, marked_numbers
-from imbbench.data.numerals import ambiguous_mark, find_decimal, is_ambiguous
+from imbbench.data.io.chunks import read_chunks
+from imbbench.data.io.files import explained_failures
+from imbbench.data.io.wanted import Chunk, Wanted
 from imbbench.data.options import ReadOptions
-from imbbench.data.readers.chunks import read_chunks
-from imbbench.data.readers.files import explained_failures
-from imbbench.data.readers.wanted import Chunk, Wanted
+from imbbench.data.parsing.numerals import ambiguous_mark, find_decimal, is_ambiguous
+from imbbench.data.parsing.spelling import quoted
 from imbbench.data.schema import Schema
-from imbbench.data.spelling import quoted
 from imbbench.data.table import Table
 from imbbench.data.tally import Tally
 from imbbench.errors import InputError

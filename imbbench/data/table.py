@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from imbbench.data.spelling import match
+from imbbench.data.parsing.spelling import match
 from imbbench.errors import InputError, suggest
 
 

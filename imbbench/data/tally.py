@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass, field
 
-from imbbench.data.spelling import quoted
+from imbbench.data.parsing.spelling import quoted
 from imbbench.terms import counted, listed
 
 _MOST_NOTES = 20

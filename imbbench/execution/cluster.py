@@ -13,8 +13,8 @@ from typing import Any
 from distributed import Client, Future, KilledWorker, Reschedule, WorkerPlugin, get_worker
 
 from imbbench.errors import InputError
-from imbbench.evaluation.protocols import Problem
 from imbbench.execution.fingerprint import installation
+from imbbench.execution.protocols import Problem
 from imbbench.execution.supervisor import Report, Supervisor
 from imbbench.execution.task import Outcome, Settings, Task
 

@@ -23,7 +23,7 @@ def versions() -> dict[str, str]:
 @cache
 def runner_digest() -> str:
     """Covers the libraries, and the code that splits, prepares and predicts."""
-    return digest(versions(), package_digest("model"), package_digest("evaluation"))
+    return digest(versions(), *map(package_digest, ("model", "evaluation", "execution")))
 
 
 def installation(libraries: Iterable[str]) -> dict[str, str]:

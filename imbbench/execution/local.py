@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from itertools import islice
 
-from imbbench.evaluation.protocols import Problem
+from imbbench.execution.protocols import Problem
 from imbbench.execution.supervisor import Report, Supervisor
 from imbbench.execution.task import Settings, Task
 

@@ -23,12 +23,12 @@ from imbbench.data.dataset import Dataset
 from imbbench.data.sampling import sample_rows
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import Metric
-from imbbench.evaluation.protocols import Design
 from imbbench.evaluation.seeds import derive_seed
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, TooFewRows
 from imbbench.execution.fingerprint import runner_digest
 from imbbench.execution.planned_dataset import PlannedDataset, plan_dataset
 from imbbench.execution.preflight import Preflight
+from imbbench.execution.protocols import Design
 from imbbench.execution.task import Settings
 from imbbench.model import Preparation
 from imbbench.model.search import n_candidates, n_trials

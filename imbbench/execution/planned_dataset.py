@@ -9,15 +9,15 @@ from imbbench import terms
 from imbbench.config.binding import CostMatrix, costs_for
 from imbbench.config.class_keys import ClassKeys
 from imbbench.config.code_digest import digest
-from imbbench.config.data_digest import content_digest
 from imbbench.config.schema import Config
 from imbbench.config.sources import Source
-from imbbench.data.checks import column_warnings, informative_gaps, missing_cell_notes
 from imbbench.data.dataset import Dataset
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.checks import column_warnings, informative_gaps, missing_cell_notes
+from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.data.limits import check_encoded_width
 from imbbench.errors import InputError
-from imbbench.evaluation.protocols import Design, Problem, outer_splits
+from imbbench.execution.data_digest import content_digest
+from imbbench.execution.protocols import Design, Problem, outer_splits
 from imbbench.model.matrix import to_matrix
 from imbbench.results.description import SplitKind
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.config.spec import Spec, refits
-from imbbench.evaluation.protocols import Design, Problem, outer_splits
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, TooFewRows, make_splits, most_folds
+from imbbench.execution.protocols import Design, Problem, outer_splits
 from imbbench.model.prepare import is_target_encoded
 
 _IMBLEARN_DEFAULT_NEIGHBOURS = 5

@@ -14,8 +14,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import IO, Any
 
-from imbbench.evaluation.protocols import Problem
 from imbbench.execution import worker_process
+from imbbench.execution.protocols import Problem
 from imbbench.execution.task import Outcome, Settings, Task
 from imbbench.threads import ONE_THREAD
 

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from imbbench import terms
 from imbbench.config.own_code import Sources, place_of
 from imbbench.config.spec import Spec
-from imbbench.evaluation.protocols import Design, Problem, Repeat
-from imbbench.evaluation.scoring import score_split
+from imbbench.execution.protocols import Design, Problem, Repeat
+from imbbench.execution.scoring import score_split
 from imbbench.model.notes import one_line
 from imbbench.model.resample import ResamplerError
 from imbbench.results.predictions import FoldPredictions

@@ -9,8 +9,8 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.config.spec import Spec, refits
-from imbbench.evaluation.protocols import Problem
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme
+from imbbench.execution.protocols import Problem
 from imbbench.model import Preparation
 from imbbench.model.prepare import is_target_encoded
 from imbbench.model.search import n_candidates

@@ -10,10 +10,10 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
 from imbbench.data.schema import Schema
+from imbbench.evaluation.decide import best_threshold, best_weights, decided, values_to_cut, weighted
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model.calibrate import calibrated, fit_calibrator
 from imbbench.model.classify import predict
-from imbbench.model.decide import best_threshold, best_weights, decided, values_to_cut, weighted
 from imbbench.model.labels import encode_labels
 from imbbench.model.matrix import Matrix, category_counts, to_floats
 from imbbench.model.recipe import described

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench import methods
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.evaluation.metrics import Predictions
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, make_splits
 from imbbench.model.classify import predict

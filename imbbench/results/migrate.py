@@ -39,7 +39,7 @@ def _dataset(dataset: dict[str, Any], config: dict[str, Any]) -> dict[str, Any]:
 
 def _entry_of(dataset: dict[str, Any], entries: list[dict[str, Any]]) -> dict[str, Any]:
     """The config's entry that a dataset came from. Format 1 records the grouping only there."""
-    from imbbench.data.catalogue import suites
+    from imbbench.data.sources.catalogue import suites
 
     for entry in entries:
         if "suite" in entry:

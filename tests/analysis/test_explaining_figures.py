@@ -14,7 +14,7 @@ from imbbench.analysis.figures.heat_map import grids_of
 from imbbench.analysis.figures.request import Request
 from imbbench.analysis.figures.row_changes import change_between
 from imbbench.config.load import load_config
-from imbbench.data.catalogue import catalogue
+from imbbench.data.sources.catalogue import catalogue
 from imbbench.results.read import read_results
 from tests.analysis.stored import store, store_means, unwrapped
 

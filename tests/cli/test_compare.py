@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from imbbench.config import panel
-from imbbench.execution.compare.planning import Request, plan_comparison
+from imbbench.compare import panel
+from imbbench.compare.planning import Request, plan_comparison
 from tests.analysis.stored import unwrapped
 
 

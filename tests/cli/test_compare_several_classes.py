@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from imbbench.config import panel
+from imbbench.compare import panel
 from tests.analysis.stored import unwrapped
 from tests.analysis.test_several_classes_shown import (
     TWO_CLASS_WORDS,

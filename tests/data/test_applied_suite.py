@@ -12,8 +12,8 @@ from scipy.io import arff
 from sklearn.datasets import load_digits
 
 from imbbench import InputError, load_dataset
-from imbbench.data.catalogue import catalogue, suites
-from imbbench.data.readers.packaged import RECORDED_VERSIONS
+from imbbench.data.sources.catalogue import catalogue, suites
+from imbbench.data.sources.packaged import RECORDED_VERSIONS
 
 ROOT = Path(__file__).parents[2]
 

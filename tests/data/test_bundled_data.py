@@ -8,8 +8,8 @@ import pytest
 from sklearn.datasets import load_wine
 
 from imbbench import InputError, load_dataset
-from imbbench.data.catalogue import catalogue, suites
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids
+from imbbench.data.sources.catalogue import catalogue, suites
 from imbbench.resources import DATASETS
 
 
@@ -136,7 +136,7 @@ def test_a_wrong_name_or_option_is_explained(name, options, message):
 
 def test_nothing_heavy_is_imported():
     code = (
-        "import sys, imbbench.data.catalogue, imbbench.data.options\n"
+        "import sys, imbbench.data.sources.catalogue, imbbench.data.options\n"
         "assert not {'numpy', 'pandas'} & set(sys.modules)\n"
         "imbbench.load_dataset('glass2')\n"
         "assert not {'scipy', 'sklearn', 'openpyxl', 'pyarrow.parquet'} & set(sys.modules)"

@@ -1,7 +1,7 @@
 """What a dataset remembers of its source: the labels' own spelling, and where each row stood."""
 
 from imbbench import load_dataset
-from imbbench.data.synthetic import make_dataset
+from imbbench.data.sources.synthetic import make_dataset
 
 
 def test_classes_are_the_datas_own_labels_with_the_positive_last(tmp_path):

@@ -4,9 +4,9 @@ import pytest
 from scipy.stats import fisher_exact
 
 from imbbench import load_dataset
-from imbbench.data.checks import column_warnings, informative_gaps
 from imbbench.data.dataset import Dataset
-from imbbench.data.giveaway import SortedColumns
+from imbbench.data.diagnostics.checks import column_warnings, informative_gaps
+from imbbench.data.diagnostics.giveaway import SortedColumns
 
 ROWS = 6000
 Y = (np.arange(ROWS) < 300).astype(int)

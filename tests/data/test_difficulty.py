@@ -4,12 +4,12 @@ import pytest
 from sklearn.neighbors import NearestNeighbors
 
 from imbbench import load_dataset
-from imbbench.data import difficulty
-from imbbench.data.catalogue import catalogue
 from imbbench.data.dataset import Dataset
-from imbbench.data.difficulty import measure_difficulty, minority_classes, row_types
-from imbbench.data.hvdm import HVDM
-from imbbench.data.synthetic import make_dataset
+from imbbench.data.diagnostics import difficulty
+from imbbench.data.diagnostics.difficulty import measure_difficulty, minority_classes, row_types
+from imbbench.data.diagnostics.hvdm import HVDM
+from imbbench.data.sources.catalogue import catalogue
+from imbbench.data.sources.synthetic import make_dataset
 from imbbench.terms import ROW_TYPES
 from tests.analysis.stored import unwrapped
 

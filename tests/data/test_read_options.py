@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids
 
 
 def table(*labels):

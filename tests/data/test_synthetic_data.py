@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from imbbench import InputError
-from imbbench.data.synthetic import make_dataset
+from imbbench.data.sources.synthetic import make_dataset
 
 
 @pytest.mark.parametrize("separation", [0, 2.5])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.data.limits import check_encoded_width
 from tests.data.samples import workbook
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbbench.data.checks import column_warnings
+from imbbench.data.diagnostics.checks import column_warnings
 from tests.data.samples import CLEAN, zipped
 
 GRADES = "grade,x,y\nGood,1,{0}\nPoor,2,{1}\nGood,3,{0}\n"

@@ -3,8 +3,8 @@ import pytest
 from imblearn.metrics import geometric_mean_score, specificity_score
 from sklearn import metrics
 
+from imbbench.evaluation.decide import best_threshold
 from imbbench.evaluation.metrics import Predictions, cost_matrix, measure
-from imbbench.model.decide import best_threshold
 
 
 def test_gmean_by_hand():

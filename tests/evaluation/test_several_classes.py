@@ -16,8 +16,8 @@ from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import StandardScaler
 
 import imbbench
+from imbbench.evaluation.decide import best_weights
 from imbbench.evaluation.splits import Scheme, make_splits
-from imbbench.model.decide import best_weights
 
 SIZES = {"mid": 40, "big": 150, "small": 20}
 

@@ -3,11 +3,11 @@ import pytest
 import yaml
 
 import imbbench
-from imbbench.config import panel
+from imbbench.compare import panel
+from imbbench.compare.budget import Scope, fit_budget
 from imbbench.data.load import load_dataset
 from imbbench.data.sampling import sample_rows
 from imbbench.execution import estimate
-from imbbench.execution.compare.budget import Scope, fit_budget
 
 WHOLE = Scope(("logistic", "boosting", "forest"), folds=5, repeats=2, rows=100_000)
 

@@ -37,7 +37,7 @@ def test_a_new_file_in_any_subfolder_changes_the_keys_that_depend_on_it(tmp_path
         text=True,
     )
     # A stock method's key, the key of one of ours, and the cluster's fingerprint.
-    assert done.stdout.splitlines() == ["1 1 1", "1 1 1", "0 1 1", "0 0 1"], done.stderr
+    assert done.stdout.splitlines() == ["1 1 1", "1 1 1", "0 1 1", "1 1 1"], done.stderr
 
 
 def test_line_endings_do_not_count(tmp_path):

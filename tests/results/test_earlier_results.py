@@ -2,7 +2,7 @@
 
 import pytest
 
-from imbbench.config import panel
+from imbbench.compare import panel
 from imbbench.execution.cache import open_cache
 
 FIRST = {"classifiers": ["naive-bayes", "knn"], "cv": {"repeats": 2}}

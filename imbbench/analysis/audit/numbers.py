@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from imbbench.data.io.chunks import read_chunks
+from imbbench.data.io.files import explained_failures
+from imbbench.data.io.wanted import Wanted
 from imbbench.data.options import ReadOptions
-from imbbench.data.readers.chunks import read_chunks
-from imbbench.data.readers.files import explained_failures
-from imbbench.data.readers.wanted import Wanted
 from imbbench.data.schema import Column, Schema
 from imbbench.errors import InputError, suggest
 from imbbench.evaluation.metrics import METRICS

@@ -13,7 +13,7 @@ from imbbench.analysis.control import control_families, require_direction
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited
 from imbbench.analysis.summary import default_metric, mean_matrix
-from imbbench.data.catalogue import catalogue
+from imbbench.data.sources.catalogue import catalogue
 from imbbench.results.experiment import Pair, Results
 
 _FEWEST_DATASETS = 3
@@ -81,7 +81,7 @@ def gains_by_dataset(results: Results, control: str, metric: str, protocol: str)
 def overlaps_of(request: Request, names: list[str]) -> tuple[pd.Series, str]:
     """The overlaps that can be had, and why any of the user's files has none."""
     from imbbench.analysis.figures.run_inputs import NeedsConfig, RunInputs
-    from imbbench.data.difficulty import measure_difficulty
+    from imbbench.data.diagnostics.difficulty import measure_difficulty
 
     overlaps, own_files = {}, []
     try:

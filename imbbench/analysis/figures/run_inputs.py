@@ -12,7 +12,6 @@ from typing import Any
 
 from imbbench.analysis.figures.request import CannotDraw, Request
 from imbbench.config.class_keys import ClassKeys
-from imbbench.config.data_digest import content_digest
 from imbbench.config.importing import Importer
 from imbbench.config.load import LoadedConfig, load_config
 from imbbench.config.resolve import Resolver
@@ -21,8 +20,9 @@ from imbbench.config.spec import Spec
 from imbbench.data.dataset import Dataset
 from imbbench.data.options import ReadOptions
 from imbbench.errors import InputError
-from imbbench.evaluation.protocols import Design, Problem
 from imbbench.evaluation.splits import Scheme
+from imbbench.execution.data_digest import content_digest
+from imbbench.execution.protocols import Design, Problem
 from imbbench.model import Preparation
 from imbbench.model.matrix import to_matrix
 from imbbench.results.experiment import Results

@@ -9,7 +9,7 @@ from imbbench.analysis.paper.marks import LEVEL, dataset_tests
 from imbbench.analysis.paper.methods_text import methods_sentences
 from imbbench.analysis.paper.study import Study, names
 from imbbench.analysis.render.latex_text import breakable
-from imbbench.data.catalogue import catalogue
+from imbbench.data.sources.catalogue import catalogue
 
 _SCALINGS = {"standard": "standardised", "minmax": "scaled to $[0, 1]$", "none": "left unscaled"}
 _METRIC_NAMES = {

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from imbbench.data.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids
+from imbbench.evaluation.decide import best_threshold, best_weights
 from imbbench.evaluation.metrics import METRICS
 from imbbench.methods.base import MethodNote, ProbabilisticClassifier, complemented
 from imbbench.methods.blend.committee import FULL, INNER, WEIGHTING_POWER, Committee
@@ -16,7 +17,6 @@ from imbbench.methods.blend.inner_folds import inner_folds
 from imbbench.methods.blend.stacker import Stacker, fit_stacker
 from imbbench.methods.parameters import SEED
 from imbbench.methods.randomness import own_generator
-from imbbench.model.decide import best_threshold, best_weights
 from imbbench.public import public
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from imbbench.data.duplicates import merge_groups
+from imbbench.data.diagnostics.duplicates import merge_groups
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, TooFewRows, make_splits
 from imbbench.methods.base import MethodNote
 

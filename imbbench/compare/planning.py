@@ -1,0 +1,196 @@
+"""Writes the config of `imbbench compare` for a file, and plans it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import yaml
+
+from imbbench import terms
+from imbbench.compare import panel
+from imbbench.compare.budget import Scope, fit_budget
+from imbbench.compare.folder import config_text, folder_for
+from imbbench.compare.splits import Splitting, choose_splitting
+from imbbench.config.grid import list_methods
+from imbbench.config.importing import Importer
+from imbbench.config.load import LoadedConfig
+from imbbench.config.resolve import Resolver
+from imbbench.config.schema import Config
+from imbbench.config.sources import list_sources
+from imbbench.config.spec import Spec
+from imbbench.config.yaml_file import Document
+from imbbench.data.dataset import Dataset
+from imbbench.data.diagnostics.identifiers import identifier_columns
+from imbbench.data.sampling import sample_rows
+from imbbench.errors import InputError
+from imbbench.evaluation.seeds import derive_seed
+from imbbench.evaluation.splits import most_folds
+from imbbench.execution.estimate import Estimate
+from imbbench.execution.plan import Plan, make_plan
+from imbbench.execution.protocols import Problem
+from imbbench.execution.schedule import sharing_order
+from imbbench.execution.workload import Workload
+from imbbench.model import Preparation
+from imbbench.model.matrix import to_matrix
+from imbbench.model.prepare import is_target_encoded
+
+_PREPARATION = Preparation(**panel.PREPARATION)
+# By default a class is rare if it has fewer rows than folds, so a plan with fewer folds would bring some back.
+_RARE_BELOW = {"rare_below": panel.MOST_FOLDS}
+
+
+class Request(NamedTuple):
+    file: Path
+    options: dict[str, Any]
+    """The keys of the config's dataset entry that the user gave."""
+    out: Path
+    seed: int = 0
+    costs: dict[str, float] | None = None
+    minutes: float | None = None
+    jobs: int | None = None
+
+
+def plan_comparison(request: Request) -> tuple[Plan, str]:
+    """The plan, and the text of the config that gives it. The config's `note` says what was left out."""
+    entry, dataset, column_note = _read(request)
+    folder = folder_for(request.file, request.out)
+    comparison = _Comparison(request, folder.name, entry, dataset)
+    scope, budget_note = comparison.whole, ""
+    if request.minutes is not None:
+        minority = most_folds(dataset.y[comparison.training_rows], None)
+        scope, budget_note = fit_budget(scope, minority, request.minutes, cache(comparison.seconds))
+    problem, splitting = comparison.split(scope)
+    config = comparison.config(scope, problem, splitting)
+    rare_note = _rare_class_note(dataset, splitting.training_minority)
+    if note := " ".join(filter(None, [column_note, budget_note, rare_note])):
+        config["note"] = note
+    return make_plan(_loaded(config)), config_text(config, folder)
+
+
+def _loaded(config: dict[str, Any]) -> LoadedConfig:
+    document = Document(config, "compare")
+    return LoadedConfig(document.validate(Config), document, Path())
+
+
+def _read(request: Request) -> tuple[dict[str, Any], Dataset, str]:
+    """The config's dataset entry, what it reads, and a sentence on the columns that it leaves out unasked."""
+
+    def load(entry: dict[str, Any]) -> Dataset:
+        loaded = _loaded({"name": "data", "datasets": [entry | _RARE_BELOW], "classifiers": ["logistic"]})
+        return list_sources(loaded)[0].load(loaded)
+
+    entry = {"path": str(request.file), "dates": "features"} | request.options
+    if "rare_classes" in entry:
+        entry |= _RARE_BELOW
+    dataset = load(entry)
+    if request.costs and len(dataset.classes) > 2:
+        raise InputError(_costs_need_a_matrix(dataset.classes))
+    wanted = {column.name for column in dataset.schema.columns if column.as_written}
+    reasons = {name: reason for name, reason in identifier_columns(dataset).items() if name not in wanted}
+    if not reasons:
+        return entry, dataset, ""
+    entry["drop"] = [*entry.get("drop", []), *reasons]
+    names = terms.listed((f"{name!r} ({reason})" for name, reason in reasons.items()), 10)
+    note = (
+        f"Left out, as of no use on new rows: {names}. To keep a column, take it out of `drop` in the config."
+    )
+    return entry, load(entry), note
+
+
+def _costs_need_a_matrix(classes: Sequence[str]) -> str:
+    example = yaml.safe_dump(
+        {classes[-1]: {classes[0]: 5}}, default_flow_style=True, allow_unicode=True
+    ).strip()
+    return (
+        f"--costs prices the two errors of two classes, and there are {len(classes)}. Set one class against the "
+        "rest with --positive, or price each error in a config. To do that, run without --costs, and add a matrix "
+        f"to the config.yaml that is written: `costs: {example}` means that calling a true '{classes[-1]}' row "
+        f"'{classes[0]}' costs 5, and any other error 1. Then change each threshold from f1 to cost, and give that "
+        "config to `imbbench run`."
+    )
+
+
+def _rare_class_note(dataset: Dataset, training_minority: int) -> str:
+    if len(dataset.classes) == 2 or training_minority > 1:
+        return ""
+    return (
+        "Some split trains on only one row of the rarest class. That is too few to tune a weight for each class, "
+        "and too few for SMOTE, so rows are copied (ros) in its place. To try those too, add rows of that class, "
+        "or drop or merge it with --rare-classes."
+    )
+
+
+@dataclass
+class _Comparison:
+    request: Request
+    name: str
+    entry: dict[str, Any]
+    dataset: Dataset
+
+    @cached_property
+    def training_rows(self) -> Any:
+        return self.dataset.partitions[0][0] if self.dataset.partitions else slice(None)
+
+    @cached_property
+    def whole(self) -> Scope:
+        dataset, rows = self.dataset, len(self.dataset.y[self.training_rows])
+        folds = choose_splitting(_problem(dataset)).scheme.folds
+        is_random = not dataset.partitions and dataset.times is None
+        return Scope(
+            panel.LEARNERS,
+            1 if dataset.partitions or folds is None else folds,
+            panel.usual_repeats(rows) if is_random else 1,
+            rows,
+        )
+
+    def split(self, scope: Scope) -> tuple[Problem, Splitting]:
+        seed = derive_seed(self.request.seed, 0, None, "sample")
+        problem = _problem(sample_rows(self.dataset, scope.rows, seed))
+        return problem, choose_splitting(problem, scope.folds, scope.repeats, self.request.seed)
+
+    def config(self, scope: Scope, problem: Problem, splitting: Splitting) -> dict[str, Any]:
+        data, costs, scheme = problem.data, self.request.costs, splitting.scheme
+        one_hot = int((~is_target_encoded(data.n_categories, _PREPARATION)).sum())
+        sample = {"sample": scope.rows} if scope.rows < self.whole.rows else {}
+        config: dict[str, Any] = {"name": self.name, "datasets": [self.entry | sample], **panel.PREPARATION}
+        config |= panel.panel(
+            scope.learners,
+            splitting.training_minority,
+            0 < one_hot < data.X.shape[1],
+            costs is not None,
+            data.n_classes,
+        )
+        if not problem.partitions:
+            cv = {"holdout": scheme.holdout} if scheme.holdout else {"folds": scheme.folds}
+            config["cv"] = cv | {"repeats": scope.repeats}
+        if costs:
+            config["costs"] = costs
+        return config | {"seed": self.request.seed}
+
+    def seconds(self, scope: Scope) -> float:
+        """The likely time of the whole command."""
+        try:
+            problem, splitting = self.split(scope)
+        except InputError:  # A sample may leave a period without the rare class.
+            return math.inf
+        loaded = _loaded(self.config(scope, problem, splitting))
+        work = Workload.of(problem, _PREPARATION, splitting.scheme, scope.repeats, self.dataset.has_test_file)
+        by_resampler: dict[str, list[tuple[Spec, Spec]]] = defaultdict(list)
+        for pair in list_methods(loaded, Resolver(loaded, Importer(loaded.folder))):
+            by_resampler[pair[0].label].append(pair)
+        estimate = Estimate()
+        estimate.add_reading(self.dataset.X.size)
+        for pairs in by_resampler.values():
+            classifiers = [classifier for _, classifier in pairs]
+            classifiers = [classifiers[position] for position in sharing_order(classifiers)]
+            splits = [work.folds * work.repeats] * len(pairs)
+            estimate.add_fits(work, terms.IN_FOLD, pairs[0][0], classifiers, splits)
+        return estimate.seconds(estimate.workers(self.request.jobs))
+
+
+def _problem(dataset: Dataset) -> Problem:
+    return Problem(to_matrix(dataset), dataset.partitions)

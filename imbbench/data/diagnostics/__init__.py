@@ -1,0 +1,1 @@
+"""Finds ids, copies, giveaways and difficulty in a dataset."""
