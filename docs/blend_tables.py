@@ -9,7 +9,7 @@ from docs.leaderboard_tables import BLEND_FOR, best_rival, costs, mean_scores, o
 from imbbench import terms
 from imbbench.analysis.document import UNDEFINED, Entry, Table, number
 from imbbench.analysis.summary import mean_matrix
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.results.selection import Selection
 
 BENCHMARKS = Path(__file__).parents[1] / "benchmarks"
@@ -32,8 +32,8 @@ def halves() -> dict[str, str]:
 
 
 def _parts(
-    suites: Mapping[str, Results], half_of: Mapping[str, str]
-) -> Iterator[tuple[list[Entry], Results]]:
+    suites: Mapping[str, Experiment], half_of: Mapping[str, str]
+) -> Iterator[tuple[list[Entry], Experiment]]:
     """The labels and the results of each row."""
     for suite, results in suites.items():
         for part in ("all", "design", "held-out"):
@@ -43,19 +43,19 @@ def _parts(
             yield [suite, f"{part} ({len({each.origin for each in datasets})})"], selected
 
 
-def _beside_best_rival(results: Results, metric: str) -> list[Entry]:
+def _beside_best_rival(results: Experiment, metric: str) -> list[Entry]:
     means, rival = mean_scores(results, metric), best_rival(results, metric)
     ours, theirs = means[BLEND_FOR[metric]], means[rival]
     lead = results.metrics[metric].direction * (ours - theirs)
     return [shown(metric, ours, lead > 0), shown(metric, theirs, lead < 0, f" ({rival})")]
 
 
-def _in_hindsight(results: Results, metric: str) -> Entry:
+def _in_hindsight(results: Experiment, metric: str) -> Entry:
     best = mean_matrix(results, metric, terms.IN_FOLD)[EIGHT_RIVALS].max(axis=1, skipna=False)
     return shown(metric, over_sources(results, best.to_frame()).item())
 
 
-def targets(suites: Mapping[str, Results], half_of: Mapping[str, str]) -> Table:
+def targets(suites: Mapping[str, Experiment], half_of: Mapping[str, str]) -> Table:
     rows = []
     for row, part in _parts(suites, half_of):
         for metric in ("auc", "ap"):
@@ -65,7 +65,7 @@ def targets(suites: Mapping[str, Results], half_of: Mapping[str, str]) -> Table:
     return Table("", ["suite", "sources", "blend's AUC", *rivals, "blend's AP", *rivals], rows, 2)
 
 
-def decisions(suites: Mapping[str, Results], half_of: Mapping[str, str]) -> Table:
+def decisions(suites: Mapping[str, Experiment], half_of: Mapping[str, str]) -> Table:
     """The cost is that of blend's slowest form."""
     rows = []
     for row, part in _parts(suites, half_of):

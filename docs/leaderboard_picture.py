@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from docs.leaderboard_tables import YARDSTICK, costs, mean_scores
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.speed import Standings, draw_standings, panel_height
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 # Methods that are further behind would squeeze all the others into the top of the panel.
 _WIDEST_GAP = 0.15
@@ -20,7 +20,7 @@ _NOTE = (
 )
 
 
-def _standings(results: Results) -> Standings:
+def _standings(results: Experiment) -> Standings:
     parts = results.run.classifiers
     variants = [
         str(method)
@@ -31,7 +31,7 @@ def _standings(results: Results) -> Standings:
     return Standings(scores[scores >= scores.max() - _WIDEST_GAP], costs(results))
 
 
-def draw_leaderboards(suites: Mapping[str, Results], target: Path | IO[bytes], form: str = "svg") -> None:
+def draw_leaderboards(suites: Mapping[str, Experiment], target: Path | IO[bytes], form: str = "svg") -> None:
     standings = [_standings(results) for results in suites.values()]
     heights = [panel_height(each) for each in standings]
     # Text stays text in the file, so that it can be searched and read aloud.

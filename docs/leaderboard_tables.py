@@ -11,7 +11,7 @@ from imbbench.analysis.document import UNDEFINED, Entry, Score, Table, number
 from imbbench.analysis.figures.speed import split_seconds
 from imbbench.analysis.ranking import Ranking, rank
 from imbbench.analysis.summary import mean_matrix
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 SUITES = {"keel": "leaderboard", "applied": "leaderboard-applied", "multi-class": "leaderboard-multi-class"}
 """Each suite's experiment."""
@@ -39,23 +39,23 @@ DUELS = [
 ]
 
 
-def over_sources(results: Results, by_dataset: pd.DataFrame) -> pd.Series:
+def over_sources(results: Experiment, by_dataset: pd.DataFrame) -> pd.Series:
     """Each column's mean. One with a gap has none, so that failing on a hard dataset is no advantage."""
     by_source = by_dataset.groupby(lambda dataset: results.datasets[dataset].origin).mean()
     return by_source.mean().where(by_dataset.notna().all())
 
 
-def mean_scores(results: Results, metric: str) -> pd.Series:
+def mean_scores(results: Experiment, metric: str) -> pd.Series:
     """By method, best first."""
     means = over_sources(results, mean_matrix(results, metric, terms.IN_FOLD))
     return means.sort_values(ascending=results.metrics[metric].direction < 0, kind="stable")
 
 
-def best_rival(results: Results, metric: str) -> str:
+def best_rival(results: Experiment, metric: str) -> str:
     return next(method for method in mean_scores(results, metric).index if method not in BLEND_FOR.values())
 
 
-def costs(results: Results) -> pd.Series:
+def costs(results: Experiment) -> pd.Series:
     """Each method's time on all the datasets, over the yardstick's."""
     seconds = split_seconds(results, terms.IN_FOLD).sum(skipna=False)
     return seconds / seconds[YARDSTICK]
@@ -67,13 +67,13 @@ def shown(metric: str, value: float, is_best: bool = False, after: str = "") -> 
 
 
 @cache
-def rankings(results: Results) -> dict[str, Ranking]:
+def rankings(results: Experiment) -> dict[str, Ranking]:
     return {
         metric: rank(results, metric, terms.IN_FOLD, by_source=True) for metric in results.run.config.metrics
     }
 
 
-def titles(results: Results) -> list[str]:
+def titles(results: Experiment) -> list[str]:
     return [results.metrics[metric].title for metric in results.run.config.metrics]
 
 
@@ -89,7 +89,7 @@ def _meeting(ranking: Ranking, method: str, other: str) -> tuple[str, int]:
     return UNDEFINED, 0
 
 
-def ranking(results: Results) -> Table:
+def ranking(results: Experiment) -> Table:
     def column(metric: str) -> dict[str, Score]:
         means = mean_scores(results, metric)
         is_behind = {
@@ -109,12 +109,12 @@ def ranking(results: Results) -> Table:
     return Table("", ["method", *titles(results), "cost"], rows)
 
 
-def _present(results: Results, pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+def _present(results: Experiment, pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
     methods = set(map(str, results.methods))
     return [pair for pair in dict.fromkeys(pairs) if methods.issuperset(pair)]
 
 
-def duels(results: Results) -> Table:
+def duels(results: Experiment) -> Table:
     """blend meets its best rival on each metric. The other pairs are fixed."""
 
     def record(ranking: Ranking, method: str, other: str) -> str:

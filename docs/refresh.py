@@ -21,7 +21,7 @@ from imbbench.analysis.document import Entry, Table, number, p_value
 from imbbench.analysis.render.markdown import grid
 from imbbench.analysis.statistics import ALPHA, holm
 from imbbench.analysis.summary import method_means
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.results.read import find_results
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +37,7 @@ IDEAS = {
 
 
 @cache
-def experiments() -> dict[str, Results]:
+def experiments() -> dict[str, Experiment]:
     return {results.name: results for results in find_results(ROOT / "results")[0]}
 
 
@@ -67,11 +67,11 @@ def claims(paper: str) -> Table:
     return Table("", ["claim", "direction", "size"], rows, 3)
 
 
-def suites() -> dict[str, Results]:
+def suites() -> dict[str, Experiment]:
     return {suite: experiments()[name] for suite, name in boards.SUITES.items()}
 
 
-def of_experiment(table: Callable[[Results], Table]) -> Callable[..., Table]:
+def of_experiment(table: Callable[[Experiment], Table]) -> Callable[..., Table]:
     return lambda name: table(experiments()[name])
 
 

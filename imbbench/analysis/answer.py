@@ -7,10 +7,12 @@ from imbbench.analysis.design import describe_design, has_leaking_cells
 from imbbench.analysis.document import interval, number
 from imbbench.analysis.statistics import ALPHA
 from imbbench.analysis.summary import MethodMean, default_metric, mean_difference, method_means, value_format
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 
-def experiment_answer(results: Results, metric: str | None = None, protocol: str | None = None) -> list[str]:
+def experiment_answer(
+    results: Experiment, metric: str | None = None, protocol: str | None = None
+) -> list[str]:
     """Sentences to join into one paragraph. They rest on `summary.method_means`.
 
     By default they go by `default_metric` and by the leak-free protocol, if it was run. The protocol is named
@@ -32,7 +34,7 @@ def experiment_answer(results: Results, metric: str | None = None, protocol: str
     return sentences
 
 
-def _what_was_compared(results: Results) -> str:
+def _what_was_compared(results: Experiment) -> str:
     names = list(results.datasets)
     where = names[0] if len(names) == 1 else f"{len(names)} datasets"
     what = (
@@ -43,7 +45,7 @@ def _what_was_compared(results: Results) -> str:
     return f"{what} on {where}, using {describe_design(results)}."
 
 
-def _what_leads(results: Results, metric: str, protocol: str, scored: list[MethodMean]) -> str:
+def _what_leads(results: Experiment, metric: str, protocol: str, scored: list[MethodMean]) -> str:
     leader, spec, title = scored[0], value_format(results, metric), results.metrics[metric].title
     value = number(leader.mean, spec)
     if ends := interval(leader.low, leader.high, spec):
@@ -59,7 +61,7 @@ def _what_leads(results: Results, metric: str, protocol: str, scored: list[Metho
     return f"{leader.method} has the {best} {what}, {value}."
 
 
-def _how_sure(results: Results, metric: str, protocol: str, scored: list[MethodMean]) -> list[str]:
+def _how_sure(results: Experiment, metric: str, protocol: str, scored: list[MethodMean]) -> list[str]:
     leader, *others = scored
     spec = value_format(results, metric)
     next_best = f"The next is {others[0].method}, with {number(others[0].mean, spec)}."

@@ -19,7 +19,7 @@ from imbbench.analysis.statistics import ALPHA
 from imbbench.analysis.summary import method_means
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import METRICS
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 SURE = 1 - ALPHA
 UNDECIDED = "undecided"
@@ -73,7 +73,7 @@ class BayesComparison:
 
 
 def compare_bayesian(
-    results: Results,
+    results: Experiment,
     label: str | None,
     metric: str,
     protocol: str,
@@ -97,7 +97,7 @@ def metric_span(metric: str) -> float:
     return high - low
 
 
-def _all_pairs(results: Results, metric: str, protocol: str, by_source: bool) -> ControlComparison:
+def _all_pairs(results: Experiment, metric: str, protocol: str, by_source: bool) -> ControlComparison:
     require_direction(results, metric)
     methods = [each.method for each in method_means(results, metric, protocol)]
     if len(methods) < 2:

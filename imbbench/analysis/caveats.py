@@ -7,10 +7,10 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.analysis.document import Bullets, Item, Paragraph
-from imbbench.results.experiment import CellName, Pair, Results
+from imbbench.results.experiment import CellName, Experiment, Pair
 
 
-def why_undefined(results: Results, cell: CellName, metric: str) -> str:
+def why_undefined(results: Experiment, cell: CellName, metric: str) -> str:
     """An empty string where the mean is defined."""
     rows, expected = list(results.rows_of.get(cell, ())), results.planned_cells.get(cell, 0)
     undefined = int(np.isnan(results.values(cell, metric)).sum())
@@ -35,11 +35,11 @@ def why_undefined(results: Results, cell: CellName, metric: str) -> str:
     )
 
 
-def _why_not_stored(results: Results, metric: str) -> str:
+def _why_not_stored(results: Experiment, metric: str) -> str:
     return f"{results.metrics[metric].title} is newer than these results. Run their config again to get it"
 
 
-def partial_notice(results: Results) -> list[Paragraph]:
+def partial_notice(results: Experiment) -> list[Paragraph]:
     planned = sum(results.planned_cells.values())
     if len(results.scores) == planned:
         return []
@@ -47,7 +47,7 @@ def partial_notice(results: Results) -> list[Paragraph]:
     return [Paragraph(f"PARTIAL RESULT: {held}. Run its config again to complete it.")]
 
 
-def selection_notice(results: Results) -> list[Paragraph]:
+def selection_notice(results: Experiment) -> list[Paragraph]:
     if not (whole := results.whole):
         return []
     shares = [
@@ -61,7 +61,7 @@ def selection_notice(results: Results) -> list[Paragraph]:
     return [Paragraph(f"This is a selection of {terms.joined(shares)} that {results.name} ran.")]
 
 
-def missing_cells(results: Results, metrics: Sequence[str], protocols: Sequence[str]) -> list[Bullets]:
+def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequence[str]) -> list[Bullets]:
     """Each cause once, with the methods and datasets that it affects."""
     stored = [metric for metric in metrics if metric in results.run.metrics]
     lines = [_why_not_stored(results, metric) for metric in metrics if metric not in stored]
@@ -82,14 +82,14 @@ def missing_cells(results: Results, metrics: Sequence[str], protocols: Sequence[
     return [Bullets("Why some cells have no number (n/a)", list(map(Item, lines)))] if lines else []
 
 
-def data_notes(results: Results) -> Iterator[str]:
+def data_notes(results: Experiment) -> Iterator[str]:
     """What the run said about its datasets, each kind of remark once."""
     return terms.grouped(
         (dataset.name, text) for dataset in results.run.datasets for text in dataset.warnings
     )
 
 
-def method_notes(results: Results) -> Iterator[str]:
+def method_notes(results: Experiment) -> Iterator[str]:
     """Each kind of note once for each method, with one example of its numbers."""
     noted = results.scores.loc[results.scores["notes"] != "", ["dataset", "resampler", "classifier", "notes"]]
     examples: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)

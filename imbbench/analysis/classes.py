@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from imbbench import terms
 from imbbench.results.description import StoredDataset
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 _MACRO_MEANS = ("f1", "f2", "precision", "recall", "specificity", "fpr", "ap")
 _FORMULAS = {
@@ -31,13 +31,13 @@ _DECOMPOSITIONS = {
 }
 
 
-def multi_class(results: Results, names: Iterable[str] | None = None) -> list[StoredDataset]:
+def multi_class(results: Experiment, names: Iterable[str] | None = None) -> list[StoredDataset]:
     """Those of these datasets, or of all, that have more than two classes."""
     datasets = (results.datasets[name] for name in (results.datasets if names is None else names))
     return [dataset for dataset in datasets if len(dataset.classes) > 2]
 
 
-def is_all_multi_class(results: Results, names: Sequence[str] | None = None) -> bool:
+def is_all_multi_class(results: Experiment, names: Sequence[str] | None = None) -> bool:
     return len(multi_class(results, names)) == len(results.datasets if names is None else names)
 
 
@@ -52,7 +52,7 @@ def dataset_title(dataset: StoredDataset) -> str:
     )
 
 
-def metric_defined(results: Results, metric: str) -> str:
+def metric_defined(results: Experiment, metric: str) -> str:
     """What the metric means on this experiment's classes. It is empty for a user's own metric."""
     for_two = terms.METRICS_DEFINED.get(metric, "")
     if not multi_class(results) or metric not in _DEFINED:
@@ -62,7 +62,9 @@ def metric_defined(results: Results, metric: str) -> str:
     return f"{for_two} With more than two classes, {_DEFINED[metric]}"
 
 
-def multi_class_caption(results: Results, metrics: Sequence[str], names: Sequence[str] | None = None) -> str:
+def multi_class_caption(
+    results: Experiment, metrics: Sequence[str], names: Sequence[str] | None = None
+) -> str:
     """How these metrics and the methods extend to more than two classes. It is empty if no dataset has more."""
     datasets = multi_class(results, names)
     if not datasets:
@@ -83,7 +85,7 @@ def multi_class_caption(results: Results, metrics: Sequence[str], names: Sequenc
     return " ".join(sentences)
 
 
-def _decomposed(results: Results) -> list[str]:
+def _decomposed(results: Experiment) -> list[str]:
     sentences = []
     for way, description in _DECOMPOSITIONS.items():
         if labels := [label for label, each in results.run.classifiers.items() if each.decompose == way]:

@@ -19,7 +19,7 @@ from imbbench.analysis.ranking import require_direction
 from imbbench.analysis.statistics import ALPHA, Uncertain
 from imbbench.analysis.summary import difference_on, mean_matrix
 from imbbench.errors import InputError, suggest
-from imbbench.results.experiment import Pair, Results, cell_name
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 
 class NothingToCompare(InputError):
@@ -98,7 +98,7 @@ class Family:
 
 @dataclass(frozen=True)
 class ControlComparison:
-    results: Results
+    results: Experiment
     label: str
     metric: str
     protocol: str
@@ -147,7 +147,7 @@ class ControlComparison:
 
 
 def compare_with_control(
-    results: Results, label: str, metric: str, protocol: str, by_source: bool = False
+    results: Experiment, label: str, metric: str, protocol: str, by_source: bool = False
 ) -> ControlComparison:
     """`label` is what `--control` takes: see `control_families`. `by_source` gives each source one vote."""
     require_direction(results, metric)
@@ -163,7 +163,7 @@ def compare_with_control(
     return ControlComparison(results, label, metric, protocol, unit, families, left_out)
 
 
-def control_families(results: Results, label: str) -> dict[Pair, list[Pair]]:
+def control_families(results: Experiment, label: str) -> dict[Pair, list[Pair]]:
     """Each control with its rivals.
 
     A method, as tables name it, meets all the others. A resampler meets the other resamplers, `none` among
@@ -186,7 +186,7 @@ def control_families(results: Results, label: str) -> dict[Pair, list[Pair]]:
     return {control: rivals for control, rivals in families.items() if rivals}
 
 
-def has_control(results: Results, label: str) -> bool:
+def has_control(results: Experiment, label: str) -> bool:
     return any(_is_named(method, label) or method.resampler == label for method in results.methods)
 
 
@@ -194,7 +194,7 @@ def _is_named(method: Pair, label: str) -> bool:
     return label in (str(method), " + ".join(method), "+".join(method))
 
 
-def _why_unknown(results: Results, label: str) -> str:
+def _why_unknown(results: Experiment, label: str) -> str:
     if results.whole and has_control(results.whole, label):
         return "the selection leaves it out. Name it with --resampler or --classifier too."
     resamplers, classifiers = results.run.resamplers, results.run.classifiers
@@ -211,7 +211,7 @@ def _why_unknown(results: Results, label: str) -> str:
 
 
 def against(
-    results: Results, method: Pair, rival: Pair, metric: str, protocol: str, by_source: bool = False
+    results: Experiment, method: Pair, rival: Pair, metric: str, protocol: str, by_source: bool = False
 ) -> Rival:
     """The gains of any one method over another."""
     direction = results.metrics[metric].direction
@@ -226,7 +226,7 @@ def against(
     return Rival(rival, by_dataset, gains, len(results.datasets) == 1)
 
 
-def gaps(results: Results, methods: list[Pair], metric: str, protocol: str) -> list[str]:
+def gaps(results: Experiment, methods: list[Pair], metric: str, protocol: str) -> list[str]:
     """A line for each method that lacks a number on some dataset."""
     lines = []
     missing = mean_matrix(results, metric, protocol, methods).isna()

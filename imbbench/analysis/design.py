@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from imbbench import terms
 from imbbench.results.description import StoredDataset
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 
-def describe_design(results: Results, datasets: Iterable[str] | None = None) -> str:
+def describe_design(results: Experiment, datasets: Iterable[str] | None = None) -> str:
     """The split of these datasets, or of all, as a phrase that can follow "The scores come from".
 
     It names the groups that were kept together and the time column. Where the datasets were split in
@@ -25,7 +25,7 @@ def describe_design(results: Results, datasets: Iterable[str] | None = None) -> 
     )
 
 
-def _split(dataset: StoredDataset, results: Results) -> str:
+def _split(dataset: StoredDataset, results: Experiment) -> str:
     if dataset.split == "test-file":
         return "the given test file"
     if dataset.split == "partitions":
@@ -52,6 +52,6 @@ def _kept_together(dataset: StoredDataset) -> str:
     return f", with {terms.joined(together)} kept together" if together else ""
 
 
-def has_leaking_cells(results: Results) -> bool:
+def has_leaking_cells(results: Experiment) -> bool:
     """Whether anything was resampled before-split. If not, the output leaves the protocols unnamed."""
     return terms.BEFORE_SPLIT in results.protocols and any(method.resamples for method in results.methods)

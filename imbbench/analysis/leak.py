@@ -11,18 +11,18 @@ from imbbench.analysis.caveats import missing_cells
 from imbbench.analysis.classes import multi_class_caption
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Table, score
 from imbbench.analysis.summary import TIDY_COLUMNS, Estimate, estimate, summarise
-from imbbench.results.experiment import CellName, Results, cell_name
+from imbbench.results.experiment import CellName, Experiment, cell_name
 
 CHANCE = 0.5
 _BLIND_SPOTS = "Shuffling cannot reveal repeated rows, shared groups or a column that gives the label away."
 
 
-def _over_shuffles(shuffles: Sequence[Results], cell: CellName) -> Estimate:
+def _over_shuffles(shuffles: Sequence[Experiment], cell: CellName) -> Estimate:
     each = [estimate(results, cell, "auc") for results in shuffles]
     return summarise(np.array([auc.mean for auc in each]), sum(auc.n_folds for auc in each))
 
 
-def tidy_leak(shuffles: Sequence[Results]) -> pd.DataFrame:
+def tidy_leak(shuffles: Sequence[Experiment]) -> pd.DataFrame:
     first = shuffles[0]
     rows = [
         (
@@ -40,7 +40,7 @@ def tidy_leak(shuffles: Sequence[Results]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=TIDY_COLUMNS)
 
 
-def leak_blocks(shuffles: Sequence[Results]) -> list[Block]:
+def leak_blocks(shuffles: Sequence[Experiment]) -> list[Block]:
     first = shuffles[0]
     rows: list[list[Entry]] = []
     means: dict[str, list[float]] = {protocol: [] for protocol in terms.PROTOCOLS}

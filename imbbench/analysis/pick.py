@@ -7,7 +7,7 @@ from imbbench import terms
 from imbbench.analysis.statistics import ALPHA, Uncertain
 from imbbench.analysis.summary import MethodMean, mean_difference, method_means
 from imbbench.analysis.thresholds import deciding_metric, sets_threshold
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 
 
 class Pick(NamedTuple):
@@ -19,7 +19,7 @@ class Pick(NamedTuple):
     """Those that the chosen one beats by more than chance; None where one split cannot tell."""
 
 
-def pick_method(results: Results) -> Pick | None:
+def pick_method(results: Experiment) -> Pick | None:
     """The best method with a tuned threshold, unless the best of all leads it by more than one standard error.
 
     A tuned threshold suits the goal and leaves the probabilities as they are, which resampling and class

@@ -10,7 +10,7 @@ from imbbench.analysis.document import Block, Entry, Paragraph, Table, number
 from imbbench.analysis.summary import class_scores, value_format
 from imbbench.analysis.thresholds import chosen_thresholds, sets_threshold
 from imbbench.compare.panel import THRESHOLD, WEIGHTED
-from imbbench.results.experiment import CellName, Pair, Results, cell_name
+from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 _LEARNERS = {
     "logistic": "logistic regression",
@@ -25,11 +25,11 @@ _RESAMPLERS = {
 }
 
 
-def what_is_tuned(results: Results) -> str:
+def what_is_tuned(results: Experiment) -> str:
     return "a tuned weight for each class" if multi_class(results) else "a tuned threshold"
 
 
-def described(results: Results, method: Pair) -> str:
+def described(results: Experiment, method: Pair) -> str:
     name = results.run.classifiers[method.classifier].name
     noun = "classes" if multi_class(results) else "class"
     parts = [_LEARNERS.get(name, name.replace("-", " "))]
@@ -44,7 +44,7 @@ def described(results: Results, method: Pair) -> str:
     return " ".join(parts)
 
 
-def cost_without_a_model(results: Results, method: Pair) -> str:
+def cost_without_a_model(results: Experiment, method: Pair) -> str:
     dataset, rows_of_class = results.run.datasets[0], _counts(results, method).sum(axis=1)
     by_constant_prediction = rows_of_class @ np.array(dataset.costs) / rows_of_class.sum()
     cheapest = int(by_constant_prediction.argmin())
@@ -55,26 +55,26 @@ def cost_without_a_model(results: Results, method: Pair) -> str:
     return f"Without a model, the cheapest course is to {course}, which costs {cost}."
 
 
-def outcome_blocks(results: Results, method: Pair) -> list[Block]:
+def outcome_blocks(results: Experiment, method: Pair) -> list[Block]:
     if multi_class(results):
         return [Paragraph(_of_several_classes(results, method)), _class_table(results, method)]
     return [Paragraph(_of_two_classes(results, method))]
 
 
-def _cell(results: Results, method: Pair) -> CellName:
+def _cell(results: Experiment, method: Pair) -> CellName:
     return cell_name(results.run.datasets[0].name, terms.IN_FOLD, method)
 
 
-def _counts(results: Results, method: Pair) -> np.ndarray:
+def _counts(results: Experiment, method: Pair) -> np.ndarray:
     """By true class and predicted class, as a mean over the repeats."""
     return results.confusion(_cell(results, method), pooled=True).counts.mean(axis=0)
 
 
-def _in_the_tests(results: Results) -> str:
+def _in_the_tests(results: Experiment) -> str:
     return "In the average repeat of the tests" if results.run.datasets[0].repeats > 1 else "In the tests"
 
 
-def _of_two_classes(results: Results, method: Pair) -> str:
+def _of_two_classes(results: Experiment, method: Pair) -> str:
     positive = results.run.datasets[0].positive
     thresholds = chosen_thresholds(results, _cell(results, method))
     text = f"It flags a row as '{positive}' when its probability is above 0.5, the default threshold."
@@ -92,7 +92,7 @@ def _of_two_classes(results: Results, method: Pair) -> str:
     )
 
 
-def _of_several_classes(results: Results, method: Pair) -> str:
+def _of_several_classes(results: Experiment, method: Pair) -> str:
     classes, recall = results.run.datasets[0].classes, class_scores(results, _cell(results, method)).recall
     sentences = ["It predicts the likeliest class."]
     if sets_threshold(results, method):
@@ -109,7 +109,7 @@ def _of_several_classes(results: Results, method: Pair) -> str:
     return " ".join(sentences)
 
 
-def _class_table(results: Results, method: Pair) -> Table:
+def _class_table(results: Experiment, method: Pair) -> Table:
     classes, counts = results.run.datasets[0].classes, _counts(results, method)
     recall, precision = class_scores(results, _cell(results, method))
     errors = counts - np.diag(counts.diagonal())

@@ -12,7 +12,7 @@ from imbbench.analysis.design import has_leaking_cells
 from imbbench.analysis.statistics import ALPHA
 from imbbench.analysis.summary import default_metric, mean_matrix
 from imbbench.errors import InputError
-from imbbench.results.experiment import Results, cell_name
+from imbbench.results.experiment import Experiment, cell_name
 
 _TEST_TITLES = {"wilcoxon": "Wilcoxon signed-rank tests with Holm's correction", "nemenyi": "Nemenyi's test"}
 _PAIR_COLUMNS = [
@@ -31,7 +31,7 @@ _PAIR_COLUMNS = [
 
 @dataclass(frozen=True)
 class Ranking:
-    results: Results
+    results: Experiment
     metric: str
     protocol: str
     test: str
@@ -72,7 +72,7 @@ class Ranking:
         return runs
 
 
-def require_direction(results: Results, metric: str) -> None:
+def require_direction(results: Experiment, metric: str) -> None:
     if not results.metrics[metric].direction:
         raise InputError(
             f"{metric} cannot be ranked, as neither more nor less of it is better. Choose another metric."
@@ -80,7 +80,7 @@ def require_direction(results: Results, metric: str) -> None:
 
 
 def rank(
-    results: Results, metric: str, protocol: str, test: str = "wilcoxon", by_source: bool = False
+    results: Experiment, metric: str, protocol: str, test: str = "wilcoxon", by_source: bool = False
 ) -> Ranking:
     require_direction(results, metric)
     scores, left_out = _complete_scores(results, metric, protocol)
@@ -119,13 +119,13 @@ def rank(
     )
 
 
-def rank_fairly(results: Results, protocol: str) -> Ranking:
+def rank_fairly(results: Experiment, protocol: str) -> Ranking:
     """The ranking of figures and reports: by source, where datasets share one."""
     by_source = len({dataset.origin for dataset in results.run.datasets}) < len(results.datasets)
     return rank(results, default_metric(results), protocol, by_source=by_source)
 
 
-def _complete_scores(results: Results, metric: str, protocol: str) -> tuple[pd.DataFrame, list[str]]:
+def _complete_scores(results: Experiment, metric: str, protocol: str) -> tuple[pd.DataFrame, list[str]]:
     scores = mean_matrix(results, metric, protocol)
     methods = {str(method): method for method in results.methods}
 

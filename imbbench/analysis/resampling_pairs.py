@@ -11,7 +11,7 @@ from imbbench.analysis.classes import multi_class
 from imbbench.analysis.document import Entry, Table, number, p_value
 from imbbench.analysis.summary import mean_difference, value_format
 from imbbench.compare.panel import THRESHOLD, Question, planned_pairs
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 
 _HELPED, _HURT, _UNCLEAR, _NOT_RUN = "helped", "hurt", "unclear", "not run"
 
@@ -35,7 +35,7 @@ class _Test:
         return _HELPED if self.is_gain else _HURT
 
 
-def _tests(results: Results) -> list[_Test]:
+def _tests(results: Experiment) -> list[_Test]:
     planned = planned_pairs(results.methods, bool(results.run.config.costs))
     differences = [
         mean_difference(results, resampled, baseline, question.metric, terms.IN_FOLD)
@@ -49,7 +49,7 @@ def _tests(results: Results) -> list[_Test]:
     ]
 
 
-def pairs_table(results: Results) -> Table:
+def pairs_table(results: Experiment) -> Table:
     rows: list[list[Entry]] = []
     for test in _tests(results):
         spec = value_format(results, test.question.metric)
@@ -70,7 +70,7 @@ def pairs_table(results: Results) -> Table:
     return Table(title, ["resampled", "against", "metric", "change", "± (95%)", "p", "verdict"], rows, 2)
 
 
-def resampling_answer(results: Results) -> str:
+def resampling_answer(results: Experiment) -> str:
     tests = _tests(results)
     fair = [test for test in tests if test.question.is_fair and test.outcome != _NOT_RUN]
     if not fair:

@@ -13,7 +13,7 @@ from imbbench.analysis.resampling_pairs import resampling_answer
 from imbbench.analysis.summary import MethodMean, interval_basis, method_mean, value_format
 from imbbench.compare.panel import is_panel
 from imbbench.results import files
-from imbbench.results.experiment import Pair, Results, cell_name
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 _CHANCE_AUC = 0.5
 # With fewer, every split or bootstrap sample can agree by luck, and the noise then looks like none.
@@ -29,7 +29,7 @@ _SEVERAL_CLASSES_DEFINED = (
 )
 
 
-def is_comparison(results: Results) -> bool:
+def is_comparison(results: Experiment) -> bool:
     """Whether the experiment is the panel of `imbbench compare`."""
     # The pairs were fixed before the run, so a later choice among them is not judged.
     if results.whole:
@@ -37,7 +37,7 @@ def is_comparison(results: Results) -> bool:
     return len(results.datasets) == 1 and terms.IN_FOLD in results.protocols and is_panel(results.methods)
 
 
-def verdict_blocks(results: Results) -> list[Block]:
+def verdict_blocks(results: Experiment) -> list[Block]:
     """A heading, the answer in paragraphs, and its tables. Nothing, unless `is_comparison`."""
     if not is_comparison(results):
         return []
@@ -60,7 +60,7 @@ def verdict_blocks(results: Results) -> list[Block]:
     ]
 
 
-def comparison_blocks(results: Results) -> list[Block]:
+def comparison_blocks(results: Experiment) -> list[Block]:
     """The verdict as a page of its own, with what a reader must know of the run."""
     heading, *verdict = verdict_blocks(results)
     folder = shlex.quote(str(results.folder))
@@ -80,13 +80,13 @@ def comparison_blocks(results: Results) -> list[Block]:
     ]
 
 
-def _with_interval(results: Results, mean: MethodMean, metric: str) -> str:
+def _with_interval(results: Experiment, mean: MethodMean, metric: str) -> str:
     spec = value_format(results, metric)
     ends = interval(mean.low, mean.high, spec)
     return number(mean.mean, spec) + (f" (95% interval {ends})" if ends else "")
 
 
-def _recommendation(results: Results, pick: Pick) -> str:
+def _recommendation(results: Experiment, pick: Pick) -> str:
     method, score = pick.chosen.method, _with_interval(results, pick.chosen, pick.metric)
     auc = method_mean(results, method, "auc", terms.IN_FOLD)
     sentences = [f"Use {method}, which is {described(results, method)}."]
@@ -106,7 +106,7 @@ def _recommendation(results: Results, pick: Pick) -> str:
     return " ".join(sentences)
 
 
-def _how_sure(results: Results, pick: Pick) -> str:
+def _how_sure(results: Experiment, pick: Pick) -> str:
     others = [each for each in pick.scored if each is not pick.chosen]
     if not others:
         return "No other method has a score to compare it with."
@@ -140,7 +140,7 @@ def _how_sure(results: Results, pick: Pick) -> str:
     )
 
 
-def _fit_command(results: Results, method: Pair) -> list[Block]:
+def _fit_command(results: Experiment, method: Pair) -> list[Block]:
     config = results.folder / files.CONFIG
     # A copy of the config under another name leaves none beside its results.
     path = shlex.quote(str(config)) if config.exists() else "CONFIG"
@@ -149,7 +149,7 @@ def _fit_command(results: Results, method: Pair) -> list[Block]:
     return [Paragraph(f"To train it on {rows} and save it, run:"), Paragraph(command, is_command=True)]
 
 
-def _table(results: Results, pick: Pick) -> Table:
+def _table(results: Experiment, pick: Pick) -> Table:
     spec, title = value_format(results, pick.metric), results.metrics[pick.metric].title
     rows: list[list[Entry]] = [
         [

@@ -11,7 +11,7 @@ from imbbench import terms
 from imbbench.analysis import statistics
 from imbbench.analysis.caveats import why_undefined
 from imbbench.evaluation.metrics import METRICS
-from imbbench.results.experiment import CellName, Pair, Results, cell_name
+from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 TIDY_COLUMNS = [
     "experiment",
@@ -37,20 +37,20 @@ def summarise(values: np.ndarray, n_folds: int) -> Estimate:
     return Estimate(float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else np.nan, n_folds)
 
 
-def estimate(results: Results, cell: CellName, metric: str, pooled: bool = False) -> Estimate:
+def estimate(results: Experiment, cell: CellName, metric: str, pooled: bool = False) -> Estimate:
     counted_by = "test_rows" if _can_pool(results, metric) and pooled else metric
     n_folds = int(np.isfinite(results.values(cell, counted_by)).sum())
     return summarise(_values(results, cell, metric, pooled), n_folds)
 
 
-def _values(results: Results, cell: CellName, metric: str, pooled: bool) -> np.ndarray:
+def _values(results: Experiment, cell: CellName, metric: str, pooled: bool) -> np.ndarray:
     """The metric on each fold or, if it is pooled, on each repeat."""
     if pooled and _can_pool(results, metric):
         return results.metrics[metric].from_counts(results.confusion(cell, pooled=True))
     return results.values(cell, metric)
 
 
-def _can_pool(results: Results, metric: str) -> bool:
+def _can_pool(results: Experiment, metric: str) -> bool:
     return results.metrics[metric].of_counts is not None and metric in results.run.metrics
 
 
@@ -67,7 +67,7 @@ class MethodMean(NamedTuple):
     """Empty where there is a mean."""
 
 
-def method_means(results: Results, metric: str, protocol: str, pooled: bool = False) -> list[MethodMean]:
+def method_means(results: Experiment, metric: str, protocol: str, pooled: bool = False) -> list[MethodMean]:
     """The one mean of each method that every view shows, best first. Those without a mean come last.
 
     Every dataset counts equally, and none is dropped because some method failed on it. `interval_basis` says
@@ -79,7 +79,7 @@ def method_means(results: Results, metric: str, protocol: str, pooled: bool = Fa
 
 
 def method_mean(
-    results: Results, method: Pair, metric: str, protocol: str, pooled: bool = False
+    results: Experiment, method: Pair, metric: str, protocol: str, pooled: bool = False
 ) -> MethodMean:
     cells = [cell_name(dataset, protocol, method) for dataset in results.datasets]
     by_dataset = np.array([_values(results, cell, metric, pooled).mean() for cell in cells])
@@ -99,7 +99,7 @@ def method_mean(
 
 
 def mean_difference(
-    results: Results, method: Pair, other: Pair, metric: str, protocol: str
+    results: Experiment, method: Pair, other: Pair, metric: str, protocol: str
 ) -> statistics.Uncertain:
     """One method's mean less another's, paired on the datasets, splits or bootstrap samples that they share."""
     if len(results.datasets) > 1:
@@ -110,7 +110,7 @@ def mean_difference(
 
 
 def difference_on(
-    results: Results, dataset: str, method: Pair, other: Pair, metric: str, protocol: str
+    results: Experiment, dataset: str, method: Pair, other: Pair, metric: str, protocol: str
 ) -> statistics.Uncertain:
     """One method's mean less another's on one dataset, paired on its splits or bootstrap samples."""
     cell, other_cell = (cell_name(dataset, protocol, each) for each in (method, other))
@@ -123,7 +123,7 @@ def difference_on(
     )
 
 
-def _uncertain_mean(results: Results, sample: np.ndarray) -> statistics.Uncertain:
+def _uncertain_mean(results: Experiment, sample: np.ndarray) -> statistics.Uncertain:
     """The sample holds a value for each dataset or, if there is only one, for each of its splits."""
     datasets = results.run.datasets
     if len(datasets) == 1:
@@ -132,7 +132,7 @@ def _uncertain_mean(results: Results, sample: np.ndarray) -> statistics.Uncertai
     return statistics.clustered_mean(sample, sources if len(set(sources)) > 1 else list(results.datasets))
 
 
-def interval_basis(results: Results) -> str:
+def interval_basis(results: Experiment) -> str:
     """A sentence that says what the intervals of `method_means` cover."""
     datasets = results.run.datasets
     n_sources = len({dataset.origin for dataset in datasets})
@@ -148,7 +148,7 @@ def interval_basis(results: Results) -> str:
     return f"{basis}."
 
 
-def bootstrap_interval(results: Results, cell: CellName, metric: str) -> tuple[float, float]:
+def bootstrap_interval(results: Experiment, cell: CellName, metric: str) -> tuple[float, float]:
     """The middle 95% of a score on a test file, or NaN where it is undefined in any sample."""
     draws = results.bootstrap(cell, metric)
     if draws is None:
@@ -157,7 +157,7 @@ def bootstrap_interval(results: Results, cell: CellName, metric: str) -> tuple[f
     return float(low), float(high)
 
 
-def prevalence(results: Results, cell: CellName) -> float:
+def prevalence(results: Experiment, cell: CellName) -> float:
     """The positive class's share of the test rows, as a mean over the folds."""
     positives = results.values(cell, "tp") + results.values(cell, "fn")
     return float(np.mean(positives / results.values(cell, "test_rows")))
@@ -170,14 +170,14 @@ class ClassScores(NamedTuple):
     precision: np.ndarray
 
 
-def class_scores(results: Results, cell: CellName) -> ClassScores:
+def class_scores(results: Experiment, cell: CellName) -> ClassScores:
     """From the counts of all splits together, since one split may hold few rows of a class, or none."""
     counts = results.confusion(cell).counts.sum(axis=0)
     with np.errstate(invalid="ignore"):
         return ClassScores(counts.diagonal() / counts.sum(axis=1), counts.diagonal() / counts.sum(axis=0))
 
 
-def default_metric(results: Results, among: Sequence[str] | None = None) -> str:
+def default_metric(results: Experiment, among: Sequence[str] | None = None) -> str:
     """What answers and ranks go by: of the metrics shown, cost, then AUC, then the first with a better end."""
     shown = results.run.config.metrics if among is None else among
     ordered = [name for name in shown if results.metrics[name].direction]
@@ -186,7 +186,7 @@ def default_metric(results: Results, among: Sequence[str] | None = None) -> str:
     return "auc" if "auc" in ordered or not ordered else ordered[0]
 
 
-def value_format(results: Results, metric: str) -> str:
+def value_format(results: Experiment, metric: str) -> str:
     """Three decimals. A metric with no fixed scale, such as a cost, gets three or four significant digits."""
     if metric not in results.run.metrics or (metric in METRICS and math.isfinite(METRICS[metric].bounds[1])):
         return ".3f"
@@ -201,7 +201,7 @@ def value_format(results: Results, metric: str) -> str:
 
 
 def mean_matrix(
-    results: Results, metric: str, protocol: str, methods: Sequence[Pair] | None = None
+    results: Experiment, metric: str, protocol: str, methods: Sequence[Pair] | None = None
 ) -> pd.DataFrame:
     """Datasets × methods, with a column for each method's name."""
     methods = results.methods if methods is None else methods
@@ -212,7 +212,7 @@ def mean_matrix(
 
 
 def tidy(
-    results: Results, metrics: Sequence[str], protocols: Sequence[str], pooled: bool = False
+    results: Experiment, metrics: Sequence[str], protocols: Sequence[str], pooled: bool = False
 ) -> pd.DataFrame:
     rows = [
         (results.name, dataset, protocol, *method, metric, *estimate(results, cell, metric, pooled))
@@ -230,7 +230,7 @@ def gain_percent(new: float, old: float) -> float:
 
 
 def resampler_gain(
-    results: Results, dataset: str, protocol: str, resampler: str, metric: str, pooled: bool = False
+    results: Experiment, dataset: str, protocol: str, resampler: str, metric: str, pooled: bool = False
 ) -> float:
     """The percentage by which a resampler raises the mean over the classifiers that also ran without one."""
     with_it, without = (
@@ -242,7 +242,7 @@ def resampler_gain(
     return gain_percent(float(with_it), float(without))
 
 
-def matched_pairs(results: Results, resampler: str) -> list[tuple[Pair, Pair]]:
+def matched_pairs(results: Experiment, resampler: str) -> list[tuple[Pair, Pair]]:
     """Each method that uses the resampler, with the same classifier unresampled."""
     plain = {method.classifier: method for method in results.methods if not method.resamples}
     resampled = (method for method in results.methods if method.resamples and method.resampler == resampler)

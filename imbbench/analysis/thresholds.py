@@ -10,7 +10,7 @@ from imbbench.analysis.document import UNDEFINED, Block, Entry, Paragraph, Table
 from imbbench.analysis.summary import default_metric, estimate, method_means, value_format
 from imbbench.compare.panel import goal, is_panel
 from imbbench.results.description import StoredDataset
-from imbbench.results.experiment import CellName, Pair, Results, cell_name
+from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 NOT_FOR_CHOOSING = (
     "These curves are of the test rows, so they are not for choosing a threshold: "
@@ -19,16 +19,16 @@ NOT_FOR_CHOOSING = (
 _MOST_DATASETS = 3
 
 
-def deciding_metric(results: Results) -> str:
+def deciding_metric(results: Experiment) -> str:
     """`compare` picks by a metric of its own."""
     return goal(bool(results.run.config.costs)) if is_panel(results.methods) else default_metric(results)
 
 
-def sets_threshold(results: Results, method: Pair) -> bool:
+def sets_threshold(results: Experiment, method: Pair) -> bool:
     return results.run.classifiers[method.classifier].threshold is not None
 
 
-def chosen_thresholds(results: Results, cell: CellName) -> np.ndarray:
+def chosen_thresholds(results: Experiment, cell: CellName) -> np.ndarray:
     """One for each split or, with more than two classes, a row of weights.
 
     It is empty for a method that predicts by its classifier's own rule.
@@ -36,7 +36,7 @@ def chosen_thresholds(results: Results, cell: CellName) -> np.ndarray:
     return np.array([chosen["threshold"] for chosen in results.chosen(cell) if "threshold" in chosen], float)
 
 
-def threshold_blocks(results: Results) -> list[Block]:
+def threshold_blocks(results: Experiment) -> list[Block]:
     """A table for each of the first few datasets with two classes, or nothing if there is none."""
     datasets = [dataset for dataset in results.run.datasets if len(dataset.classes) == 2]
     if not datasets:
@@ -75,7 +75,7 @@ def threshold_blocks(results: Results) -> list[Block]:
     return [Paragraph(" ".join(sentences)), *tables]
 
 
-def threshold_table(results: Results, dataset: StoredDataset, methods: list[Pair]) -> Table:
+def threshold_table(results: Experiment, dataset: StoredDataset, methods: list[Pair]) -> Table:
     negative, positive = dataset.classes
     metrics = ["precision", "recall", "cost"] if results.costs else ["precision", "recall"]
     formats = {metric: value_format(results, metric) for metric in metrics}
@@ -105,7 +105,7 @@ def threshold_table(results: Results, dataset: StoredDataset, methods: list[Pair
     return Table(title, header, rows, 2)
 
 
-def _threshold_text(results: Results, cell: CellName, method: Pair) -> str:
+def _threshold_text(results: Experiment, cell: CellName, method: Pair) -> str:
     rule = results.run.classifiers[method.classifier].threshold
     if rule is None:
         return "default"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from imbbench.analysis.audit.findings import Audit
     from imbbench.analysis.document import Block
-    from imbbench.results.experiment import Results
+    from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
 
 
@@ -82,7 +82,7 @@ def show(form: str, blocks: Callable[[], list["Block"]], tidy: Callable[[], list
     click.echo(to_csv(pd.concat(tidy())) if form == "csv" else render(blocks(), form))
 
 
-def experiments_in(path: Path, selection: "Selection | None" = None) -> list["Results"]:
+def experiments_in(path: Path, selection: "Selection | None" = None) -> list["Experiment"]:
     """The experiments in a folder, each narrowed to the selection. Those that hold none of it are left out."""
     from imbbench.analysis.caveats import partial_notice
     from imbbench.results.read import find_results
@@ -98,7 +98,7 @@ def experiments_in(path: Path, selection: "Selection | None" = None) -> list["Re
     return experiments
 
 
-def _selected(experiments: list["Results"], selection: "Selection", path: Path) -> list["Results"]:
+def _selected(experiments: list["Experiment"], selection: "Selection", path: Path) -> list["Experiment"]:
     from imbbench.analysis.caveats import selection_notice
 
     selection.refuse_unknown(experiments)
@@ -117,7 +117,7 @@ def _selected(experiments: list["Results"], selection: "Selection", path: Path) 
     return kept
 
 
-def with_protocol(experiments: list["Results"], protocol: str | None, path: Path) -> list["Results"]:
+def with_protocol(experiments: list["Experiment"], protocol: str | None, path: Path) -> list["Experiment"]:
     kept = [results for results in experiments if protocol in (None, *results.protocols)]
     if not kept:
         raise InputError(

@@ -20,7 +20,7 @@ from imbbench.errors import InputError, suggest
 
 if TYPE_CHECKING:
     from imbbench.config.load import LoadedConfig
-    from imbbench.results.experiment import Results
+    from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
@@ -105,7 +105,7 @@ def plot(
         say(reason)
 
 
-def _having_control(experiments: list["Results"], control: str) -> list["Results"]:
+def _having_control(experiments: list["Experiment"], control: str) -> list["Experiment"]:
     """It is refused before any figure is drawn, if no experiment has it or it has no rival."""
     from imbbench.analysis.control import control_families, has_control
 
@@ -115,7 +115,7 @@ def _having_control(experiments: list["Results"], control: str) -> list["Results
     return having
 
 
-def matching_config(experiments: list["Results"], source: str) -> dict["Results", "LoadedConfig"]:
+def matching_config(experiments: list["Experiment"], source: str) -> dict["Experiment", "LoadedConfig"]:
     from imbbench.analysis.figures.run_inputs import differing_key
     from imbbench.config.load import load_config
 

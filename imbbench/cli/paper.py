@@ -21,7 +21,7 @@ from imbbench.errors import InputError
 
 if TYPE_CHECKING:
     from imbbench.analysis.paper.study import Study
-    from imbbench.results.experiment import Results
+    from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
 
 _POINTS_PER_CM = 28.45
@@ -104,7 +104,7 @@ def paper(
     click.echo(out / (PDF if PDF in contents else "main.tex"))
 
 
-def _one_experiment(experiments: list["Results"], path: Path) -> "Results":
+def _one_experiment(experiments: list["Experiment"], path: Path) -> "Experiment":
     if len(experiments) > 1:
         raise InputError(
             f"{path} holds {len(experiments)} experiments, and a paper describes one. "
@@ -113,7 +113,7 @@ def _one_experiment(experiments: list["Results"], path: Path) -> "Results":
     return experiments[0]
 
 
-def _metrics(results: "Results", asked: Sequence[str]) -> list[str]:
+def _metrics(results: "Experiment", asked: Sequence[str]) -> list[str]:
     from imbbench.evaluation.metrics import metric_named
 
     if asked:

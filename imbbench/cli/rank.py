@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
     from imbbench.analysis.document import Block
     from imbbench.analysis.ranking import Ranking
-    from imbbench.results.experiment import Results
+    from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
 
 
@@ -89,7 +89,7 @@ def rank(
             "Nemenyi's test compares all pairs, so it has no --control. Leave out one of the two."
         )
 
-    def outcome_of(results: "Results") -> Any:
+    def outcome_of(results: "Experiment") -> Any:
         name = metric_named(metric, results.metrics) if metric else default_metric(results)
         shown = protocol or results.main_protocol
         if test == "bayes":
@@ -118,7 +118,7 @@ def rank(
 
 def _of_those_with_rivals(
     experiments: Sequence["Results"], outcome_of: Callable[["Results"], Any]
-) -> dict["Results", Any]:
+) -> dict["Experiment", Any]:
     """In a folder of experiments, most will not have the control."""
     from imbbench.analysis.control import NothingToCompare
 
@@ -147,7 +147,7 @@ def _views(kind: str) -> _Views:
     }[kind]
 
 
-def _draw_diagram(outcomes: dict["Results", Any], kind: str, file: Path) -> None:
+def _draw_diagram(outcomes: dict["Experiment", Any], kind: str, file: Path) -> None:
     from imbbench.analysis.figures import effects, posteriors, style
     from imbbench.analysis.figures.request import CannotDraw
 

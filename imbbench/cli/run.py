@@ -15,7 +15,7 @@ from imbbench.errors import InputError
 if TYPE_CHECKING:
     from imbbench.execution.plan import Plan
     from imbbench.execution.runner import RunOptions
-    from imbbench.results.experiment import Results
+    from imbbench.results.experiment import Experiment
 
 
 def _a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
@@ -145,7 +145,7 @@ def leak_test(
 
     loaded, options = load_config(config, seed), RunOptions(jobs, False, timeout, scheduler)
     say("\n".join(data_announcements(make_plan(loaded))))
-    runs: list[Results] = []
+    runs: list[Experiment] = []
     for shuffle in range(shuffles):
         plan = make_plan(loaded, shuffle)
         with tempfile.TemporaryDirectory() as scratch:
@@ -166,7 +166,7 @@ def leak_test(
     )
 
 
-def _failed_folds(results: "Results") -> int:
+def _failed_folds(results: "Experiment") -> int:
     return int((results.scores["status"] == terms.FAILED).sum())
 
 

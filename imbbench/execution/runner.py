@@ -17,7 +17,7 @@ from imbbench.execution.schedule import Schedule
 from imbbench.execution.supervisor import Report
 from imbbench.execution.task import Outcome, Task
 from imbbench.results import files
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.results.read import has_results, read_results
 from imbbench.results.tables import DamagedResults
 from imbbench.results.write import keep_earlier, write_files
@@ -56,7 +56,7 @@ def check_folder(folder: Path, fresh: bool) -> None:
 
 def execute(
     plan: Plan, folder: Path, options: RunOptions, say: Say, more_files: Mapping[str, str] | None = None
-) -> Results:
+) -> Experiment:
     """`more_files` are texts by file name, which are stored together with the results."""
     try:
         os.makedirs(folder, exist_ok=True)

@@ -45,13 +45,13 @@ def cell_name(dataset: str, protocol: str, method: Pair) -> CellName:
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class Experiment:
     folder: Path
     run: StoredRun
     scores: pd.DataFrame
     format_version: int = files.FORMAT_VERSION
     """That of the files. The contents here are always in the latest."""
-    whole: "Results | None" = None
+    whole: "Experiment | None" = None
     """All of the experiment, where this is a selection from it."""
 
     @property

@@ -7,11 +7,11 @@ import pandas as pd
 
 from imbbench import terms
 from imbbench.results import files
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.results.predictions import open_predictions
 
 
-def prediction_tables(results: Results) -> Iterator[pd.DataFrame]:
+def prediction_tables(results: Experiment) -> Iterator[pd.DataFrame]:
     """The score is the probability where the model gives one, and otherwise its decision function."""
     labels = dict.fromkeys(
         name for each in results.run.datasets if len(each.classes) > 2 for name in each.classes

@@ -13,7 +13,7 @@ import numpy as np
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import Predictions
 from imbbench.results import files
-from imbbench.results.experiment import CellName, Results
+from imbbench.results.experiment import CellName, Experiment
 
 ARRAYS = {"rows": "<i4", "truth": "<i2", "predicted": "<i2", "score": "<f8", "probability": "<f8"}
 SCHEMA = f"""
@@ -78,7 +78,7 @@ def _scores(blob: bytes | None, n_rows: int) -> np.ndarray | None:
 
 
 class StoredPredictions:
-    def __init__(self, results: Results, connection: sqlite3.Connection) -> None:
+    def __init__(self, results: Experiment, connection: sqlite3.Connection) -> None:
         self._results, self._connection = results, connection
         digest = files.file_digest(files.stored_file(results.folder, files.SCORES))
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
@@ -115,7 +115,7 @@ class StoredPredictions:
 
 
 @contextmanager
-def open_predictions(results: Results) -> Iterator[StoredPredictions]:
+def open_predictions(results: Experiment) -> Iterator[StoredPredictions]:
     path = results.folder / files.CACHE
     if not path.exists():
         raise _no_predictions(results, "are not stored here")
@@ -123,7 +123,7 @@ def open_predictions(results: Results) -> Iterator[StoredPredictions]:
         yield StoredPredictions(results, connection)
 
 
-def _no_predictions(results: Results, problem: str) -> NoPredictions:
+def _no_predictions(results: Experiment, problem: str) -> NoPredictions:
     return NoPredictions(
         f"the per-row predictions of {results.name} {problem}. `{results.run_command}` makes them."
     )

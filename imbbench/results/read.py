@@ -14,13 +14,13 @@ from imbbench.errors import InputError
 from imbbench.evaluation.metrics import METRICS
 from imbbench.results import files, migrate
 from imbbench.results.description import StoredRun
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.results.tables import DamagedResults, read_table
 
 _ROUNDING = 1e-3
 
 
-def read_results(folder: Path) -> Results:
+def read_results(folder: Path) -> Experiment:
     run, version = _read_run(files.stored_file(folder, files.RUN))
     path = files.stored_file(folder, files.SCORES)
     columns = [*files.CELL, *files.FOLD, *files.COUNTS, *run.metrics, *files.AFTER_METRICS]
@@ -33,7 +33,9 @@ def read_results(folder: Path) -> Results:
     if version == 1:
         scores = migrate.scores_from_format_1(scores)
     _refuse_faults(path, _faulty_json(scores, run))
-    results = Results(folder, run, scores.sort_values(files.FOLD, kind="stable", ignore_index=True), version)
+    results = Experiment(
+        folder, run, scores.sort_values(files.FOLD, kind="stable", ignore_index=True), version
+    )
     for cell, rows in results.rows_of.items():
         if len(rows) > results.planned_cells.get(cell, 0):
             raise DamagedResults(path, f"it has folds of {', '.join(cell)} that {files.RUN} does not plan")
@@ -85,7 +87,7 @@ def has_results(folder: Path) -> bool:
     return any(files.stored_file(folder, name).exists() for name in (files.RUN, files.SCORES))
 
 
-def find_results(path: Path) -> tuple[list[Results], list[Path]]:
+def find_results(path: Path) -> tuple[list[Experiment], list[Path]]:
     """The experiments in one folder or a folder of them, and the folders whose first run has not finished."""
     if not path.is_dir():
         problem = "not a folder" if path.exists() else "no such folder"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from imbbench.errors import InputError, suggest
 from imbbench.results.description import StoredMethod
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Selection:
     def __bool__(self) -> bool:
         return bool(self.datasets or self.resamplers or self.classifiers)
 
-    def refuse_unknown(self, experiments: Sequence[Results]) -> None:
+    def refuse_unknown(self, experiments: Sequence[Experiment]) -> None:
         """A name must be in at least one of the experiments."""
         runs = [results.run for results in experiments]
         for option, asked, known in (
@@ -35,7 +35,7 @@ class Selection:
                     f"{option} {unknown[0]}: there is none of that name. {suggest(unknown[0], known)}"
                 )
 
-    def of(self, results: Results) -> Results | None:
+    def of(self, results: Experiment) -> Experiment | None:
         """The results as if only the selection had been run, or None if it holds none of their cells.
 
         The order and the config stay the run's. If anything is left out, `whole` leads back to all of it.

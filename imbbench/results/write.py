@@ -15,7 +15,7 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.results import files
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.results.read import has_results, read_results
 from imbbench.results.tables import DamagedResults
 
@@ -77,7 +77,7 @@ def keep_earlier(folder: Path, new: Path) -> str:
     return f"This run {loss}, so the earlier files are kept in {kept}."
 
 
-def _what_is_lost(old: Results, new: Results) -> str:
+def _what_is_lost(old: Experiment, new: Experiment) -> str:
     dropped = changed = 0
     for cell in old.rows_of:
         before = _numbers(old, cell, list(old.run.metrics))
@@ -93,6 +93,6 @@ def _what_is_lost(old: Results, new: Results) -> str:
     return " and ".join(f"{verb} {terms.counted(cells, 'stored cell')}" for verb, cells in losses if cells)
 
 
-def _numbers(results: Results, cell: Any, metrics: list[str]) -> np.ndarray:
+def _numbers(results: Experiment, cell: Any, metrics: list[str]) -> np.ndarray:
     """A row for each stored fold."""
     return results.scores.iloc[results.rows_of[cell]].reindex(columns=metrics).to_numpy(float)

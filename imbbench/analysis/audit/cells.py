@@ -10,7 +10,7 @@ from imbbench.analysis.audit.consistency import Printed, judge
 from imbbench.analysis.audit.numbers import MEAN_ROW, PublishedCell
 from imbbench.analysis.audit.published import Paper
 from imbbench.analysis.summary import estimate, matched_pairs, resampler_gain
-from imbbench.results.experiment import Pair, Results, cell_name
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 CELL_COLUMNS = [
     *["dataset", "resampler", "classifier", "metric", "protocol"],
@@ -28,7 +28,7 @@ def _spelt(name: str, known: Iterable[str]) -> str:
     )
 
 
-def compare_cells(paper: Paper, results: Results) -> pd.DataFrame:
+def compare_cells(paper: Paper, results: Experiment) -> pd.DataFrame:
     """A cell that the results lack has no reproduced value."""
     cells = [
         cell._replace(
@@ -60,7 +60,7 @@ def compare_cells(paper: Paper, results: Results) -> pd.DataFrame:
 
 
 def _consistency(
-    results: Results, name: tuple[str, str, str, str], accuracy: PublishedCell, f1: PublishedCell
+    results: Experiment, name: tuple[str, str, str, str], accuracy: PublishedCell, f1: PublishedCell
 ) -> str:
     tp, fp, tn, fn = (results.values(name, count) for count in ("tp", "fp", "tn", "fn"))
     if np.isnan(tp).any():
@@ -69,7 +69,7 @@ def _consistency(
     return judge(Printed.of(accuracy.value, accuracy.decimals), Printed.of(f1.value, f1.decimals), folds)
 
 
-def compare_gains(paper: Paper, results: Results) -> pd.DataFrame:
+def compare_gains(paper: Paper, results: Experiment) -> pd.DataFrame:
     named = (row.dataset for row in paper.gains if row.dataset.casefold() != MEAN_ROW)
     everywhere = list(dict.fromkeys(named)) or list(results.datasets)
     rows = []

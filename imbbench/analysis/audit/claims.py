@@ -9,7 +9,7 @@ from imbbench.analysis.audit.comparisons import Comparison, NotRun, comparisons_
 from imbbench.analysis.audit.evidence import direction_evidence, size_evidence
 from imbbench.analysis.audit.published import Claim, PaperFile
 from imbbench.analysis.audit.rules import FAILS, HOLDS, NOISE, NOT_RUN, ONLY_LEAKING, Finding, Procedure
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 DIRECTION, SIZE = "direction", "size"
 _WORST_FIRST = (NOT_RUN, FAILS, NOISE, ONLY_LEAKING, HOLDS)
@@ -70,7 +70,7 @@ class Judgement:
         return min((part.word for part in self.parts.values()), key=_WORST_FIRST.index)
 
 
-def judge_claim(claim: Claim, paper: PaperFile, experiment: str, results: Results | None) -> Judgement:
+def judge_claim(claim: Claim, paper: PaperFile, experiment: str, results: Experiment | None) -> Judgement:
     checks = {
         DIRECTION: [check for check in claim.checks if check.states_direction],
         SIZE: [check for check in claim.checks if check.states_size],

@@ -10,7 +10,7 @@ from imbbench.analysis.audit.published import Check, Selector
 from imbbench.analysis.caveats import why_undefined
 from imbbench.analysis.summary import prevalence
 from imbbench.errors import suggest
-from imbbench.results.experiment import Pair, Results, cell_name
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 # These treat each class on its own, so they do not move with the test rows' class ratio.
 RATIO_FREE_METRICS = ("auc", "gmean", "bacc", "recall", "specificity", "fpr")
@@ -26,7 +26,7 @@ class Comparison:
     """One method, or the mean of several, against another or against a published number."""
 
     check: Check
-    results: Results
+    results: Experiment
     protocol: str
     metric: str
     datasets: list[str]
@@ -70,7 +70,7 @@ class Comparison:
         return False
 
 
-def comparisons_of(check: Check, protocol: str, results: Results) -> Iterator[Comparison]:
+def comparisons_of(check: Check, protocol: str, results: Experiment) -> Iterator[Comparison]:
     for name in (*check.datasets, *check.except_):
         if name not in results.datasets:
             raise NotRun(f"the results have no dataset '{name}'. {suggest(name, results.datasets)}")
@@ -94,7 +94,7 @@ def comparisons_of(check: Check, protocol: str, results: Results) -> Iterator[Co
                 yield Comparison(check, results, protocol, metric, group, subject, rival, paired)
 
 
-def _select(selector: Selector, results: Results) -> list[Pair]:
+def _select(selector: Selector, results: Experiment) -> list[Pair]:
     methods = results.methods
     for part, wanted, stored in (
         (0, selector.resampler, results.run.resamplers),
@@ -113,7 +113,7 @@ def _select(selector: Selector, results: Results) -> list[Pair]:
 
 
 def _split_means(
-    results: Results, dataset: str, protocol: str, methods: list[Pair], metric: str
+    results: Experiment, dataset: str, protocol: str, methods: list[Pair], metric: str
 ) -> np.ndarray:
     """Each split's mean over the methods."""
     cells = [cell_name(dataset, protocol, method) for method in methods]

@@ -15,7 +15,7 @@ from imbbench.analysis.audit.cells import compare_cells, compare_gains
 from imbbench.analysis.audit.claims import Judgement, judge_claim
 from imbbench.analysis.audit.matching import departures, experiments_of
 from imbbench.analysis.audit.published import Paper
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 _TIDY_COLUMNS = [
     *["paper", "experiment", "kind", "dataset", "resampler", "classifier", "metric", "protocol", "published"],
@@ -28,7 +28,7 @@ _TIDY_COLUMNS = [
 class Reading:
     """One experiment that tries to reproduce a paper's tables."""
 
-    results: Results
+    results: Experiment
     cells: pd.DataFrame
     gains: pd.DataFrame
 
@@ -39,7 +39,7 @@ class Audit:
     experiment: str
     readings: list[Reading]
     judgements: list[Judgement]
-    used: list[Results]
+    used: list[Experiment]
 
     @cached_property
     def changed_designs(self) -> dict[str, str]:
@@ -52,7 +52,7 @@ class Audit:
         }
 
 
-def audit(paper: Paper, experiments: Sequence[Results]) -> Audit:
+def audit(paper: Paper, experiments: Sequence[Experiment]) -> Audit:
     file = paper.file
     by_name = experiments_of(paper, experiments)
     present = [by_name[name] for name in (file.experiment, *file.other_readings) if name in by_name]

@@ -6,14 +6,14 @@ from imbbench import resources
 from imbbench.analysis.audit.published import Paper
 from imbbench.config.load import load_config
 from imbbench.errors import InputError
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 _DESIGN_KEYS = ("datasets", "resamplers", "classifiers", "methods", "cv", "scale", "impute", "max_categories")
 
 
-def experiments_of(paper: Paper, experiments: Sequence[Results]) -> dict[str, Results]:
+def experiments_of(paper: Paper, experiments: Sequence[Experiment]) -> dict[str, Experiment]:
     """By name. Among copies of an experiment, the folder of that name counts."""
-    by_name: dict[str, Results] = {}
+    by_name: dict[str, Experiment] = {}
     for name in sorted(paper.experiments):
         named = [results for results in experiments if results.name == name]
         named = [results for results in named if results.folder.name == name] or named
@@ -24,7 +24,7 @@ def experiments_of(paper: Paper, experiments: Sequence[Results]) -> dict[str, Re
     return by_name
 
 
-def departures(results: Results) -> list[str]:
+def departures(results: Experiment) -> list[str]:
     """The keys in which an experiment differs from the bundled config of its name."""
     bundled = resources.CONFIGS / f"{results.name}.yaml"
     if bundled not in resources.CONFIGS.iterdir():

@@ -14,7 +14,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited
 from imbbench.analysis.summary import default_metric, mean_matrix
 from imbbench.data.sources.catalogue import catalogue
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 
 _FEWEST_DATASETS = 3
 _MOST_NAMED = 8
@@ -57,7 +57,7 @@ def gain(request: Request) -> Iterator[Drawn]:
         raise CannotDraw(f"the overlap is missing, as {why_missing}")
 
 
-def gains_by_dataset(results: Results, control: str, metric: str, protocol: str) -> pd.DataFrame:
+def gains_by_dataset(results: Experiment, control: str, metric: str, protocol: str) -> pd.DataFrame:
     """A column for the gain over all rivals, and one for that over no resampling if it is one of several.
 
     A gain is positive where the control is better. A dataset that lacks any of the numbers is left out.
@@ -145,7 +145,7 @@ def _name_the_extremes(panel: Axes, values: pd.Series, gains: pd.Series) -> None
             text.remove()
 
 
-def _note(results: Results, control: str, n_drawn: int, n_overlaps: int) -> str:
+def _note(results: Experiment, control: str, n_drawn: int, n_overlaps: int) -> str:
     sentences = [f"Each point is a dataset, and {style.short(control)} is better where its gain is above 0."]
     if len(families := control_families(results, control)) > 1:
         sentences.append(f"Gains are means over {len(families)} classifiers.")

@@ -13,7 +13,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited, numbered
 from imbbench.analysis.summary import mean_matrix, value_format
 from imbbench.analysis.thresholds import deciding_metric
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 
 _MOST_METRICS = 4
 # How many columns of written values fit across a whole figure, and how many rows down one.
@@ -40,7 +40,7 @@ def heat_maps(request: Request) -> Iterator[Drawn]:
         yield numbered("heat-map", number), _figure(request, grid)
 
 
-def grids_of(results: Results) -> Iterator[Grid]:
+def grids_of(results: Experiment) -> Iterator[Grid]:
     """Both parameters may be the resampler's or the classifier's, or one of each."""
     sweeps: dict[tuple[Pair, frozenset[str]], dict[Pair, dict[str, Any]]] = {}
     for method in results.methods:
@@ -73,7 +73,7 @@ def _text(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def means_on(results: Results, grid: Grid, metric: str, protocol: str) -> np.ndarray:
+def means_on(results: Experiment, grid: Grid, metric: str, protocol: str) -> np.ndarray:
     """Over all datasets. It is NaN where one of them has no number, or the sweep has no such point."""
     means = mean_matrix(results, metric, protocol, list(grid.methods.values())).mean(skipna=False)
     by_point = dict(zip(grid.methods, means, strict=True))
@@ -108,7 +108,7 @@ def _figure(request: Request, grid: Grid) -> Figure:
 
 
 def _draw(
-    panel: Axes, results: Results, grid: Grid, metric: str, means: np.ndarray, side_by_side: int
+    panel: Axes, results: Experiment, grid: Grid, metric: str, means: np.ndarray, side_by_side: int
 ) -> None:
     direction, form = results.metrics[metric].direction, value_format(results, metric)
     mesh = panel.pcolormesh(

@@ -7,10 +7,10 @@ import pandas as pd
 from imbbench import terms
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import Drawn, Request, Unsuited, numbered
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 
-def _shown(cells: pd.DataFrame, results: Results) -> pd.DataFrame:
+def _shown(cells: pd.DataFrame, results: Experiment) -> pd.DataFrame:
     is_selected = (
         cells["dataset"].isin(results.datasets)
         & cells["resampler"].isin(results.run.resamplers)

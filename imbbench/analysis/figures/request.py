@@ -10,7 +10,7 @@ from imbbench import terms
 from imbbench.analysis.audit.findings import Audit
 from imbbench.analysis.summary import mean_matrix
 from imbbench.analysis.thresholds import deciding_metric
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 
 if TYPE_CHECKING:
     from imbbench.config.load import LoadedConfig
@@ -29,7 +29,7 @@ class Unsuited(CannotDraw):
 
 @dataclass(frozen=True)
 class Request:
-    results: Results
+    results: Experiment
     audits: Sequence[Audit] = ()
     only_datasets: Sequence[str] = ()
     only_methods: Sequence[str] = ()

@@ -17,7 +17,7 @@ from imbbench.analysis.figures.class_marks import MOST_DOTS, ClassMarks, thinned
 from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited, numbered
 from imbbench.analysis.figures.row_changes import change_between
 from imbbench.data.dataset import Dataset
-from imbbench.results.experiment import Results, cell_name
+from imbbench.results.experiment import Experiment, cell_name
 
 if TYPE_CHECKING:
     from imbbench.analysis.figures.run_inputs import RunInputs
@@ -110,7 +110,7 @@ def _figure(request: Request, inputs: "RunInputs", name: str, dataset: Dataset, 
 
 
 def _usual_choice(
-    results: Results, dataset: str, label: str, candidates: list[dict[str, Any]]
+    results: Experiment, dataset: str, label: str, candidates: list[dict[str, Any]]
 ) -> dict[str, Any]:
     """For a tuned resampler, the parameters that the run chose most often."""
     from imbbench.model.recipe import described

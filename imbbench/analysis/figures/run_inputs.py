@@ -25,7 +25,7 @@ from imbbench.execution.data_digest import content_digest
 from imbbench.execution.protocols import Design, Problem
 from imbbench.model import Preparation
 from imbbench.model.matrix import to_matrix
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 # What decides the rows that a resampler gets and gives. The datasets are checked by their content.
 _DECIDING_KEYS = ("scale", "impute", "max_categories")
@@ -40,7 +40,7 @@ class _NoImports(Importer):
         raise NeedsConfig
 
 
-def stored_config(results: Results) -> LoadedConfig:
+def stored_config(results: Experiment) -> LoadedConfig:
     try:
         # An imported metric is stored by its label alone, and no figure needs it from here.
         return load_config(results.run.config.model_dump(exclude_unset=True, exclude={"metrics"}))
@@ -48,7 +48,7 @@ def stored_config(results: Results) -> LoadedConfig:
         raise CannotDraw(f"the config that is stored with {results.name} is not a whole one.") from None
 
 
-def differing_key(results: Results, given: LoadedConfig) -> str | None:
+def differing_key(results: Experiment, given: LoadedConfig) -> str | None:
     """A key that shows `given` not to be the experiment's config. Nothing is imported or read to find it."""
     if given.config.name != results.name:
         return "name"

@@ -15,7 +15,7 @@ from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuit
 from imbbench.analysis.summary import interval_basis, mean_matrix, method_mean, method_means
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.methods.registry import NO_RESAMPLER
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 
 _NO_NUMBERS = "the cells of {} have no numbers. `imbbench table` says why."
 _BETTER = {1: "higher is better", -1: "lower is better", 0: "neither is better"}
@@ -57,7 +57,7 @@ def means(request: Request) -> Iterator[Drawn]:
     yield "means", figure
 
 
-def _draw_means(panel: Axes, results: Results, methods: Sequence[Pair], metric: str) -> bool:
+def _draw_means(panel: Axes, results: Experiment, methods: Sequence[Pair], metric: str) -> bool:
     """Whether any method has a mean."""
     points: dict[str, list[tuple[float, ...]]] = {protocol: [] for protocol in terms.PROTOCOLS}
     for row, method in enumerate(methods):

@@ -17,7 +17,7 @@ from imbbench.analysis.figures.request import Drawn, Request, Unsuited
 from imbbench.analysis.summary import mean_matrix
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.results import files
-from imbbench.results.experiment import Results, cell_name
+from imbbench.results.experiment import Experiment, cell_name
 
 _MOST_METHODS = 60
 _SHORTEST_SECONDS = 1e-5
@@ -44,7 +44,7 @@ class Standings(NamedTuple):
         return ~((leads >= 0).all(axis=2) & (leads > 0).any(axis=2)).any(axis=0)
 
 
-def split_seconds(results: Results, protocol: str) -> pd.DataFrame:
+def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
     """Datasets × methods: the mean time to resample, fit and predict one split. Shared work counts for each."""
     by_cell = results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
     known = by_cell.sum(axis=1, min_count=1).to_dict()

@@ -11,7 +11,7 @@ import yaml
 from imbbench import terms
 from imbbench.config import own_code
 from imbbench.results import files
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 FOLDER = "rerun"
 CONFIG = f"{FOLDER}/config.yaml"
@@ -20,7 +20,7 @@ _REMEDY = "Name the config that was run with --config."
 
 
 def rerun_files(
-    results: Results, out: Path, config_folder: Path | None, say: Callable[[str], None]
+    results: Experiment, out: Path, config_folder: Path | None, say: Callable[[str], None]
 ) -> dict[str, bytes]:
     """The results do not record where their config was, so without `config_folder` the likely places are tried."""
     run = json.loads(files.stored_file(results.folder, files.RUN).read_text("utf-8"))

@@ -21,7 +21,7 @@ from imbbench.analysis.render.latex_table import Page
 from imbbench.analysis.render.latex_text import breakable
 from imbbench.errors import InputError
 from imbbench.results.description import StoredMethod
-from imbbench.results.experiment import Pair, Results
+from imbbench.results.experiment import Experiment, Pair
 from imbbench.results.selection import Selection
 
 
@@ -60,7 +60,7 @@ class Contest:
 
 @dataclass(frozen=True)
 class Study:
-    results: Results
+    results: Experiment
     """Only the control and its rivals."""
     control: str
     protocol: str
@@ -130,7 +130,7 @@ def names(labels: Iterable[object]) -> str:
 
 
 def study_of(
-    results: Results,
+    results: Experiment,
     control: str,
     metrics: Sequence[str],
     protocol: str,
@@ -162,7 +162,7 @@ def study_of(
     return Study(results, control, protocol, by_source, contests, page, rope)
 
 
-def _narrowed(results: Results, methods: Sequence[Pair]) -> Results:
+def _narrowed(results: Experiment, methods: Sequence[Pair]) -> Experiment:
     """The methods are all that the results have under their classifiers."""
     narrowed = Selection(classifiers=[method.classifier for method in methods]).of(results)
     assert narrowed is not None

@@ -14,7 +14,7 @@ from imbbench.analysis import statistics
 from imbbench.analysis.audit.findings import Audit
 from imbbench.analysis.summary import default_metric, interval_basis, method_mean, method_means, value_format
 from imbbench.methods.registry import NO_RESAMPLER
-from imbbench.results.experiment import Pair, Results, cell_name
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 Kind = Literal["leak-free", "leaking", "plain", "published"]
 _MEANINGS: dict[Kind, str] = {"leak-free": "in-fold (leak-free)", "leaking": "before-split (leaks)"}
@@ -63,7 +63,7 @@ class Chart:
         return f"{(value - low) / (high - low):.2%}"
 
 
-def means_chart(results: Results, metric: str, most: int) -> Chart | None:
+def means_chart(results: Experiment, metric: str, most: int) -> Chart | None:
     """The best methods, or None if there is no more than one number to show."""
     protocol = results.main_protocol
     means = [each for each in method_means(results, metric, protocol) if not each.why_undefined]
@@ -129,7 +129,7 @@ def paper_chart(audit: Audit) -> Chart | None:
     )
 
 
-def _mean(kind: Kind, results: Results, cells: pd.DataFrame, protocol: str) -> Point:
+def _mean(kind: Kind, results: Experiment, cells: pd.DataFrame, protocol: str) -> Point:
     """Over the cells' classifiers in each split, and then over their datasets, as the audit judges a claim."""
     by_dataset = []
     for dataset, rows in cells.groupby("dataset"):

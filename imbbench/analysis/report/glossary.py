@@ -3,7 +3,7 @@
 import re
 
 from imbbench.analysis.classes import is_all_multi_class, metric_defined
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 # Each pattern finds a term in any of its forms. A definition starts with the term, which the page sets in bold.
 _DEFINITIONS = {
@@ -33,7 +33,7 @@ _FOR_MORE_CLASSES = {
 }
 
 
-def glossary(text: str, results: Results) -> list[tuple[str, str]]:
+def glossary(text: str, results: Experiment) -> list[tuple[str, str]]:
     """Each term that occurs in the text, with the rest of a sentence that defines it."""
     entries = [
         (metric.title, definition.removeprefix(metric.title).strip())

@@ -13,7 +13,7 @@ from imbbench.analysis.report.glossary import glossary
 from imbbench.analysis.resampling_verdict import verdict_blocks
 from imbbench.analysis.summary import default_metric
 from imbbench.analysis.thresholds import deciding_metric
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 from imbbench.terms import BEFORE_SPLIT, counted
 
 _MOST_METHODS = 8
@@ -21,7 +21,7 @@ _MOST_METHODS = 8
 
 @dataclass(frozen=True)
 class Opening:
-    results: Results
+    results: Experiment
     title: str
     paragraphs: list[Paragraph]
     chart: Chart | None
@@ -66,7 +66,7 @@ class Opening:
         return glossary("\n".join(texts), self.results)
 
 
-def report_opening(experiments: Sequence[Results], audits: Sequence[Audit]) -> Opening:
+def report_opening(experiments: Sequence[Experiment], audits: Sequence[Audit]) -> Opening:
     """A paper with published numbers leads. Otherwise, the first experiment does."""
     for audit in audits:
         if audit.paper.cells and audit.readings:
@@ -82,7 +82,7 @@ def report_opening(experiments: Sequence[Results], audits: Sequence[Audit]) -> O
     return experiment_opening(experiments[0])
 
 
-def experiment_opening(results: Results) -> Opening:
+def experiment_opening(results: Experiment) -> Opening:
     metric = deciding_metric(results)
     chart = means_chart(results, metric, _MOST_METHODS)
     compared, *outcome = experiment_answer(results, metric)

@@ -15,7 +15,7 @@ from imbbench.analysis.document import Block, number
 from imbbench.analysis.report.opening import report_opening
 from imbbench.analysis.report.section import Section, experiment_section
 from imbbench.analysis.thresholds import NOT_FOR_CHOOSING
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 # A sign and a CSS class. The verdict's words stand beside the sign, so nothing is told by colour alone.
 _VERDICT_MARKS = {
@@ -36,7 +36,7 @@ class _Paper(NamedTuple):
 
 
 def write_report(
-    experiments: Sequence[Results],
+    experiments: Sequence[Experiment],
     audits: Sequence[Audit],
     path: Path,
     every_figure: bool,

@@ -22,7 +22,7 @@ from imbbench.analysis.report.opening import Opening, experiment_opening
 from imbbench.analysis.tables import ScoreTables
 from imbbench.analysis.tables.by_class import class_blocks, weight_blocks
 from imbbench.analysis.thresholds import sets_threshold, threshold_blocks
-from imbbench.results.experiment import Results
+from imbbench.results.experiment import Experiment
 
 _SCREEN_DPI = 120
 # With the chart of means, these sum up an experiment. The others go into detail, and some fit models first.
@@ -45,7 +45,7 @@ class Gallery(NamedTuple):
 
 @dataclass(frozen=True)
 class Section:
-    results: Results
+    results: Experiment
     opening: Opening
     thresholds: list[Block]
     threshold_figures: Gallery
@@ -68,7 +68,7 @@ class Section:
         return shlex.join(["imbbench", "report", str(self.results.folder)])
 
 
-def experiment_section(results: Results, audits: Sequence[Audit], every_figure: bool) -> Section:
+def experiment_section(results: Experiment, audits: Sequence[Audit], every_figure: bool) -> Section:
     request = Request(results, audits)
     scores = ScoreTables(results, results.run.config.metrics, results.protocols)
     classes = [*class_blocks(scores), *weight_blocks(results)]

@@ -11,7 +11,7 @@ from imbbench.analysis.summary import ClassScores, class_scores
 from imbbench.analysis.tables.view import ScoreView, Variant
 from imbbench.analysis.thresholds import chosen_thresholds, sets_threshold
 from imbbench.results.description import StoredDataset
-from imbbench.results.experiment import Results, cell_name
+from imbbench.results.experiment import Experiment, cell_name
 
 CLASS_SCORES_DEFINED = (
     "A class's recall is the share of its rows that is found. Its precision is the share of the rows predicted "
@@ -63,7 +63,7 @@ def _variant_title(variant: Variant) -> str:
     return str(method) if protocol == terms.IN_FOLD else f"{method}, {terms.PROTOCOL_TITLES[protocol]}"
 
 
-def weight_blocks(results: Results) -> list[Block]:
+def weight_blocks(results: Experiment) -> list[Block]:
     """The weight that each class got from the methods that set a `threshold`, or nothing if there are none."""
     methods = [method for method in results.methods if sets_threshold(results, method)]
     if not methods or not multi_class(results):

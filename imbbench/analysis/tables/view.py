@@ -12,7 +12,7 @@ from imbbench.analysis import summary
 from imbbench.analysis.classes import is_all_multi_class, multi_class_caption
 from imbbench.analysis.design import describe_design
 from imbbench.analysis.document import Mark, Score, interval, score
-from imbbench.results.experiment import Pair, Results, cell_name
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 MEAN_RISK = "mean_risk"
 PREVALENCE = "Prevalence"
@@ -27,7 +27,7 @@ Variant = tuple[Pair, str]
 
 @dataclass
 class ScoreView:
-    results: Results
+    results: Experiment
     metrics: Sequence[str]
     protocols: Sequence[str]
     pooled: bool = False
