@@ -11,8 +11,19 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _MEANING = [
     click.option("--target", metavar="COLUMN", help="The column with the labels.  [default: the last]"),
-    click.option("--positive", metavar="LABEL", help="The positive class.  [default: the minority]"),
+    click.option(
+        "--positive",
+        metavar="LABEL",
+        multiple=True,
+        help="The positive class. Repeat it to join several labels.  [default: the minority]",
+    ),
     click.option("--drop", metavar="COLUMN", multiple=True, help="A column to leave out. Repeatable."),
+    click.option(
+        "--keep",
+        metavar="COLUMN",
+        multiple=True,
+        help="A column to use as it stands, even if it looks like an id or holds a run of nines. Repeatable.",
+    ),
     click.option(
         "--groups", metavar="COLUMN", help="Rows that share its value stay on one side of every split."
     ),
@@ -21,7 +32,9 @@ _MEANING = [
         "--test", type=PATH, metavar="FILE", help="Test on this file, in place of cross-validation."
     ),
     click.option(
-        "--duplicates", type=choice(("keep", "drop", "group")), help="For repeated rows.  [default: keep]"
+        "--duplicates",
+        type=choice(("auto", "keep", "drop", "group")),
+        help="For copies of a row. With auto they stay on one side of every split, unless chance explains them.  [default: auto]",
     ),
     click.option(
         "--nominal", metavar="COLUMN", multiple=True, help="A column to read as categories. Repeatable."
@@ -29,7 +42,7 @@ _MEANING = [
     click.option(
         "--dates",
         type=choice(("categories", "features")),
-        help="Read each date as a category, or give a model its month, weekday and so on.",
+        help="Give a model each date's month, weekday and so on, or read it as a category.  [default: features]",
     ),
 ]
 _SPELLING = [
@@ -72,6 +85,8 @@ def reading_options(command: Command) -> Command:
 def given_options(flags: dict[str, Any]) -> dict[str, Any]:
     """The flags that the user gave, as the keys and plain values of a config's dataset entry."""
     given = {key: value for key, value in flags.items() if value not in (None, ())}
+    if len(given.get("positive", ())) == 1:
+        given["positive"] = given["positive"][0]
     if "test" in given:
         given["test"] = str(given["test"])
     return {key: list(value) if isinstance(value, tuple) else value for key, value in given.items()}

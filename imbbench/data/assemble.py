@@ -31,7 +31,7 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
             moved = np.cumsum(labelled) - 1
             partitions = tuple((moved[a[labelled[a]]], moved[b[labelled[b]]]) for a, b in partitions)
     X, schema = read_features(table, features, options)
-    classes = choose_classes(table, target, labels, options.positive)
+    classes = choose_classes(table, target, labels, next(iter(options.positives), None))
     every_label = tuple(labels.remove_unused_categories().categories)
     dataset = Dataset(
         name=name,

@@ -24,7 +24,7 @@ def read_labels(table: Table, target: str, options: ReadOptions) -> pd.Categoric
     if target not in table.nominal:
         _refuse_regression(table, target, classes)
     # A word such as NA is a class if the user asks for it, or if there is no second class without it.
-    marks = MARKS_AMONG_TEXT - {caseless(options.positive or "")} if len(classes) > 1 else frozenset()
+    marks = MARKS_AMONG_TEXT - set(map(caseless, options.positives)) if len(classes) > 1 else frozenset()
     return column.as_categories(marks | BLANK_MARKS)
 
 

@@ -114,7 +114,7 @@ def load_file(path: Path, options: ReadOptions, test: Path | None = None) -> Dat
 
 
 def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
-    if options.groups is not None or options.duplicates != "keep" or options.time is not None:
+    if options.groups is not None or options.duplicates in ("drop", "group") or options.time is not None:
         raise InputError(
             f"{folder}: given partitions fix each fold's rows, so `time`, `groups` and `duplicates` cannot "
             "apply. Remove the option, or give the whole dataset as one file."
@@ -126,7 +126,7 @@ def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
 
 
 def _check_test_file(path: Path, test: Path, options: ReadOptions) -> None:
-    if options.groups is not None or options.duplicates != "keep":
+    if options.groups is not None or options.duplicates in ("drop", "group"):
         raise InputError(
             f"{path}: a test file fixes which rows are tested, so `groups` and `duplicates` cannot apply. "
             "Remove the option, or give all the rows as one file."

@@ -14,7 +14,7 @@ from imbbench.data.io.wanted import Chunk, Wanted
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.numerals import ambiguous_mark, find_decimal, is_ambiguous
 from imbbench.data.parsing.spelling import quoted
-from imbbench.data.schema import Schema
+from imbbench.data.schema import Column, Schema
 from imbbench.data.table import Table
 from imbbench.data.tally import Tally
 from imbbench.errors import InputError
@@ -51,6 +51,14 @@ def read_new_rows(
         index = pd.RangeIndex(start, start + len(features))
         yield NewRows(features.set_axis(index), text.set_axis(index), tally)
         start = index.stop
+
+
+def read_text_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
+    """Each row's number, and its cells in the named columns as the text in the file."""
+    schema = Schema(tuple(Column(name, "category") for name in names))
+    with explained_failures(path, "utf-8"):
+        for chunk in read_chunks(path, Wanted(schema, names), ReadOptions()):
+            yield from zip(chunk.text.index, chunk.text.to_numpy().tolist(), strict=True)
 
 
 def settled_chunks(path: Path, wanted: Wanted, options: ReadOptions) -> Iterator[Chunk]:

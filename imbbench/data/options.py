@@ -14,8 +14,16 @@ class ReadOptions(BaseModel):
     target: str | None = Field(
         default=None, description="The column that holds the labels (default: the last)."
     )
-    positive: str | None = Field(default=None, description="The positive class (default: the minority).")
+    positive: str | tuple[str, ...] | None = Field(
+        default=None,
+        description="The positive class, or several labels that together make it (default: the minority).",
+    )
     drop: tuple[str, ...] = Field(default=(), description="Columns to leave out.")
+    keep: tuple[str, ...] = Field(
+        default=(),
+        description="Columns to use as they stand: never left out, never made the groups, and a run of nines "
+        "stays a number.",
+    )
     groups: str | None = Field(
         default=None,
         description="A column, such as a patient's id, whose rows stay on one side of every split.",
@@ -25,14 +33,16 @@ class ReadOptions(BaseModel):
         description="A column of dates, times or numbers that puts the rows in order. It is no feature.",
     )
     dates: Literal["categories", "features"] = Field(
-        default="categories",
-        description="Read each date as a category, or give a model its month, weekday and so on.",
+        default="features",
+        description="Give a model each date's month, weekday, hour and so on, or read it as a category.",
     )
     date_order: Literal["day-first", "month-first"] | None = Field(
         default=None, description="How to read a date such as 01/02/2024 (default: found in the column)."
     )
-    duplicates: Literal["keep", "drop", "group"] = Field(
-        default="keep", description="Keep repeated rows, drop them, or group them on one side of every split."
+    duplicates: Literal["auto", "keep", "drop", "group"] = Field(
+        default="auto",
+        description="What to do with copies of a row: `group` holds them on one side of every split, `auto` "
+        "does so unless chance explains them, `keep` treats them as separate cases, and `drop` removes them.",
     )
     nominal: tuple[str, ...] = Field(
         default=(), description="Columns to read as categories, exactly as written."
@@ -56,18 +66,28 @@ class ReadOptions(BaseModel):
         default=None, description="The Excel sheet to read (default: the only one with a table)."
     )
 
-    @field_validator("target", "positive", "groups", "time", "sheet", mode="before")
+    @property
+    def positives(self) -> tuple[str, ...]:
+        return (self.positive,) if isinstance(self.positive, str) else self.positive or ()
+
+    @field_validator("target", "groups", "time", "sheet", mode="before")
     @classmethod
     def _as_text(cls, value: Any) -> Any:
         """YAML reads an unquoted `yes`, `1` or `2024` as something other than text."""
         return str(value) if isinstance(value, int | float) else value
 
-    @field_validator("drop", "nominal", "missing", mode="before")
+    @field_validator("drop", "keep", "nominal", "missing", mode="before")
     @classmethod
     def _as_texts(cls, value: Any) -> Any:
         if value is None:
             return ()
         return tuple(map(cls._as_text, value if isinstance(value, list | tuple) else [value]))
+
+    @field_validator("positive", mode="before")
+    @classmethod
+    def _as_labels(cls, value: Any) -> Any:
+        labels = cls._as_texts(value)
+        return labels[0] if len(labels) == 1 else labels or None
 
     @field_validator("encoding")
     @classmethod

@@ -37,7 +37,7 @@ class Tally:
             self.empty_rows + other.empty_rows,
         )
 
-    def sentences(self) -> list[str]:
+    def sentences(self, with_gaps: bool = True) -> list[str]:
         """Empty if nothing was unusual."""
         sentences = list(self.notes)
         if self.unseen:
@@ -49,7 +49,7 @@ class Tally:
                 f"The training rows did not have the category of {counted(sum(self.unseen.values()), 'cell')}: "
                 f"{listed(columns, 6)}."
             )
-        if self.gaps:
+        if self.gaps and with_gaps:
             columns = (f"{count:,} in {name!r}" for name, count in Counter(self.gaps).most_common())
             sentences.append(
                 f"There is no value in {counted(sum(self.gaps.values()), 'cell')}: {listed(columns, 6)}."
