@@ -14,9 +14,10 @@ import click
 
 from imbbench import terms
 from imbbench.cli.common import PATH, experiments_in, results_argument, say, seed_option, selection_options
-from imbbench.cli.output_file import write_csv, writing_whole
+from imbbench.cli.csv_output import SCORED_ROWS, write_csv
 from imbbench.cli.reading_options import given_options, spelling_options
 from imbbench.errors import InputError
+from imbbench.output_file import check_replaceable, writing_whole
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,16 +45,15 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     from imbbench.execution.announce import data_announcements
     from imbbench.execution.final_fit import choose_cell, fit_model
     from imbbench.execution.task import reason_for
-    from imbbench.model.saving import dump_model, is_model_file
+    from imbbench.model.saving import MODEL_FILE, dump_model
 
-    if out.is_file() and out.stat().st_size and not is_model_file(out):
-        raise InputError(f"--out {out}: that file is no model, and is left as it is. Give another name.")
+    check_replaceable(out, MODEL_FILE)
     loaded = load_config(config, seed)
     chosen = choose_cell(loaded, dataset, method)
     say("\n".join(data_announcements(chosen.plan)))
     refit = ["imbbench", "fit", config, "--dataset", chosen.cell.dataset.name, "--method", chosen.method]
     refit += ["--seed", str(loaded.config.seed), "--out", str(out)]
-    with writing_whole(out) as file:
+    with writing_whole(out, MODEL_FILE) as file:
         try:
             with redirect_stdout(sys.stderr):
                 model, about = fit_model(chosen, loaded)
@@ -129,7 +129,7 @@ def predict(
             yield table
 
     with ExitStack() as stack:
-        target = stack.enter_context(writing_whole(out)) if out else sys.stdout.buffer
+        target = stack.enter_context(writing_whole(out, SCORED_ROWS)) if out else sys.stdout.buffer
         stack.enter_context(redirect_stdout(sys.stderr))
         stack.enter_context(warnings.catch_warnings())
         warnings.simplefilter("default", UserWarning)

@@ -20,6 +20,7 @@ from imbbench.config import own_code
 from imbbench.errors import InputError
 from imbbench.methods.saved_types import SAVED_TYPES
 from imbbench.model import Model
+from imbbench.output_file import Output
 from imbbench.terms import listed
 
 FORMAT_VERSION = 1
@@ -54,6 +55,9 @@ def is_model_file(path: Path) -> bool:
             return ABOUT in members.namelist()
     except zipfile.BadZipFile:
         return False
+
+
+MODEL_FILE = Output("model", is_model_file)
 
 
 def read_about(path: Path) -> dict[str, Any]:
