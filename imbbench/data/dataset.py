@@ -1,10 +1,13 @@
 """A dataset, ready for classification."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from imbbench.data.features import describe_frame
 from imbbench.data.schema import Schema
 
 Partitions = tuple[tuple[np.ndarray, np.ndarray], ...]
@@ -26,10 +29,16 @@ class Dataset:
     """The study that the rows were cut from. A user's own dataset is its own origin."""
     groups: np.ndarray | None = None
     """An integer per row. Rows that share one stay on one side of every split."""
+    group_column: str | None = None
+    """The column behind `groups`, named by the user or found."""
+    copies: Literal["keep", "drop", "group"] = "keep"
+    """What was done with the copies of a row. It is also `keep` if none was found."""
     partitions: Partitions | None = None
     """Given (training rows, test rows) pairs, which replace the config's `cv`."""
     notes: tuple[str, ...] = ()
     """What the reader left out or decided, to be said aloud."""
+    warnings: tuple[str, ...] = ()
+    """What the reader could not decide, since only the user knows."""
     target: str = "class"
     """The column that held the labels."""
     classes: tuple[str, ...] = ()
@@ -43,6 +52,7 @@ class Dataset:
     """Whether the test rows of the one partition came from a file of their own."""
     rows: np.ndarray = field(default_factory=lambda: np.empty(0, dtype=np.int64))
     """Each row's position among the data rows of its file, from 0, before any was left out."""
+    rows_before_sample: int | None = None
     schema: Schema = field(default_factory=Schema)
     """How the features were read, so that new rows can be read alike."""
 
@@ -53,6 +63,30 @@ class Dataset:
         if not self.labels:
             object.__setattr__(self, "labels", self.classes)
         if not self.schema.columns:
-            object.__setattr__(self, "schema", Schema.of_frame(self.X))
+            object.__setattr__(self, "schema", describe_frame(self.X))
         if not len(self.rows):
             object.__setattr__(self, "rows", np.arange(len(self.y)))
+
+    def take(self, kept: np.ndarray) -> "Dataset":
+        """The rows that a mask marks. Given partitions keep their share of them."""
+        moved = np.cumsum(kept) - 1
+        return replace(
+            self,
+            X=self.X[kept].reset_index(drop=True),
+            y=self.y[kept],
+            rows=self.rows[kept],
+            groups=None if self.groups is None else self.groups[kept],
+            times=None if self.times is None else self.times[kept],
+            partitions=self.partitions
+            and tuple(
+                (moved[train[kept[train]]], moved[test[kept[test]]]) for train, test in self.partitions
+            ),
+        )
+
+    def without(self, names: Collection[str]) -> "Dataset":
+        """Without these features, which new rows then need not have."""
+        columns = tuple(column for column in self.schema.columns if column.name not in names)
+        return replace(self, X=self.X.drop(columns=list(names)), schema=replace(self.schema, columns=columns))
+
+    def noting(self, note: str) -> "Dataset":
+        return replace(self, notes=(*self.notes, note))

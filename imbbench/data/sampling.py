@@ -1,13 +1,14 @@
 """A random part of a dataset, to measure methods on when all of it would take too long."""
 
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 
 from imbbench.data.dataset import Dataset
 from imbbench.errors import InputError
 
-# A rarer class keeps more than its share, so that it still reaches every fold.
+# So that the rarest class still reaches every fold.
 _FEWEST_OF_A_CLASS = 10
 
 
@@ -15,25 +16,19 @@ def sample_rows(dataset: Dataset, wanted: int, seed: int) -> Dataset:
     """About `wanted` rows, in their order and with the classes in their shares. A test file stays whole."""
     if dataset.partitions and not dataset.has_test_file:
         raise InputError("given partitions fix each fold's rows, so `sample` cannot apply. Remove it.")
-    pool, test = dataset.partitions[0] if dataset.partitions else (np.arange(len(dataset.y)), np.arange(0))
+    pool = dataset.partitions[0][0] if dataset.partitions else np.arange(len(dataset.y))
     if wanted >= len(pool):
         return dataset
-    rng = np.random.default_rng(seed)
-    by_class = (pool[dataset.y[pool] == k] for k in np.unique(dataset.y[pool]))
-    drawn = []
+    by_class = [pool[dataset.y[pool] == k] for k in np.unique(dataset.y[pool])]
+    size = max(wanted, ceil(len(pool) * _FEWEST_OF_A_CLASS / min(map(len, by_class))))
+    why = f"so that the rarest class keeps both its share and {_FEWEST_OF_A_CLASS} rows"
+    if size >= len(pool):
+        return dataset.noting(f"`sample` was not applied: all {len(pool):,} rows are needed, {why}.")
+    rng, kept = np.random.default_rng(seed), ~np.isin(np.arange(len(dataset.y)), pool)
     for rows in by_class:
-        in_share = round(len(rows) * wanted / len(pool))
-        drawn.append(rng.choice(rows, min(len(rows), max(_FEWEST_OF_A_CLASS, in_share)), replace=False))
-    training = np.sort(np.concatenate(drawn))
-    kept = np.concatenate([training, test])
-    note = f"Methods are measured on a random {len(training):,} of the {len(pool):,} rows. `fit` trains on them all."
-    return replace(
-        dataset,
-        X=dataset.X.iloc[kept].reset_index(drop=True),
-        y=dataset.y[kept],
-        rows=dataset.rows[kept],
-        groups=None if dataset.groups is None else dataset.groups[kept],
-        times=None if dataset.times is None else dataset.times[kept],
-        partitions=dataset.partitions and ((np.arange(len(training)), np.arange(len(training), len(kept))),),
-        notes=(*dataset.notes, note),
+        kept[rng.choice(rows, round(len(rows) * size / len(pool)), replace=False)] = True
+    grown = f" That is more than `sample` asks for, {why}." if size > wanted else ""
+    return replace(dataset.take(kept), rows_before_sample=len(dataset.y)).noting(
+        f"Methods are measured on a random {kept[pool].sum():,} of the {len(pool):,} rows.{grown} "
+        "`fit` trains on them all."
     )

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from imbbench.config.schema import Config
 from imbbench.config.sources import Source
 from imbbench.data.dataset import Dataset
 from imbbench.data.diagnostics.checks import column_warnings, informative_gaps, missing_cell_notes
-from imbbench.data.diagnostics.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import feature_ids, find_copies
 from imbbench.data.limits import check_encoded_width
 from imbbench.errors import InputError
 from imbbench.execution.data_digest import content_digest
@@ -43,12 +44,27 @@ class PlannedDataset:
     split: SplitKind
     folds: int
     repeats: int
+    distinct_repeats: int
+    """How many of the repeats split the rows in a way of their own. Few groups allow few ways."""
+    groups: str | None
+    """The column whose rows stay on one side of every split, named by the user or found."""
+    copies: Literal["keep", "drop", "group"]
+    copies_across: int
+    """The first repeat's test rows that have a copy among their training rows."""
+    rows_before_sample: int
     notes: tuple[str, ...]
+    """What was decided."""
     warnings: tuple[str, ...]
+    """What only the user can settle."""
+    family: str
+    """The name without the levels of `vary`."""
+    varied: dict[str, float]
+    """The level of each factor of `vary`."""
 
     @property
     def name(self) -> str:
-        return self.source.label
+        levels = ", ".join(f"{factor}={level:g}" for factor, level in self.varied.items())
+        return f"{self.family} ({levels})" if levels else self.family
 
     @property
     def class_sizes(self) -> list[int]:
@@ -92,9 +108,28 @@ def plan_dataset(source: Source, dataset: Dataset, config: Config, design: Desig
         split,
         folds,
         repeats,
+        _distinct_repeats(problem, design, repeats),
+        dataset.group_column,
+        dataset.copies,
+        _copies_across(problem, design, dataset),
+        dataset.rows_before_sample or len(dataset.y),
         tuple(notes),
         tuple(filter(None, warnings)),
+        source.label,
+        {},
     )
+
+
+def _distinct_repeats(problem: Problem, design: Design, repeats: int) -> int:
+    each = (outer_splits(problem, design.scheme, design.seed, repeat) for repeat in range(repeats))
+    return len({frozenset(digest(np.sort(test).tobytes()) for _, test in splits) for splits in each})
+
+
+def _copies_across(problem: Problem, design: Design, dataset: Dataset) -> int:
+    if (ids := find_copies(dataset.X)) is None:
+        return 0
+    splits = outer_splits(problem, design.scheme, design.seed, 0)
+    return sum(int(np.isin(ids[test], ids[train]).sum()) for train, test in splits)
 
 
 def _split(dataset: Dataset, config: Config) -> tuple[SplitKind, int, int]:

@@ -1,7 +1,15 @@
-"""Which rows are copies of each other."""
+"""Which rows are equal, and which of those are copies of one row and not separate cases that look alike."""
 
 import numpy as np
 import pandas as pd
+
+from imbbench.data.diagnostics.giveaway import FEW_VALUES
+
+_CERTAIN = 5
+"""A row that should meet this many equal rows by chance is a case of its own, whatever else the table holds."""
+_ODDS_RATIO = 2
+"""Related columns make equal rows likelier than independent ones do, so a smaller excess proves nothing."""
+_MANY_REPEATS = 4
 
 
 def feature_ids(X: pd.DataFrame) -> np.ndarray:
@@ -9,18 +17,53 @@ def feature_ids(X: pd.DataFrame) -> np.ndarray:
 
     Ids count from 0 in order of first appearance.
     """
-    ids = np.zeros(len(X), dtype=np.int64)
+    rows = np.arange(len(X))
     # Only rows that still have a twin need another column, and on measured data few do.
-    tied, next_id = np.arange(len(X)), 1
+    tied, ids = rows, np.zeros(len(X), dtype=np.int64)
     for _, column in X.items():
-        if not len(tied):
-            break
         codes, values = pd.factorize(column.array[tied], use_na_sentinel=False)
-        pairs, distinct = pd.factorize(ids[tied] * len(values) + codes)
-        ids[tied] = next_id + pairs
-        next_id += len(distinct)
-        tied = tied[np.bincount(pairs)[pairs] > 1]
-    return pd.factorize(ids)[0]
+        ids = codes if not ids.any() else pd.factorize(ids * len(values) + codes)[0]
+        has_twin = np.bincount(ids)[ids] > 1
+        tied, ids = tied[has_twin], ids[has_twin]
+        if not len(tied):
+            return rows
+    rows[tied] = len(X) + ids
+    return pd.factorize(rows)[0]
+
+
+def find_copies(X: pd.DataFrame) -> np.ndarray | None:
+    """An integer per row, which only the copies of one row share. None if there are no copies beyond chance.
+
+    The labels play no part, so that no split depends on whether equal rows agree in them.
+    """
+    ids = feature_ids(X)
+    if ids.max() + 1 == len(X):
+        return None
+    has_twin = np.bincount(ids)[ids] > 1
+    twins, is_coarse = _twins_by_chance(X)
+    judged = twins < _CERTAIN
+    rows, seen, expected = judged.sum(), (has_twin & judged).sum(), -np.expm1(-twins[judged]).sum()
+    # Twins come in pairs, which doubles the variance of their count.
+    spread = np.sqrt(2 * expected * (1 - expected / max(rows, 1)))
+    is_excess = seen * (rows - expected) > _ODDS_RATIO * expected * (rows - seen)
+    # Related columns with few values fill few cells, each many times, however many cells there could be.
+    is_crowded = is_coarse and len(X) >= _MANY_REPEATS * (ids.max() + 1) and twins.mean() > 0.02
+    if is_crowded or not is_excess or seen <= expected + 3 * spread:
+        return None
+    return pd.factorize(np.where(judged, ids, len(X) + np.arange(len(X))))[0]
+
+
+def _twins_by_chance(X: pd.DataFrame) -> tuple[np.ndarray, bool]:
+    """For each row, the equal rows to expect if the columns were independent; and whether all have few values."""
+    others = len(X) - 1
+    twins, is_coarse = np.full(len(X), float(others)), True
+    for _, column in X.items():
+        codes, values = pd.factorize(column.array, use_na_sentinel=False)
+        twins *= ((np.bincount(codes) - 1) / others)[codes]
+        is_coarse &= len(values) <= FEW_VALUES
+        if twins.sum() < 1e-3:
+            break
+    return twins, is_coarse
 
 
 def merge_groups(ids: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
