@@ -1,7 +1,8 @@
 """What a command has to say, before it is rendered as text, Markdown, LaTeX or HTML."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from imbbench.terms import BEFORE_SPLIT, PROTOCOL_TITLES
@@ -14,25 +15,40 @@ _FONTS: dict[Mark, str] = {"best": "Bold", "best-leaking": "Italic"}
 
 @dataclass(frozen=True)
 class Score:
-    """A mean, with its spread or its interval if it has one."""
+    """A number as it is printed, with its spread or its interval if it has one."""
 
     mean: str
     spread: str = ""
     mark: Mark = ""
     interval: str = ""
+    sign: str = ""
+    """What follows it, such as • for a significant difference."""
+    value: float = field(default=math.nan, compare=False)
+    """The number before rounding."""
 
     def __str__(self) -> str:
-        if self.interval:
-            return f"{self.mean} ({self.interval})"
-        return f"{self.mean}±{self.spread}" if self.spread else self.mean
+        detail = f" ({self.interval})" if self.interval else f"±{self.spread}" if self.spread else ""
+        return f"{self.mean}{detail} {self.sign}".rstrip()
 
 
-Entry = str | Score
+@dataclass(frozen=True)
+class Cited:
+    """Text with the BibTeX keys that LaTeX cites after it."""
+
+    text: str
+    keys: Sequence[str]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Entry = str | Score | Cited
 
 
 @dataclass(frozen=True)
 class Heading:
     text: str
+    level: int = 1
 
 
 @dataclass(frozen=True)
@@ -40,6 +56,8 @@ class Paragraph:
     text: str
     is_command: bool = False
     """A command is never wrapped, so that it can be copied."""
+    is_caution: bool = False
+    """The tables under the same heading must not be read without it."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +73,17 @@ class Bullets:
 
 
 @dataclass(frozen=True)
+class Figure:
+    title: str
+    file: str = ""
+    """Where the image lies, as seen from the document."""
+    png: bytes = b""
+    """The image itself, which HTML embeds."""
+    caption: str = ""
+    label: str = ""
+
+
+@dataclass(frozen=True)
 class Table:
     title: str
     header: list[str]
@@ -65,13 +94,35 @@ class Table:
     n_totals: int = 0
     """The closing rows that sum up the others."""
     caption: str = ""
-    """What a table that is lifted out of the document must take along."""
+    """What a table that is lifted out of the document must take along. Only LaTeX prints it."""
     number: int | None = None
     """Its number in the paper that it reproduces."""
+    label: str = ""
+    """For LaTeX's \\ref. By default it is made from the title."""
+    spans: Sequence[tuple[str, int]] = ()
+    """Titles over groups of columns, each with its number of columns. Together they cover all."""
+    rules: Sequence[int] = ()
+    """The rows that start a new group."""
 
     @property
     def numbered_title(self) -> str:
         return self.title if self.number is None else f"Table {self.number}. {self.title}"
+
+    @property
+    def ruled_rows(self) -> set[int]:
+        return {*self.rules, len(self.rows) - self.n_totals} - {0, len(self.rows)}
+
+    @property
+    def column_groups(self) -> list[str]:
+        """The title of each column's span."""
+        return [title for title, count in self.spans for _ in range(count)] or [""] * len(self.header)
+
+    @property
+    def full_header(self) -> list[str]:
+        """For formats in which no title can span columns."""
+        return [
+            f"{group}\n{title}".strip() for group, title in zip(self.column_groups, self.header, strict=True)
+        ]
 
     @property
     def mark_meanings(self) -> dict[Mark, str]:
@@ -90,7 +141,12 @@ class Table:
         return " ".join(f"{_FONTS[mark]}: {meaning}." for mark, meaning in self.mark_meanings.items())
 
 
-Block = Heading | Paragraph | Bullets | Table
+Block = Heading | Paragraph | Bullets | Table | Figure
+
+
+def paragraph(*sentences: str) -> list[Paragraph]:
+    """Those that are not empty as one paragraph, or nothing."""
+    return [Paragraph(text)] if (text := " ".join(filter(None, sentences))) else []
 
 
 def number(value: float, spec: str = ".3f") -> str:
@@ -104,7 +160,16 @@ def interval(low: float, high: float, spec: str = ".3f") -> str:
 
 def score(mean: float, spread: float = math.nan, mark: Mark = "", spec: str = ".3f") -> Score:
     has_spread = not (math.isnan(mean) or math.isnan(spread))
-    return Score(number(mean, spec), number(spread, spec) if has_spread else "", mark)
+    return Score(number(mean, spec), number(spread, spec) if has_spread else "", mark, value=mean)
+
+
+def best_marked(scores: Sequence[Score], direction: int, mark: Mark = "best") -> list[Score]:
+    """Values that print alike count as equal. A score without a rival is not the best."""
+    known = [each for each in scores if not math.isnan(each.value)]
+    if not direction or len(known) < 2:
+        return list(scores)
+    best = max(known, key=lambda each: direction * each.value).mean
+    return [replace(each, mark=mark) if each.mean == best else each for each in scores]
 
 
 def p_value(p: float) -> str:

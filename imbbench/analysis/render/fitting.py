@@ -28,10 +28,10 @@ def wrapped(text: str, width: int, **options: Any) -> list[str]:
     return lines
 
 
-def column_widths(table: Table, line: int) -> list[int]:
-    """The width that each column's text is wrapped to."""
+def column_widths(table: Table, line: int, stacked: bool = True) -> list[int]:
+    """The width that each column's text is wrapped to. With `stacked`, a span's title tops each of its columns."""
     widths = []
-    for index, title in enumerate(table.header):
+    for index, title in enumerate(table.full_header if stacked else table.header):
         widest = max((_width(row[index]) for row in table.rows), default=0)
         title_width = max(map(displayed, wrapped(title, max(_HEADER_WIDTH, widest))))
         widths.append(min(max(widest, title_width, 1), int(line * _LABEL_SHARE)))
@@ -44,7 +44,7 @@ def column_widths(table: Table, line: int) -> list[int]:
 
 def _width(entry: Entry) -> int:
     """A score leaves room for its mark."""
-    return displayed(str(entry)) + 1 if isinstance(entry, Score) else displayed(entry)
+    return displayed(str(entry)) + isinstance(entry, Score)
 
 
 def column_parts(table: Table, widths: list[int], line: int) -> list[list[int]]:

@@ -1,41 +1,89 @@
-"""LaTeX to paste into a paper: booktabs tables with captions and labels, cut to fit a page."""
+"""LaTeX: booktabs tables that are ready for \\input, each with its notes in its caption."""
 
 import re
+import textwrap
 import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
-from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Score, Table
-from imbbench.analysis.render.latex_table import LatexTable, Page, floats
-from imbbench.analysis.render.latex_text import Cell, breakable, cell, escape, figure
+from imbbench.analysis.document import Block, Bullets, Cited, Entry, Figure, Heading, Paragraph, Score, Table
+from imbbench.analysis.render.fitting import column_parts, column_widths, wrapped
 
-# That of the class `article`, which is smaller than most journals'.
-_PAGE = Page(345, 550)
+LINE = 72
+"""The characters at \\footnotesize that fit a line of the class `article`, which is narrower than most."""
+_LINES_IN_A_FLOAT = 36
 # LaTeX stops when too many floats wait for a page.
 _FLOATS_AT_ONCE = 12
-_FONTS = {"": "", "best": "textbf", "best-leaking": "textit"}
+_SIZE = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+_FONTS = {"": "{}", "best": r"\textbf{{{}}}", "best-leaking": r"\textit{{{}}}"}
+
+_ESCAPES = {character: f"\\{character}" for character in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "`": r"\textasciigrave{}",
+    '"': r"\texttt{\char34}",
+    "[": "{[}",
+    "]": "{]}",
+    "*": "{*}",
+    "±": r"$\pm$",
+    "×": r"$\times$",
+    "−": "$-$",
+    "²": "$^2$",
+    "⁺": "$^+$",
+    "⁻": "$^-$",
+    "√": r"$\surd$",
+    "≤": r"$\leq$",
+    "≥": r"$\geq$",
+    "•": r"$\bullet$",
+    "◦": r"$\circ$",
+    "…": r"\dots{}",
+    "–": "--",
+    "“": "``",
+    "”": "''",
+}
+_GREEK = "alpha beta gamma delta epsilon theta lambda mu nu pi rho sigma tau phi chi omega"
+_ESCAPES |= {
+    unicodedata.lookup(f"GREEK SMALL LETTER {name.upper().replace('LAMBDA', 'LAMDA')}"): f"$\\{name}$"
+    for name in _GREEK.split()
+}
+_TRANSLATION = str.maketrans(_ESCAPES | {"\0": "{}", "\1": r"\allowbreak{}"})
+
+# What pdflatex sets in its default fonts beyond ASCII: these letters, and Latin ones with these accents.
+_OTHER_LETTERS = "ßæÆœŒøØłŁı‘’—"
+_ACCENTS = "\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
+_LAST_LATIN = "\u017e"
 
 
-def to_latex(blocks: list[Block]) -> str:
-    parts, waiting, labels = [r"% In the preamble: \usepackage{booktabs}"], 0, set[str]()
-    for block in blocks:
-        match block:
-            case Heading(text):
-                if waiting:  # Keeps tables under their own heading.
-                    parts.append(r"\clearpage")
-                waiting = 0
-                parts.append(rf"\subsection*{{{escape(text)}}}")
-            case Paragraph(text):
-                parts.append(_prose(breakable(text)))
-            case Bullets(title, items):
-                lines = (
-                    r"\item " + r"\par ".join(map(breakable, [item.text, *item.details])) for item in items
-                )
-                parts.append(_prose("\n".join([escape(title), r"\begin{itemize}", *lines, r"\end{itemize}"])))
-            case Table():
-                sources = list(floats(_table(block, new_name(block.title, labels)), _PAGE))
-                for count, source in enumerate(sources, waiting + 1):
-                    parts.append(source + ("" if count % _FLOATS_AT_ONCE else "\n\\clearpage"))
-                waiting += len(sources)
-    return "\n\n".join(parts)
+def escape(text: str) -> str:
+    return re.sub("-(?=-)", "-\0", " ".join(text.split())).translate(_TRANSLATION)
+
+
+def breakable(text: str) -> str:
+    """Escaped, and with places to end a line in any word that is too long for a narrow column."""
+
+    def marked(word: re.Match[str]) -> str:
+        parts = re.split("(?<=[_/=(–])|(?<=[a-z])(?=[A-Z])", word[0])
+        return "\1".join(piece for part in parts for piece in textwrap.wrap(part, 20))
+
+    return escape(re.sub(r"[^\s-]{17,}", marked, text))
+
+
+def lacks_glyph(character: str) -> bool:
+    """Whether pdflatex would stop at it."""
+    if character.isascii() or character in _ESCAPES or character in _OTHER_LETTERS:
+        return False
+    letter, *accents = list(unicodedata.normalize("NFD", character))
+    return not (character <= _LAST_LATIN and letter.isascii() and all(each in _ACCENTS for each in accents))
+
+
+def stand_in(character: str) -> str:
+    """A line for the preamble that makes pdflatex print the character's number in its place."""
+    return rf"\DeclareUnicodeCharacter{{{ord(character):04X}}}{{{{[}}U+{ord(character):04X}{{]}}}}"
 
 
 def new_name(text: str, taken: set[str]) -> str:
@@ -52,26 +100,139 @@ def new_name(text: str, taken: set[str]) -> str:
     return name
 
 
-def _prose(source: str) -> str:
-    """Long labels cannot be hyphenated, and would run into the margin of a justified line."""
-    return f"\\begin{{flushleft}}\n{source}\n\\end{{flushleft}}"
+def to_latex(blocks: Sequence[Block]) -> str:
+    """Only tables and figures are typeset. Prose becomes comments, and a caution joins the captions after it."""
+    parts, labels = [r"% In the preamble: \usepackage{booktabs,longtable}"], set[str]()
+    cautions: list[str] = []
+    n_floats = 0
+    for block in blocks:
+        match block:
+            case Heading(text, level):
+                cautions = cautions if level > 1 else []
+                parts.append(_comment(text))
+            case Paragraph(text, is_caution=True):
+                cautions.append(text)
+                parts.append(_comment(text))
+            case Paragraph(text):
+                parts.append(_comment(text))
+            case Bullets(title, items):
+                parts.append(
+                    _comment(title, *(text for item in items for text in (item.text, *item.details)))
+                )
+            case Figure():
+                parts.append(_figure(block, block.label or f"fig:{new_name(block.title, labels)}"))
+            case Table():
+                table = replace(block, caption=" ".join([block.caption, *cautions]))
+                for source in _environments(table, block.label or f"tab:{new_name(block.title, labels)}"):
+                    n_floats += 1
+                    parts.append(source + ("" if n_floats % _FLOATS_AT_ONCE else "\n\\clearpage"))
+    return "\n\n".join(parts)
 
 
-def _table(table: Table, name: str) -> LatexTable:
-    # LaTeX numbers the tables itself.
-    title = table.title + ("" if table.number is None else f" (Table {table.number} of the paper)")
-    rows = [list(map(_cell, row)) for row in table.rows]
-    n_body = len(rows) - table.n_totals
-    return LatexTable(
-        f"tab:{name}",
-        breakable(title),
-        breakable(f"{table.caption} {table.font_legend}"),
-        list(map(cell, table.header)),
-        [rows[:n_body], rows[n_body:]],
-        table.n_labels,
-        table.n_labels,
+def _comment(*texts: str) -> str:
+    return "\n".join(f"% {line}" for text in texts for line in textwrap.wrap(" ".join(text.split()), 98))
+
+
+def _figure(figure: Figure, label: str) -> str:
+    caption = breakable(f"{figure.title}. {figure.caption}")
+    image = rf"\centering\includegraphics[width=\linewidth]{{{figure.file}}}"
+    return "\n".join(
+        [r"\begin{figure}[htbp]", image, rf"\caption{{{caption}}}\label{{{label}}}", r"\end{figure}"]
     )
 
 
-def _cell(entry: Entry) -> Cell:
-    return figure(str(entry), _FONTS[entry.mark]) if isinstance(entry, Score) else cell(entry)
+def table_source(table: Table, line: int = LINE, environment: str = "table", label: str = "") -> str:
+    """A float or, for many rows, a longtable. A wide table goes on in further ones under the same number."""
+    label = label or table.label or f"tab:{new_name(table.title, set())}"
+    return "\n\n".join(_environments(table, label, line, environment))
+
+
+def _environments(table: Table, label: str, line: int = LINE, environment: str = "table") -> Iterator[str]:
+    # LaTeX numbers the tables itself.
+    title = table.title + ("" if table.number is None else f" (Table {table.number} of the paper)")
+    notes = breakable(f"{title}. {table.caption} {table.font_legend}")
+    continued = rf"\caption[]{{{breakable(title)} (continued).}}"
+    widths = column_widths(table, line, stacked=False)
+    for position, columns in enumerate(column_parts(table, widths, line)):
+        caption = continued if position else rf"\caption{{{notes}}}\label{{{label}}}"
+        same_number = [r"\addtocounter{table}{-1}"] if position else []
+        alignment, head, body = _grid(table, columns, widths)
+        if sum(row.count(r"\\") for row in body) <= _LINES_IN_A_FLOAT:
+            grid = [rf"\smallskip\centering{_SIZE}", _tabular(alignment, head, body)]
+            lines = [
+                rf"\begin{{{environment}}}[htbp]",
+                *same_number,
+                caption,
+                *grid,
+                rf"\end{{{environment}}}",
+            ]
+        else:
+            lines = [
+                *(rf"\begingroup{_SIZE}\setlength{{\LTcapwidth}}{{\linewidth}}", *same_number),
+                rf"\begin{{longtable}}{{{alignment}}}",
+                *(rf"{caption}\\", *head, r"\endfirsthead"),
+                *(rf"{continued}\\", *head, r"\endhead"),
+                *(r"\bottomrule", r"\endfoot", *body, r"\end{longtable}\endgroup"),
+            ]
+        yield "\n".join(lines)
+
+
+def tabular(table: Table) -> str:
+    """The grid alone, in one piece. No cell is wrapped, and only a title with a line break is stacked."""
+    return _tabular(*_grid(table, range(len(table.header)), None))
+
+
+def tabulars(table: Table, line: int = LINE) -> list[str]:
+    """The grid alone, in as many parts as it takes to stay within so many characters."""
+    widths = column_widths(table, line, stacked=False)
+    return [_tabular(*_grid(table, columns, widths)) for columns in column_parts(table, widths, line)]
+
+
+def _tabular(alignment: str, head: list[str], body: list[str]) -> str:
+    return "\n".join([rf"\begin{{tabular}}{{{alignment}}}", *head, *body, r"\bottomrule", r"\end{tabular}"])
+
+
+def _grid(table: Table, columns: Sequence[int], widths: list[int] | None) -> tuple[str, list[str], list[str]]:
+    """The columns' alignment, and the lines of the head and of the body."""
+    sides = {column: "l" if column < table.n_labels else "r" for column in columns}
+    signed = {
+        c for row in table.rows for c, entry in enumerate(row) if isinstance(entry, Score) and entry.sign
+    }
+
+    def line(row: Sequence[Entry], anchor: str) -> str:
+        cells = (
+            _cell(row[c], widths[c] if widths else None, side, anchor, c in signed)
+            for c, side in sides.items()
+        )
+        # A row that starts with a parenthesis would be read as an option of the rule above it.
+        return re.sub(r"^(?=\()", "{}", " & ".join(cells)) + r" \\"
+
+    ruled, body = table.ruled_rows, []
+    for position, row in enumerate(table.rows):
+        body += [r"\midrule", line(row, "t")] if position in ruled else [line(row, "t")]
+    head = [r"\toprule", *_spans(table, columns), line(table.header, "b"), r"\midrule"]
+    return f"@{{}}{''.join(sides.values())}@{{}}", head, body
+
+
+def _spans(table: Table, columns: Sequence[int]) -> list[str]:
+    cells, rules, last = [], "", 0
+    for title, group in groupby(table.column_groups[column] for column in columns):
+        first, last = last + 1, last + len(list(group))
+        cells.append(rf"\multicolumn{{{last - first + 1}}}{{c}}{{{escape(title)}}}")
+        rules += rf"\cmidrule(lr){{{first}-{last}}}" if title else ""
+    return [" & ".join(cells) + r" \\", rules] if rules else []
+
+
+def _cell(entry: Entry, width: int | None, side: str, anchor: str, has_signs: bool) -> str:
+    if isinstance(entry, Score):
+        figure = escape(re.sub("(?<!e)-", "−", str(replace(entry, sign=""))))
+        # Every entry of the column leaves room for a sign, which keeps the digits in line.
+        sign = rf"\makebox[6pt][r]{{{escape(entry.sign)}}}" if has_signs else ""
+        return _FONTS[entry.mark].format(figure) + sign
+    lines = list(map(escape, wrapped(str(entry), width) if width else str(entry).split("\n")))
+    if isinstance(entry, Cited) and entry.keys:
+        lines[-1] += rf"~\cite{{{','.join(entry.keys)}}}"
+    stacked = r"\\".join(lines)
+    return (
+        rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}" if lines[1:] else stacked
+    )

@@ -2,16 +2,18 @@
 
 import re
 import textwrap
+from collections.abc import Sequence
+from urllib.parse import quote
 
 from tabulate import tabulate
 
-from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Score, Table
+from imbbench.analysis.document import Block, Bullets, Entry, Figure, Heading, Paragraph, Score, Table
 
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _EMPHASIS = {"": "{}", "best": "**{}**", "best-leaking": "*{}*"}
 
 
-def to_markdown(blocks: list[Block]) -> str:
+def to_markdown(blocks: Sequence[Block]) -> str:
     return "\n\n".join(map(_block, blocks))
 
 
@@ -27,8 +29,8 @@ def _prose(text: str) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text):
-            return f"## {escape(text)}"
+        case Heading(text, level):
+            return f"#{'#' * level} {escape(text)}"
         case Paragraph(text, is_command=True):
             return textwrap.indent(text, "    ")
         case Paragraph(text):
@@ -38,6 +40,8 @@ def _block(block: Block) -> str:
             for item in items:
                 lines += [f"- {_prose(item.text)}", *(f"  - {_prose(detail)}" for detail in item.details)]
             return "\n".join(lines)
+        case Figure(title, file, caption=caption):
+            return f"![{escape(title)}]({quote(file)})\n\n{_prose(caption)}".strip()
         case Table():
             parts = f"### {escape(block.numbered_title)}", grid(block), block.font_legend
             return "\n\n".join(filter(None, parts))
@@ -46,7 +50,7 @@ def _block(block: Block) -> str:
 def grid(table: Table) -> str:
     return tabulate(
         [list(map(_cell, row)) for row in table.rows],
-        list(map(escape, table.header)),
+        list(map(escape, table.full_header)),
         tablefmt="pipe",
         disable_numparse=True,
         colalign=["left" if column < table.n_labels else "right" for column in range(len(table.header))],
@@ -56,4 +60,4 @@ def grid(table: Table) -> str:
 def _cell(entry: Entry) -> str:
     if isinstance(entry, Score):
         return _EMPHASIS[entry.mark].format(str(entry).replace("±", " ± "))
-    return escape(entry)
+    return escape(str(entry))

@@ -1,17 +1,17 @@
 """Plain text for a terminal of 100 columns."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from tabulate import tabulate
 
-from imbbench.analysis.document import Block, Bullets, Entry, Heading, Paragraph, Score, Table
+from imbbench.analysis.document import Block, Bullets, Entry, Figure, Heading, Paragraph, Score, Table
 from imbbench.analysis.render.fitting import column_parts, column_widths, wrapped
 
 LINE = 100
 _MARKS = {"": " ", "best": "*", "best-leaking": "†"}
 
 
-def to_text(blocks: list[Block]) -> str:
+def to_text(blocks: Sequence[Block]) -> str:
     return "\n\n".join(part for block in blocks for part in _parts(block))
 
 
@@ -29,8 +29,8 @@ def fill(text: str, first: str = "", rest: str = "") -> str:
 
 def _parts(block: Block) -> Iterator[str]:
     match block:
-        case Heading(text):
-            yield f"{fill(text)}\n{'=' * min(len(text), LINE)}"
+        case Heading(text, level):
+            yield f"{fill(text)}\n{('=' if level == 1 else '-') * min(len(text), LINE)}"
         case Paragraph(text, is_command=True):
             yield f"    {text}"
         case Paragraph(text):
@@ -43,6 +43,8 @@ def _parts(block: Block) -> Iterator[str]:
                     *(fill(detail, " " * 4, " " * 6) for detail in item.details),
                 ]
             yield "\n".join(lines)
+        case Figure(title, file, caption=caption):
+            yield fill(f"{title}: {file}. {caption}")
         case Table():
             yield from _table(block)
 
@@ -52,14 +54,9 @@ def _table(table: Table) -> Iterator[str]:
     for position, columns in enumerate(column_parts(table, widths, LINE)):
         # The header goes in as a row, since tabulate pads real headers beyond the widths that were fitted.
         rule: list[Entry] = ["-" * width for width in widths]
-        body = len(table.rows) - table.n_totals
-        rows: list[list[Entry]] = [
-            [*table.header],
-            rule,
-            *table.rows[:body],
-            *([rule] if table.n_totals else []),
-            *table.rows[body:],
-        ]
+        rows: list[list[Entry]] = [[*table.full_header], rule]
+        for index, row in enumerate(table.rows):
+            rows += [rule, row] if index in table.ruled_rows else [row]
         grid = tabulate(
             [[_cell(row[column], widths[column]) for column in columns] for row in rows],
             tablefmt="plain",
@@ -83,4 +80,6 @@ def _table(table: Table) -> Iterator[str]:
 
 
 def _cell(entry: Entry, width: int) -> str:
-    return f"{entry}{_MARKS[entry.mark]}" if isinstance(entry, Score) else "\n".join(wrapped(entry, width))
+    return (
+        f"{entry}{_MARKS[entry.mark]}" if isinstance(entry, Score) else "\n".join(wrapped(str(entry), width))
+    )
