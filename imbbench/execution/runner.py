@@ -17,8 +17,10 @@ from imbbench.execution.schedule import Schedule
 from imbbench.execution.supervisor import Report
 from imbbench.execution.task import Outcome, Task
 from imbbench.results import files
+from imbbench.results.digest import file_digest
 from imbbench.results.experiment import Experiment
 from imbbench.results.read import has_results, read_results
+from imbbench.results.record import StoredRun
 from imbbench.results.tables import DamagedResults
 from imbbench.results.write import keep_earlier, write_files
 from imbbench.terms import counted
@@ -61,8 +63,10 @@ def execute(
     try:
         os.makedirs(folder, exist_ok=True)
         with open_cache(folder, options.fresh) as cache:
+            # Before the fits, so that a data file that is edited meanwhile is recorded as it was read.
+            record = describe_run(plan, folder, on_cluster=options.scheduler is not None)
             _fit(plan, cache, options, say)
-            _store(plan, cache, folder, more_files or {}, say)
+            _store(plan, record, cache, folder, more_files or {}, say)
             return read_results(folder)
     except OSError as error:
         raise InputError(
@@ -108,10 +112,12 @@ def _fit(plan: Plan, cache: Cache, options: RunOptions, say: Say) -> None:
         save()
 
 
-def _store(plan: Plan, cache: Cache, folder: Path, more_files: Mapping[str, str], say: Say) -> None:
+def _store(
+    plan: Plan, record: StoredRun, cache: Cache, folder: Path, more_files: Mapping[str, str], say: Say
+) -> None:
     measurer = Measurer(plan, cache)
     with files.replacing(folder) as staging:
-        write_files(staging, describe_run(plan), measurer.folds(), measurer.bootstrap())
+        write_files(staging, record, measurer.folds(), measurer.bootstrap())
         traces = "\n".join(f"=== {place} ===\n{trace}" for trace, place in measurer.tracebacks.items())
         for name, text in {**more_files, files.TRACEBACKS: traces}.items():
             if text:
@@ -120,7 +126,7 @@ def _store(plan: Plan, cache: Cache, folder: Path, more_files: Mapping[str, str]
         if message := keep_earlier(folder, staging):
             say(message)
         cells = ((*cell.names, cell.key, cell.dataset.repeats) for cell in plan.cells)
-        cache.name_cells(cells, files.file_digest(staging / files.SCORES))
+        cache.name_cells(cells, file_digest(staging / files.SCORES))
     for name in outdated:
         (folder / name).unlink(missing_ok=True)
 

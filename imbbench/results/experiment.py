@@ -1,40 +1,23 @@
 """A stored experiment, as the analyses see it."""
 
 import json
+import os
 import shlex
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from imbbench import resources, terms
+from imbbench import terms
 from imbbench.evaluation.metrics import METRICS, Confusion, Metric
-from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results import files
-from imbbench.results.description import StoredDataset, StoredRun
+from imbbench.results.record import Level, Remedy, StoredDataset, StoredPair, StoredRun
+from imbbench.results.record import Pair as Pair
 from imbbench.results.tables import read_table
-
-
-class Pair(NamedTuple):
-    """A method, by the labels of its parts."""
-
-    resampler: str
-    classifier: str
-
-    @property
-    def resamples(self) -> bool:
-        return self.resampler != NO_RESAMPLER
-
-    def title(self, protocol: str) -> str:
-        """Its name in a view of one protocol. Without a resampler it cannot leak, and says so."""
-        return str(self) if self.resamples or protocol == terms.IN_FOLD else f"{self} (in-fold)"
-
-    def __str__(self) -> str:
-        return f"{self.resampler} + {self.classifier}" if self.resamples else self.classifier
-
 
 CellName = tuple[str, str, str, str]
 
@@ -73,7 +56,75 @@ class Experiment:
 
     @cached_property
     def methods(self) -> list[Pair]:
-        return [Pair(*labels) for labels in self.run.methods]
+        return list(self.roles)
+
+    @cached_property
+    def roles(self) -> dict[Pair, StoredPair]:
+        return {each.pair: each for each in self.run.methods}
+
+    @property
+    def own_methods(self) -> list[Pair]:
+        """Those that this run fitted. The others' scores come from other results."""
+        return [each.pair for each in self.run.methods if each.fitted_in is None]
+
+    def family(self, method: Pair) -> Pair:
+        """What it is a variant or a sweep value of, or else itself. Methods of one family are no rivals."""
+        return Pair(
+            self.run.resamplers[method.resampler].family, self.run.classifiers[method.classifier].family
+        )
+
+    def remedied(self, parent: Pair | None, remedy: Remedy) -> Pair | None:
+        """In a comparison, the first form of a learner that has this remedy."""
+        return next(
+            (each.pair for each in self.run.methods if (each.parent, each.remedy) == (parent, remedy)), None
+        )
+
+    def only(self, datasets: Collection[str], methods: Collection[Pair]) -> "Experiment":
+        """As if only these had been run. The order and the config stay the run's."""
+        run = self.run
+        kept = [each for each in run.methods if each.pair in methods]
+        changes = {
+            "datasets": [each for each in run.datasets if each.name in datasets],
+            "methods": [
+                each if each.parent in methods else each.model_copy(update={"parent": None}) for each in kept
+            ],
+            "resamplers": {
+                label: run.resamplers[label]
+                for label in run.resamplers
+                if label in {each.resampler for each in kept}
+            },
+            "classifiers": {
+                label: run.classifiers[label]
+                for label in run.classifiers
+                if label in {each.classifier for each in kept}
+            },
+        }
+        is_kept = self.scores["dataset"].isin(list(datasets)) & _of_methods(self.scores, methods)
+        return replace(
+            self, run=run.model_copy(update=changes), scores=self.scores[is_kept].reset_index(drop=True)
+        )
+
+    @property
+    def levels(self) -> list[Level]:
+        """Those of `vary`, in the config's order. Without it there is one, which is empty."""
+        return list({tuple(each.varied.items()): each.varied for each in self.run.datasets}.values())
+
+    def at(self, level: Level) -> "Experiment":
+        return self.only([each.name for each in self.run.datasets if each.varied == level], self.methods)
+
+    def with_factors(self, table: pd.DataFrame) -> pd.DataFrame:
+        """For a CSV: each `dataset` gets its plain name, and a column for each factor of `vary` follows."""
+        if "dataset" not in table or not self.run.config.vary:
+            return table
+        datasets = [self.datasets.get(name) for name in table["dataset"]]
+        table = table.assign(
+            dataset=[
+                each.family if each else name for each, name in zip(datasets, table["dataset"], strict=True)
+            ]
+        )
+        for position, factor in enumerate(self.run.config.vary, list(table).index("dataset") + 1):
+            table.insert(position, factor, [each.varied.get(factor) if each else None for each in datasets])
+        return table
 
     @cached_property
     def planned_cells(self) -> dict[CellName, int]:
@@ -142,7 +193,7 @@ class Experiment:
     def _bootstrap(self) -> dict[CellName, pd.DataFrame]:
         if all(dataset.split != "test-file" for dataset in self.run.datasets):
             return {}
-        draws = read_table(files.stored_file(self.folder, files.BOOTSTRAP), [*files.CELL, *self.run.metrics])
+        draws = self._read(files.BOOTSTRAP, [*files.CELL, *self.run.metrics])
         return dict(iter(draws.groupby(files.CELL, observed=True)))
 
     def bootstrap(self, cell: CellName, metric: str) -> np.ndarray | None:
@@ -159,24 +210,57 @@ class Experiment:
         if stored.split in ("time", "test-file"):
             sizes = self.scores.loc[self.scores["dataset"] == dataset, files.SIZES].mean()
             return float(sizes["test_rows"] / sizes["train_rows"])
-        share = 1 / stored.folds if stored.folds > 1 else self.run.config.cv.get("holdout", 0.5)
+        share = 1 / stored.folds if stored.folds > 1 else stored.holdout or 0.5
         return share / (1 - share)
 
     @property
+    def config_path(self) -> Path | None:
+        """The user's own config file, if it can be found."""
+        recorded = self.run.config_file
+        places = [self.folder / files.CONFIG]
+        if recorded:
+            place = Path(os.path.normpath(self.folder.resolve() / recorded))
+            places = [place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place, *places]
+        return next(filter(Path.is_file, places), None)
+
+    @property
     def config_source(self) -> str:
-        """The config's name or path, as far as it can be known."""
-        is_bundled = (resources.CONFIGS / f"{self.name}.yaml").exists()
-        beside = self.folder / files.CONFIG
-        return self.name if is_bundled else str(beside) if beside.exists() else f"{self.name}.yaml"
+        """What to give `imbbench run`: the config's path or, for a bundled one, its name."""
+        run = self.run
+        if self.config_path:
+            return str(self.config_path)
+        if run.config_file:
+            return Path(run.config_file).name
+        return run.based_on if run.based_on and set(run.departures) <= {"cv"} else f"{self.name}.yaml"
 
     @property
     def run_command(self) -> str:
         """The command that computes these results again."""
         out = (self.folder if self.folder.name else self.folder.resolve()).parent
-        return shlex.join(
-            ["imbbench", "run", self.config_source, "--out", str(out), "--seed", str(self.run.config.seed)]
-        )
+        flags = self.run.overrides | {"seed": self.run.config.seed}
+        words = (word for flag, value in flags.items() for word in (f"--{flag}", str(value)))
+        return shlex.join(["imbbench", "run", self.config_source, "--out", str(out), *words])
 
-    def timings(self) -> pd.DataFrame:
-        timings = read_table(files.stored_file(self.folder, files.TIMINGS), files.TIMING_COLUMNS)
-        return timings[pd.MultiIndex.from_frame(timings[files.CELL]).isin(list(self.planned_cells))]
+    @property
+    def timed_elsewhere(self) -> list[Pair]:
+        """The methods whose times come from another machine than the others', or from an unknown one."""
+        run = self.run
+        return [
+            each.pair
+            for each in run.methods
+            if each.fitted_in is not None
+            and (run.machine is None or run.joined[each.fitted_in].machine != run.machine)
+        ]
+
+    def timings(self, every_machine: bool = False) -> pd.DataFrame:
+        """The seconds of each fit. Times from several machines do not compare, so `timed_elsewhere` are left out."""
+        timings = self._read(files.TIMINGS, files.TIMING_COLUMNS)
+        is_planned = pd.MultiIndex.from_frame(timings[files.CELL]).isin(list(self.planned_cells))
+        return timings[is_planned & ~_of_methods(timings, [] if every_machine else self.timed_elsewhere)]
+
+    def _read(self, name: str, columns: list[str]) -> pd.DataFrame:
+        return read_table(files.stored_file(self.folder, name), columns, (self.whole or self).run)
+
+
+def _of_methods(table: pd.DataFrame, methods: Collection[Pair]) -> np.ndarray:
+    return pd.MultiIndex.from_frame(table[list(Pair._fields)]).isin(list(methods))

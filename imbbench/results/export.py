@@ -26,7 +26,7 @@ def prediction_tables(results: Experiment) -> Iterator[pd.DataFrame]:
         *(f"score_{name}" for name in labels),
     ]
     with open_predictions(results) as stored:
-        yield pd.DataFrame(columns=columns)
+        yield results.with_factors(pd.DataFrame(columns=columns))
         for cell in results.planned_cells:
             classes = np.array(results.datasets[cell[0]].classes, dtype=object)
             for place, (rows, truth, predictions) in stored.of(cell).items():
@@ -41,4 +41,4 @@ def prediction_tables(results: Experiment) -> Iterator[pd.DataFrame]:
                 if score is not None and score.ndim == 2:
                     table["score"] = score[np.arange(len(truth)), predictions.predicted]
                     table |= {f"score_{name}": column for name, column in zip(classes, score.T, strict=True)}
-                yield pd.DataFrame(table).reindex(columns=columns)
+                yield results.with_factors(pd.DataFrame(table).reindex(columns=columns))

@@ -1,15 +1,18 @@
 """A results folder's files and columns, and how the files are replaced together."""
 
-import hashlib
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-FORMAT_VERSION = 2
+from imbbench.results.digest import file_digest as file_digest
+
+FORMAT_VERSION = 3
 RUN, SCORES, TIMINGS, BOOTSTRAP = "run.json", "scores.csv", "timings.csv", "bootstrap.csv"
 CACHE, TRACEBACKS, CONFIG = "cache.sqlite", "tracebacks.txt", "config.yaml"
+PATH_KEYS = ("path", "test", "partitions")
+"""The keys of a config's dataset that name files."""
 
 CELL = ["dataset", "protocol", "resampler", "classifier"]
 FOLD = ["repeat", "fold"]
@@ -67,6 +70,9 @@ def _move_into_place(folder: Path) -> None:
         committed.rmdir()
 
 
-def file_digest(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+def place(path: Path, start: Path | None) -> str:
+    """The way to `path` from the folder `start`, or from anywhere. A link keeps its own name."""
+    absolute = Path(os.path.abspath(path.parent.resolve() / path.name))
+    if start is None or absolute.anchor != start.resolve().anchor:
+        return absolute.as_posix()
+    return Path(os.path.relpath(absolute, start.resolve())).as_posix()

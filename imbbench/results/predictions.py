@@ -13,6 +13,7 @@ import numpy as np
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import Predictions
 from imbbench.results import files
+from imbbench.results.digest import file_digest
 from imbbench.results.experiment import CellName, Experiment
 
 ARRAYS = {"rows": "<i4", "truth": "<i2", "predicted": "<i2", "score": "<f8", "probability": "<f8"}
@@ -80,7 +81,7 @@ def _scores(blob: bytes | None, n_rows: int) -> np.ndarray | None:
 class StoredPredictions:
     def __init__(self, results: Experiment, connection: sqlite3.Connection) -> None:
         self._results, self._connection = results, connection
-        digest = files.file_digest(files.stored_file(results.folder, files.SCORES))
+        digest = file_digest(files.stored_file(results.folder, files.SCORES))
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
         matching = [
             table

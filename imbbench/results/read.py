@@ -13,8 +13,8 @@ from imbbench import terms
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import METRICS
 from imbbench.results import files, migrate
-from imbbench.results.description import StoredRun
 from imbbench.results.experiment import Experiment
+from imbbench.results.record import StoredRun
 from imbbench.results.tables import DamagedResults, read_table
 
 _ROUNDING = 1e-3
@@ -28,7 +28,7 @@ def read_results(folder: Path) -> Experiment:
         columns = [
             column for column in (*columns, *files.CLASS_COUNTS) if column not in migrate.ADDED_COLUMNS
         ]
-    scores = read_table(path, columns)
+    scores = read_table(path, columns, run)
     _refuse_faults(path, _faults(scores, run))
     if version == 1:
         scores = migrate.scores_from_format_1(scores)
@@ -107,16 +107,18 @@ def find_results(path: Path) -> tuple[list[Experiment], list[Path]]:
 
 
 def _read_run(path: Path) -> tuple[StoredRun, int]:
-    """The description in today's format, and the format that it was stored in."""
+    """The record in today's format, and the format that it was stored in."""
     try:
         content = json.loads(path.read_bytes())
         version = content["format_version"]
         is_newer = version > files.FORMAT_VERSION
         if version == 1:
             content = migrate.run_from_format_1(content)
+        if version in (1, 2):
+            content = migrate.run_from_format_2(content)
     except OSError as error:
         raise DamagedResults(path, str(error.strerror).lower()) from None
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    except (ValueError, KeyError, TypeError, AttributeError, StopIteration, RecursionError):
         raise DamagedResults(path, "it is not the JSON that a run writes") from None
     if is_newer:
         raise InputError(
@@ -124,18 +126,9 @@ def _read_run(path: Path) -> tuple[StoredRun, int]:
             "Upgrade imbbench, or use another folder."
         )
     try:
-        run = StoredRun.model_validate(content)
+        return StoredRun.model_validate(content), version
     except ValidationError as invalid:
-        raise DamagedResults(
-            path, f"bad or missing {'.'.join(map(str, invalid.errors()[0]['loc']))}"
-        ) from None
-    known = all(
-        resampler in run.resamplers and classifier in run.classifiers for resampler, classifier in run.methods
-    )
-    if not (
-        known
-        and set(run.config.metrics) <= set(run.metrics)
-        and set(run.config.protocols) <= set(terms.PROTOCOLS)
-    ):
-        raise DamagedResults(path, "it names an unknown method, metric or protocol")
-    return run, version
+        first = invalid.errors()[0]
+        where = ".".join(map(str, first["loc"]))
+        problem = f"bad or missing {where}" if where else first["msg"].removeprefix("Value error, ")
+        raise DamagedResults(path, problem) from None

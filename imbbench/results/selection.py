@@ -2,10 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from imbbench.errors import InputError, suggest
-from imbbench.results.description import StoredMethod
 from imbbench.results.experiment import Experiment
+from imbbench.results.record import StoredMethod
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,11 @@ class Selection:
         """A name must be in at least one of the experiments."""
         runs = [results.run for results in experiments]
         for option, asked, known in (
-            ("--dataset", self.datasets, [dataset.name for run in runs for dataset in run.datasets]),
+            (
+                "--dataset",
+                self.datasets,
+                [name for run in runs for each in run.datasets for name in (each.family, each.name)],
+            ),
             ("--resampler", self.resamplers, [name for run in runs for name in _names(run.resamplers)]),
             ("--classifier", self.classifiers, [name for run in runs for name in _names(run.classifiers)]),
         ):
@@ -41,7 +46,11 @@ class Selection:
         The order and the config stay the run's. If anything is left out, `whole` leads back to all of it.
         """
         run = results.run
-        datasets = [each for each in run.datasets if not self.datasets or each.name in self.datasets]
+        datasets = [
+            each.name
+            for each in run.datasets
+            if not self.datasets or {each.name, each.family} & set(self.datasets)
+        ]
         methods = [
             method
             for method in results.methods
@@ -52,27 +61,12 @@ class Selection:
             return None
         if len(datasets) == len(run.datasets) and len(methods) == len(run.methods):
             return results
-        resamplers, classifiers = map(set, zip(*methods, strict=True))
-        kept = {
-            # Its tables are no longer the paper's, so they must not take their numbers.
-            "config": run.config.model_copy(update={"first_table": None}),
-            "datasets": datasets,
-            "methods": [tuple(method) for method in methods],
-            "resamplers": {label: each for label, each in run.resamplers.items() if label in resamplers},
-            "classifiers": {label: each for label, each in run.classifiers.items() if label in classifiers},
-        }
-        scores = results.scores
-        is_kept = (
-            scores["dataset"].isin([dataset.name for dataset in datasets])
-            & scores["resampler"].isin(resamplers)
-            & scores["classifier"].isin(classifiers)
-        )
-        return replace(
-            results,
-            run=run.model_copy(update=kept),
-            scores=scores[is_kept].reset_index(drop=True),
-            whole=results.whole or results,
-        )
+        kept = results.only(datasets, methods)
+        # Its tables are no longer the paper's, so they must not take their numbers.
+        changes: dict[str, Any] = {"config": run.config.model_copy(update={"first_table": None})}
+        if len(methods) < len(run.methods):
+            changes |= {"kind": "run", "goal": None}
+        return replace(kept, run=kept.run.model_copy(update=changes), whole=results.whole or results)
 
 
 def _names(parts: Mapping[str, StoredMethod]) -> list[str]:

@@ -6,6 +6,7 @@ import pandas as pd
 
 from imbbench.errors import InputError
 from imbbench.results import files
+from imbbench.results.record import StoredRun
 
 _TEXT_COLUMNS = (*files.CELL, "confusion", "status", "reason", "notes", "chosen")
 
@@ -16,7 +17,9 @@ class DamagedResults(InputError):
         super().__init__(f"{path}: damaged results: {problem}. {remedy}")
 
 
-def read_table(path: Path, columns: list[str]) -> pd.DataFrame:
+def read_table(path: Path, columns: list[str], run: StoredRun) -> pd.DataFrame:
+    factors = list(run.config.vary)
+    columns = [*columns, *factors]
     texts = [column for column in columns if column in _TEXT_COLUMNS]
     numbers = [column for column in columns if column not in texts]
     try:
@@ -35,4 +38,11 @@ def read_table(path: Path, columns: list[str]) -> pd.DataFrame:
         ) from None
     for column in texts:
         frame[column] = frame[column].map(files.from_spreadsheet_text, na_action="ignore").astype("category")
+    if factors:
+        # In memory each level of `vary` is a dataset, with a name of its own.
+        names = {
+            (each.family, *(each.varied.get(key, -1) for key in factors)): each.name for each in run.datasets
+        }
+        keys = zip(frame["dataset"], *(frame.pop(key).fillna(-1) for key in factors), strict=True)
+        frame["dataset"] = pd.Categorical([names.get(key, key[0]) for key in keys])
     return frame

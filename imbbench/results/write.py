@@ -17,6 +17,7 @@ from imbbench import terms
 from imbbench.results import files
 from imbbench.results.experiment import Experiment
 from imbbench.results.read import has_results, read_results
+from imbbench.results.record import StoredRun
 from imbbench.results.tables import DamagedResults
 
 Row = dict[str, Any]
@@ -25,11 +26,14 @@ _KEPT_FILES = (files.RUN, files.SCORES, files.TIMINGS, files.BOOTSTRAP, files.CO
 
 
 @contextmanager
-def _csv_writer(path: Path, columns: Sequence[str]) -> Iterator[Callable[[Row], object]]:
+def _csv_writer(path: Path, columns: Sequence[str], run: StoredRun) -> Iterator[Callable[[Row], object]]:
+    """A row's `dataset` is written as its plain name and its level of each factor of `vary`."""
+    columns = [columns[0], *run.config.vary, *columns[1:]]
+    levels = {each.name: {"dataset": each.family} | each.varied for each in run.datasets}
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(columns)
-        yield lambda row: writer.writerow([_field(row.get(column)) for column in columns])
+        yield lambda row: writer.writerow(map(_field, map((row | levels[row["dataset"]]).get, columns)))
 
 
 def _field(value: Any) -> Any:
@@ -38,21 +42,22 @@ def _field(value: Any) -> Any:
     return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def write_files(folder: Path, run: dict[str, Any], folds: Iterable[Row], bootstrap: Iterable[Row]) -> None:
-    text = json.dumps({"format_version": files.FORMAT_VERSION} | run, indent=1, ensure_ascii=False)
+def write_files(folder: Path, run: StoredRun, folds: Iterable[Row], bootstrap: Iterable[Row]) -> None:
+    record = run.model_dump(by_alias=True)
+    text = json.dumps({"format_version": files.FORMAT_VERSION} | record, indent=1, ensure_ascii=False)
     (folder / files.RUN).write_text(text + "\n", encoding="utf-8", newline="\n")
     with (
         _csv_writer(
-            folder / files.SCORES, [*files.BEFORE_METRICS, *run["metrics"], *files.AFTER_METRICS]
+            folder / files.SCORES, [*files.BEFORE_METRICS, *run.metrics, *files.AFTER_METRICS], run
         ) as score,
-        _csv_writer(folder / files.TIMINGS, files.TIMING_COLUMNS) as timing,
+        _csv_writer(folder / files.TIMINGS, files.TIMING_COLUMNS, run) as timing,
     ):
         for row in folds:
             score(row)
             if row["status"] == terms.OK:
                 timing(row | {column: round(row[column], 5) for column in files.SECONDS})
-    if any(dataset["split"] == "test-file" for dataset in run["datasets"]):
-        with _csv_writer(folder / files.BOOTSTRAP, [*files.CELL, *run["metrics"]]) as sample:
+    if any(dataset.split == "test-file" for dataset in run.datasets):
+        with _csv_writer(folder / files.BOOTSTRAP, [*files.CELL, *run.metrics], run) as sample:
             for row in bootstrap:
                 sample(row)
 
