@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from imbbench.api import run_experiment
+    from imbbench.api.running import run_experiment
     from imbbench.data.load import load_dataset
     from imbbench.errors import InputError
     from imbbench.model.saving import load_model
@@ -17,7 +17,7 @@ _MODULE_OF = {
     "InputError": "errors",
     "load_dataset": "data.load",
     "load_model": "model.saving",
-    "run_experiment": "api",
+    "run_experiment": "api.running",
 }
 
 

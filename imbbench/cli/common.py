@@ -130,7 +130,7 @@ def with_protocol(experiments: list["Experiment"], protocol: str | None, path: P
 
 
 def audits_of(
-    experiments: list["Results"], published: Sequence[Path], even_unrun: bool = False
+    experiments: list["Experiment"], published: Sequence[Path], even_unrun: bool = False
 ) -> list["Audit"]:
     """The audits of the given papers, or else of the bundled ones that these experiments are about."""
     from imbbench import resources

@@ -41,11 +41,11 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     file stay out of it.
     """
     from imbbench.config.load import load_config
-    from imbbench.config.own_code import active_sources
     from imbbench.execution.announce import data_announcements
     from imbbench.execution.final_fit import choose_cell, fit_model
     from imbbench.execution.task import reason_for
     from imbbench.model.saving import MODEL_FILE, dump_model
+    from imbbench.own_code import active_sources
 
     check_replaceable(out, MODEL_FILE)
     loaded = load_config(config, seed)
@@ -110,11 +110,11 @@ def predict(
     It writes CSV with one line for each row of FILE, in order: the kept columns, the prediction, and the
     probability of the positive class.
     """
-    from imbbench.config.yaml_file import Document
     from imbbench.data.options import ReadOptions
     from imbbench.data.tally import Tally
     from imbbench.model.saving import opened_model
     from imbbench.model.score_file import score_file
+    from imbbench.yaml_file import Document
 
     if out and out.resolve() in (file.resolve(), model_file.resolve()):
         raise InputError(f"--out {out}: that would replace an input. Give another name.")

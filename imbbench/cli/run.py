@@ -45,6 +45,12 @@ scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on t
 @out_option
 @jobs_option
 @seed_option
+@click.option(
+    "--folds",
+    type=click.IntRange(2),
+    metavar="N",
+    help="Replaces the config's folds. The results go to OUT/<name>-N-folds/, apart from the config's own.",
+)
 @fresh_option
 @dry_run_option
 @timeout_option
@@ -54,6 +60,7 @@ def run(
     out: Path,
     jobs: int | None,
     seed: int | None,
+    folds: int | None,
     fresh: bool,
     dry_run: bool,
     timeout: float | None,
@@ -66,7 +73,7 @@ def run(
     """
     from imbbench.config.load import load_config
 
-    loaded = [load_config(config, seed) for config in configs]
+    loaded = [load_config(config, seed, folds) for config in configs]
     names = [each.config.name.casefold() for each in loaded]
     for each in loaded:
         if names.count(each.config.name.casefold()) > 1:

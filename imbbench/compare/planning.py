@@ -22,7 +22,6 @@ from imbbench.config.resolve import Resolver
 from imbbench.config.schema import Config
 from imbbench.config.sources import list_sources
 from imbbench.config.spec import Spec
-from imbbench.config.yaml_file import Document
 from imbbench.data.dataset import Dataset
 from imbbench.data.diagnostics.identifiers import identifier_columns
 from imbbench.data.sampling import sample_rows
@@ -37,6 +36,7 @@ from imbbench.execution.workload import Workload
 from imbbench.model import Preparation
 from imbbench.model.matrix import to_matrix
 from imbbench.model.prepare import is_target_encoded
+from imbbench.yaml_file import Document
 
 _PREPARATION = Preparation(**panel.PREPARATION)
 # By default a class is rare if it has fewer rows than folds, so a plan with fewer folds would bring some back.

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from imbbench.config.spec import Spec
-from imbbench.config.yaml_file import names_classes
 from imbbench.errors import InputError
 from imbbench.model import Recipe, Step
 from imbbench.terms import listed
+from imbbench.yaml_file import names_classes
 
 _ROLES = ("negative", "positive")
 # What a key means whatever the data. YAML reads the last six as truth values, which equal 0 and 1.

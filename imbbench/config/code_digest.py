@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import imbbench
-from imbbench.config import own_code
+from imbbench import own_code
 
 _PACKAGE = Path(imbbench.__file__).parent
 # Every run records their versions.

@@ -9,9 +9,9 @@ from imbbench.config.resolve import Resolver
 from imbbench.config.schema import MethodEntry
 from imbbench.config.sources import Source
 from imbbench.config.spec import Spec
-from imbbench.config.yaml_file import Place
 from imbbench.evaluation.splits import INNER_FOLDS
 from imbbench.results.experiment import Pair
+from imbbench.yaml_file import Place
 
 MAX_FITS = 2_000_000
 MAX_VARIANTS = 10_000

@@ -4,7 +4,7 @@ from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
-from imbbench.config import own_code
+from imbbench import own_code
 from imbbench.config.code_digest import code_of
 from imbbench.errors import InputError, suggest
 

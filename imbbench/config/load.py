@@ -1,14 +1,14 @@
 """Finds a config and reads it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from imbbench import resources
 from imbbench.config.schema import Config
-from imbbench.config.yaml_file import Document, read_yaml
 from imbbench.errors import InputError, suggest
+from imbbench.yaml_file import Document, read_yaml
 
 
 @dataclass(frozen=True)
@@ -17,20 +17,49 @@ class LoadedConfig:
     document: Document
     folder: Path
     """What the config's paths and imports are relative to."""
+    path: Path | None = None
+    """None if the config came as a mapping."""
+    overrides: dict[str, int] = field(default_factory=dict)
+    """The flags that changed it, such as {"folds": 5}."""
+
+    @property
+    def base_name(self) -> str:
+        """Its name before `folds` changed it."""
+        return self.config.name.removesuffix(_folds_suffix(self.overrides.get("folds")))
 
 
-def load_config(source: str | Path | Mapping[str, Any], seed: int | None = None) -> LoadedConfig:
-    """Read a config from a file, a bundled config's name, or a mapping."""
+def load_config(
+    source: str | Path | Mapping[str, Any], seed: int | None = None, folds: int | None = None
+) -> LoadedConfig:
+    """Read a config from a file, a bundled config's name, or a mapping.
+
+    Other `folds` than its own give it another name, so that its stored results stay as they are.
+    """
     if isinstance(source, Mapping):
-        document, folder, name = Document(dict(source), "config"), Path(), "experiment"
+        path, document = None, Document(dict(source), "config")
     else:
         path = _find(source)
-        document, folder, name = read_yaml(path), path.parent, path.stem
+        document = read_yaml(path, Config)
     if isinstance(document.content, dict):
-        document.content.setdefault("name", name)
-        if seed is not None:
-            document.content["seed"] = seed
-    return LoadedConfig(document.validate(Config), document, folder)
+        document.content.setdefault("name", path.stem if path else "experiment")
+    config = document.validate(Config)
+    overrides: dict[str, int] = {}
+    if seed is not None and seed != config.seed:
+        document.content["seed"] = overrides["seed"] = seed
+    if folds is not None and all(entry.test or entry.partitions for entry in config.datasets):
+        raise document.error(
+            (), "its datasets come with their own splits, which --folds cannot change. Leave it out."
+        )
+    if folds is not None and folds != config.cv.folds:
+        overrides["folds"] = folds
+        cv = {"folds": folds, "repeats": config.cv.repeats}
+        document.content.update(cv=cv, name=config.name + _folds_suffix(folds))
+    config = document.validate(Config) if overrides else config
+    return LoadedConfig(config, document, path.parent if path else Path(), path, overrides)
+
+
+def _folds_suffix(folds: int | None) -> str:
+    return f"-{folds}-folds" if folds else ""
 
 
 def _find(source: str | Path) -> Path:

@@ -12,13 +12,13 @@ from imbbench.config.load import LoadedConfig
 from imbbench.config.ranges import DEFAULT_TRIALS, as_range
 from imbbench.config.schema import ClassifierEntry, MethodEntry, PartEntry
 from imbbench.config.spec import Spec
-from imbbench.config.yaml_file import Place
 from imbbench.errors import InputError, suggest
 from imbbench.methods.parameters import check_parameters
 from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method
 from imbbench.model import Decision, Recipe, Step
 from imbbench.model.recipe import parameters_of, takes_any_keyword
 from imbbench.model.settings import combinations
+from imbbench.yaml_file import Place
 
 _CLASSIFIER_PARAMETERS = {"estimator", "base_estimator", "final_estimator"}
 _RESAMPLER_PARAMETERS = {"sampler", "smote"}

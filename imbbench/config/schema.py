@@ -2,17 +2,17 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
 
 from imbbench import terms
-from imbbench.config.yaml_file import LISTED, Strict, one_of
 from imbbench.data.options import ReadOptions
 from imbbench.errors import suggest
 from imbbench.evaluation.metrics import DEFAULT_METRICS, METRICS
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.model.recipe import described
+from imbbench.yaml_file import LISTED, Strict, one_of
 
 
 def _label(text: str) -> str:
@@ -77,7 +77,7 @@ class Synthetic(Strict):
         return self
 
 
-_SUITE_FILTERS = {"min_ratio", "max_ratio", "min_rows", "max_rows", "exclude"}
+SUITE_FILTERS = {"min_ratio", "max_ratio", "min_rows", "max_rows", "exclude"}
 
 
 class DatasetEntry(ReadOptions):
@@ -93,6 +93,8 @@ class DatasetEntry(ReadOptions):
     )
     rare_below: int | None = Field(default=None, ge=2)
     sample: int | None = Field(default=None, ge=4)
+    sample_floor: int | None = Field(default=None, ge=1)
+    """The fewest rows that a class keeps in a sample, even if that raises its share."""
     label: Label | None = None
     min_ratio: float | None = Field(default=None, ge=1)
     max_ratio: float | None = Field(default=None, ge=1)
@@ -110,8 +112,10 @@ class DatasetEntry(ReadOptions):
             raise ValueError("give one of `name`, `suite`, `path`, `partitions`, `openml` and `synthetic`.")
         if self.suite and (self.name or self.label):
             raise ValueError("a suite's datasets keep their own names. Remove `name` and `label`.")
-        if not self.suite and (filters := self.model_fields_set & _SUITE_FILTERS):
+        if not self.suite and (filters := self.model_fields_set & SUITE_FILTERS):
             raise ValueError(f"`{min(filters)}` chooses among a suite's datasets. Add `suite`, or remove it.")
+        if self.sample_floor and not self.sample:
+            raise ValueError("`sample_floor` goes with `sample`, the number of rows to use. Add that.")
         if self.test is not None and self.path is None:
             raise ValueError("`test` goes with `path`, the file to train on. Add that.")
         if self.synthetic and (given := self.model_fields_set & set(ReadOptions.model_fields)):
@@ -163,7 +167,7 @@ class ClassifierEntry(MethodEntry):
     decompose: Annotated[str, one_of(("ovo", "ovr"), "a decomposition")] | None = None
 
 
-class Pair(Strict):
+class PairEntry(Strict):
     resampler: MethodEntry = MethodEntry(name=NO_RESAMPLER)
     classifier: ClassifierEntry
 
@@ -246,16 +250,18 @@ class MetricEntry(Strict):
 
 class Config(Strict):
     name: Annotated[str, AfterValidator(_folder_name)]
+    kind: Literal["run", "comparison"] = "run"
+    """`imbbench compare` writes a comparison, whose results are shown with its pick."""
     note: str = ""
     first_table: int | None = Field(default=None, ge=1)
     datasets: Annotated[list[Annotated[DatasetEntry, BeforeValidator(_named)]], LISTED, Field(min_length=1)]
     resamplers: Annotated[list[MethodEntry], LISTED, Field(min_length=1)] = [MethodEntry(name=NO_RESAMPLER)]
     classifiers: Annotated[list[ClassifierEntry], LISTED] = []
-    methods: Annotated[list[Pair], LISTED] = []
+    methods: Annotated[list[PairEntry], LISTED] = []
     cv: CrossValidation = CrossValidation()
     scale: Annotated[str, one_of(("standard", "minmax", "none"), "a scaling")] = "standard"
     protocols: Annotated[list[Protocol], LISTED, Field(min_length=1), Distinct] = [terms.IN_FOLD]
-    impute: Annotated[str, one_of(("fill", "indicate", "none"), "a way to treat gaps")] = "fill"
+    impute: Annotated[str, one_of(("fill", "indicate", "none"), "a way to treat gaps")] = "indicate"
     max_categories: int | None = Field(default=None, ge=2)
     metrics: Annotated[list[MetricEntry], LISTED, Field(min_length=1), Distinct] = [
         MetricEntry(name=name) for name in DEFAULT_METRICS
@@ -294,7 +300,8 @@ class Config(Strict):
         return [entry for entry in self.metrics if entry.import_]
 
     def as_stored(self) -> dict[str, Any]:
-        """What was written, and the defaults that a reader of the results needs."""
+        """What was written, and every setting that was left at its default."""
         written = self.model_dump(by_alias=True, exclude_defaults=True)
-        defaults = self.model_dump(include={"cv", "scale", "protocols", "seed"}, exclude_none=True)
-        return described(written | defaults | {"metrics": self.metric_names})
+        settings = {key: value for key, value in self if not isinstance(value, list | dict | Strict)}
+        splits = {"cv": self.cv.model_dump(exclude_none=True), "protocols": self.protocols}
+        return described(settings | written | splits | {"metrics": self.metric_names})

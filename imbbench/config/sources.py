@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from imbbench.config.load import LoadedConfig
-from imbbench.config.schema import DatasetEntry
+from imbbench.config.schema import SUITE_FILTERS, DatasetEntry
 from imbbench.data import load
 from imbbench.data.dataset import Dataset
 from imbbench.data.io.packing import plain_name
@@ -70,8 +70,8 @@ def list_sources(loaded: LoadedConfig) -> list[Source]:
 
 
 def _content(source: Source) -> tuple[object, ...]:
-    entry = source.entry
-    return source.bundled, source.openml, entry.options, entry.rare_classes, entry.rare_below, entry.sample
+    settings = source.entry.model_dump(exclude={"name", "label", "suite", "openml", *SUITE_FILTERS})
+    return source.bundled, source.openml, settings
 
 
 def _filtered(members: list[_Member], entry: DatasetEntry) -> list[_Member]:

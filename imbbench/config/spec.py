@@ -23,6 +23,10 @@ class Spec:
     decision: Decision = field(default_factory=Decision)
     is_imported: bool = False
     """Whether it, or a part of it, is named by `import` and so may load the user's own files."""
+    variant: str | None = None
+    """Its name under `ablate`. A variant has the family of its own method."""
+    ablated: dict[str, Any] = field(default_factory=dict)
+    """The parameters in which a variant differs from its own method."""
 
     @property
     def recipe(self) -> Recipe | None:

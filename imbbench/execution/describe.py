@@ -10,7 +10,6 @@ from typing import Any
 
 from imbbench import resources
 from imbbench.config.load import LoadedConfig, load_config
-from imbbench.config.own_code import by_relative_path
 from imbbench.config.spec import Spec
 from imbbench.data.io.packing import plain_name
 from imbbench.execution.fingerprint import versions
@@ -18,6 +17,7 @@ from imbbench.execution.plan import Plan
 from imbbench.execution.planned_dataset import PlannedDataset
 from imbbench.execution.protocols import outer_splits
 from imbbench.model.recipe import described
+from imbbench.own_code import by_relative_path
 from imbbench.results import files
 from imbbench.results.digest import file_digest, splits_digest
 from imbbench.results.record import DESIGN_KEYS, Machine, Pair, StoredFile, StoredMethod, StoredRun

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from imbbench.config import own_code
+from imbbench import own_code
 from imbbench.execution.task import Settings
 from imbbench.results.files import file_digest
 

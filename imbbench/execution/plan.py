@@ -82,7 +82,9 @@ class Cell:
 
 @dataclass(frozen=True)
 class Plan:
+    loaded: LoadedConfig
     config: Config
+    """As it is run, which in a leak test is under both protocols."""
     settings: Settings
     metrics: dict[str, Metric]
     datasets: list[PlannedDataset]
@@ -121,16 +123,15 @@ def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None
             raise loaded.document.error(("datasets", source.position), str(error)) from None
         datasets.append(dataset)
     settings = Settings(design, importer.sources, importer.folder, importer.libraries, planned_at)
-    return Plan(config, settings, metrics, datasets, methods, cells)
+    return Plan(loaded, config, settings, metrics, datasets, methods, cells)
 
 
 def _read(source: Source, loaded: LoadedConfig, shuffle: int | None) -> Dataset:
-    dataset = source.load(loaded)
-    if source.entry.sample:
-        dataset = sample_rows(
-            dataset, source.entry.sample, derive_seed(loaded.config.seed, 0, None, "sample")
-        )
-    has_own_splits = dataset.groups is not None or dataset.times is not None or dataset.partitions
+    dataset, entry = source.load(loaded), source.entry
+    if entry.sample:
+        seed = derive_seed(loaded.config.seed, 0, None, "sample")
+        dataset = sample_rows(dataset, entry.sample, seed)
+    has_own_splits = entry.groups or entry.duplicates == "group" or entry.time or dataset.partitions
     if terms.BEFORE_SPLIT in loaded.config.protocols and has_own_splits:
         raise InputError(
             "before-split makes its own splits of resampled rows, so it cannot honour `groups`, "

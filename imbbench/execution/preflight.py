@@ -99,8 +99,8 @@ class Preflight:
         data = self.problem.data
         if protocol != terms.BEFORE_SPLIT:
             return ""
-        if data.groups is not None or data.times is not None or self.problem.partitions:
-            return "before-split cannot honour groups, time order or given splits."
+        if data.times is not None or self.problem.partitions:
+            return "before-split cannot honour time order or given splits."
         if resampler.uses_inner_folds or classifier.uses_inner_folds:
             return "before-split refuses `tune`, `threshold` and `calibrate`."
         return ""

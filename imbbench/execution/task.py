@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from imbbench import terms
-from imbbench.config.own_code import Sources, place_of
 from imbbench.config.spec import Spec
 from imbbench.execution.protocols import Design, Problem, Repeat
 from imbbench.execution.scoring import score_split
 from imbbench.model.notes import one_line
 from imbbench.model.resample import ResamplerError
+from imbbench.own_code import Sources, place_of
 from imbbench.results.predictions import FoldPredictions
 
 

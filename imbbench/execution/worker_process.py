@@ -35,7 +35,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
 def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
     from joblib import parallel_config
 
-    from imbbench.config import own_code
+    from imbbench import own_code
     from imbbench.execution.loaded_files import LoadedFiles
     from imbbench.execution.task import run_task
 

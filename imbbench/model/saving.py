@@ -16,7 +16,7 @@ import skops.io
 from sklearn.exceptions import InconsistentVersionWarning
 
 import imbbench.model
-from imbbench.config import own_code
+from imbbench import own_code
 from imbbench.errors import InputError
 from imbbench.methods.saved_types import SAVED_TYPES
 from imbbench.model import Model

@@ -9,8 +9,8 @@ from pydantic import Field, model_validator
 from imbbench import resources, terms
 from imbbench.analysis.audit.numbers import PublishedCell, PublishedGain, read_cells, read_gains
 from imbbench.config.schema import Metric, Protocol
-from imbbench.config.yaml_file import LISTED, Document, Strict, read_yaml
 from imbbench.results.experiment import Pair
+from imbbench.yaml_file import LISTED, Document, Strict, read_yaml
 
 Names = Annotated[list[str], LISTED]
 
@@ -112,7 +112,7 @@ class Paper:
 
 
 def read_paper(path: Path) -> Paper:
-    document = read_yaml(path)
+    document = read_yaml(path, PaperFile)
     file = document.validate(PaperFile)
     cells = read_cells(path.parent / file.cells) if file.cells else []
     return Paper(file, document, cells, read_gains(path.parent / file.gains) if file.gains else [])

@@ -8,8 +8,7 @@ from typing import Any
 
 import yaml
 
-from imbbench import terms
-from imbbench.config import own_code
+from imbbench import own_code, terms
 from imbbench.results import files
 from imbbench.results.experiment import Experiment
 

@@ -1,10 +1,10 @@
 """Reads a YAML file within limits, and points at the line of whatever is wrong in it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar, get_args
+from typing import Annotated, Any, TypeVar, get_args, get_origin
 
 import pydantic
 import yaml
@@ -18,15 +18,8 @@ MAX_DEPTH = 40
 Place = Sequence[str | int]
 Model = TypeVar("Model", bound=pydantic.BaseModel)
 
-# Their values are kept as typed: YAML would turn `positive: no` into False and `label: 1.10` into 1.1.
-_TEXT_KEYS = {
-    *("name", "label", "note", "import", "datasets", "suite", "path", "partitions", "test"),
-    *("target", "positive", "drop", "groups", "time", "nominal", "missing", "sheet", "encoding", "separator"),
-    *("title", "citation", "caveat", "text", "experiment", "other_readings", "cells", "gains"),
-    *("resampler", "classifier", "except", "exclude"),
-}
-_FREE_FORM_KEYS = {"params", "sweep", "tune"}
 _TAG = "tag:yaml.org,2002:"
+_RATIO = re.compile(r"[-+]?[\d._]+(:[\d._]+)+")
 
 
 class _Loader(yaml.SafeLoader):
@@ -64,7 +57,8 @@ class Document:
             raise self.error(_existing(self.content, first["loc"]), _explain(model, first)) from None
 
 
-def read_yaml(path: Path) -> Document:
+def read_yaml(path: Path, model: type[pydantic.BaseModel]) -> Document:
+    """`model` tells which values are text. `Document.validate` checks the content against it."""
     try:
         with path.open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
@@ -78,7 +72,8 @@ def read_yaml(path: Path) -> Document:
         if root is None:
             raise InputError(f"{path}: the file is empty. `imbbench init` writes a starter config.")
         _check_nodes(root, path)
-        _keep_text(root)
+        _keep_text(root, model)
+        _refuse_ratios(root, path)
         return Document(loader.construct_document(root), str(path), root)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -127,28 +122,66 @@ def names_classes(parameter: str) -> bool:
     return parameter.endswith(("class_weight", "class_weights", "sampling_strategy"))
 
 
-def _keep_text(node: yaml.Node, is_text: bool = False) -> None:
-    if isinstance(node, yaml.SequenceNode):
+def _kinds(annotation: Any) -> Iterator[Any]:
+    """The types that a value may have, or the items of its list."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        if not any(isinstance(each, _Choice) for each in arguments):
+            yield from _kinds(arguments[0])
+    elif origin in (None, dict):
+        yield annotation
+    else:
+        for argument in arguments:
+            yield from _kinds(argument)
+
+
+def _keys(kind: Any) -> dict[str, Any]:
+    """The keys of a model with their types, or none for any other type."""
+    fields = getattr(kind, "model_fields", {})
+    return {field.alias or name: field.annotation for name, field in fields.items()}
+
+
+def _as_text(node: yaml.Node) -> None:
+    if node.tag != f"{_TAG}merge":
+        node.tag, node.style = f"{_TAG}str", "'"  # type: ignore[attr-defined]
+
+
+def _keep_text(node: yaml.Node, annotation: Any, key: str = "") -> None:
+    """Text stays as it was typed: YAML would turn `positive: no` into False and `label: 1.10` into 1.1."""
+    kinds = list(_kinds(annotation))
+    keys = {name: wanted for kind in kinds for name, wanted in _keys(kind).items()}
+    if Any in kinds:
+        _keep_class_labels(node, key)
+    elif isinstance(node, yaml.SequenceNode):
         for item in node.value:
-            if is_text and isinstance(item, yaml.ScalarNode):
-                item.tag = f"{_TAG}str"
-            _keep_text(item)
+            if str in kinds and item.value in ("~", "null"):
+                _as_text(item)
+            _keep_text(item, annotation, key)
     elif isinstance(node, yaml.MappingNode):
-        for key, value in node.value:
-            if key.value in _FREE_FORM_KEYS:
-                _keep_class_labels(value)
-            elif key.value == "costs":
-                _keep_keys(value)
-            else:
-                _keep_text(value, key.value in _TEXT_KEYS)
-    elif is_text and node.value not in ("", "~", "null"):
-        node.tag = f"{_TAG}str"
+        any_key = next((get_args(kind)[1] for kind in kinds if get_origin(kind) is dict), None)
+        for name, value in node.value:
+            if not _RATIO.fullmatch(name.value):
+                _as_text(name)
+            wanted = annotation if name.tag == f"{_TAG}merge" else any_key or keys.get(name.value)
+            _keep_text(value, wanted, name.value)
+    elif (str in kinds or "name" in keys) and not {int, float, bool} & set(kinds):
+        if node.value not in ("", "~", "null"):
+            _as_text(node)
 
 
-def _keep_keys(node: yaml.Node) -> None:
-    for key, value in node.value if isinstance(node, yaml.MappingNode) else ():
-        key.tag = f"{_TAG}str"
-        _keep_keys(value)
+def _refuse_ratios(node: yaml.Node, path: Path) -> None:
+    """YAML reads 10:1 in base 60, as 601."""
+    if isinstance(node, yaml.CollectionNode):
+        for item in node.value:
+            for child in item if isinstance(item, tuple) else [item]:
+                _refuse_ratios(child, path)
+    elif isinstance(node, yaml.ScalarNode) and not node.style and _RATIO.fullmatch(node.value):
+        first, _, second = node.value.partition(":")
+        raise InputError(
+            f"{path}, line {node.start_mark.line + 1}: {node.value} is not a number. Write a ratio as one number, "
+            f"such as 10 for 10:1 or 0.25 for 1:4. For a key and its value, write `{first}: {second}` with a "
+            "space. For text, put it in quotes."
+        )
 
 
 def _keep_class_labels(node: yaml.Node, parameter: str = "") -> None:
@@ -196,17 +229,11 @@ def _existing(content: Any, place: Place) -> Place:
 
 def _keys_at(model: Any, place: Place) -> dict[str, Any]:
     """The keys, with their types, of the model that is expected at this place."""
-    candidates = [model]
-    while candidates:
-        candidate = candidates.pop()
-        if isinstance(candidate, type) and issubclass(candidate, pydantic.BaseModel):
-            keys = {field.alias or name: field.annotation for name, field in candidate.model_fields.items()}
-            for index, step in enumerate(place):
-                if step in keys:
-                    return _keys_at(keys[str(step)], place[index + 1 :])
-            return keys
-        candidates.extend(get_args(candidate))
-    return {}
+    keys = {name: wanted for kind in _kinds(model) for name, wanted in _keys(kind).items()}
+    for index, step in enumerate(place):
+        if step in keys:
+            return _keys_at(keys[str(step)], place[index + 1 :])
+    return keys
 
 
 def _explain(model: type[pydantic.BaseModel], error: Any) -> str:
@@ -229,6 +256,10 @@ class Strict(pydantic.BaseModel):
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True)
 
 
+class _Choice(pydantic.BeforeValidator):
+    """Marks a word from a fixed list, where `None` is no word but the lack of one."""
+
+
 def one_of(choices: Sequence[str], what: str) -> pydantic.BeforeValidator:
     """Accepts a choice in any letter case."""
 
@@ -238,7 +269,7 @@ def one_of(choices: Sequence[str], what: str) -> pydantic.BeforeValidator:
             raise ValueError(f"'{value}' is not {what}. {suggest(word, choices)}")
         return word
 
-    return pydantic.BeforeValidator(choose)
+    return _Choice(choose)
 
 
 def _listed(value: Any) -> Any:

@@ -8,9 +8,9 @@ from typing import Any
 
 import pandas as pd
 
+from imbbench import own_code
 from imbbench.analysis.caveats import method_notes, missing_cells
 from imbbench.analysis.summary import tidy
-from imbbench.config import own_code
 from imbbench.config.load import load_config
 from imbbench.errors import InputError
 from imbbench.execution.announce import announcements

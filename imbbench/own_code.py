@@ -36,7 +36,7 @@ RESERVED = {
 """A worker needs these itself, so no file may take their place."""
 
 
-_OWN_FOLDERS = (Path(__file__).parents[1], Path(sysconfig.get_path("stdlib")))
+_OWN_FOLDERS = (Path(__file__).parent, Path(sysconfig.get_path("stdlib")))
 
 
 def is_library(path: Path) -> bool:
