@@ -6,9 +6,11 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from imbbench.methods.cluster.pair_distances import count_closer, distance_quantile, nearest_earlier
-from imbbench.methods.parameters import above, check_parameters
+from imbbench.methods.cluster.pair_distances import count_closer, distance_quantile, nearest_among_first
+from imbbench.methods.parameters import above, check_parameters, one_of
 from imbbench.public import public
+
+PEAK_PARAMETERS = {"cutoff_quantile": above(0, at_most=1), "ties": one_of("strict", "row-order")}
 
 
 @public("imbbench.methods")
@@ -19,6 +21,9 @@ class DensityPeaks(BaseEstimator):
     ----------
     cutoff_quantile : float, default=0.02
         The quantile of all pairs' distances that is the density cutoff d_c, above 0 and at most 1.
+    ties : {"strict", "row-order"}, default="strict"
+        With "strict", δ reaches to a strictly denser row, as Dong et al. print it. With "row-order", the
+        earlier of two equally dense rows counts as the denser.
 
     Attributes
     ----------
@@ -28,8 +33,7 @@ class DensityPeaks(BaseEstimator):
         The number of rows closer than d_c, itself included, so that 1 marks noise. A row's copies count even
         when they are so many that d_c is 0.
     delta_ : ndarray of shape (n_samples,)
-        The distance to the nearest denser row; of equally dense rows the earlier is the denser. The densest
-        row takes its largest distance.
+        The distance to the nearest denser row. A row with none takes its largest distance.
     lambda_ : ndarray of shape (n_samples,)
         The product ρ·δ.
     n_features_in_ : int
@@ -49,10 +53,11 @@ class DensityPeaks(BaseEstimator):
     array([1., 9., 1., 8.])
     """
 
-    _allowed_values = {"cutoff_quantile": above(0, at_most=1)}
+    _allowed_values = PEAK_PARAMETERS
 
-    def __init__(self, cutoff_quantile: float = 0.02) -> None:
+    def __init__(self, cutoff_quantile: float = 0.02, *, ties: str = "strict") -> None:
         self.cutoff_quantile = cutoff_quantile
+        self.ties = ties
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_parameters(self)
@@ -60,7 +65,9 @@ class DensityPeaks(BaseEstimator):
         self.cutoff_ = distance_quantile(columns, self.cutoff_quantile)
         self.rho_ = 1 + count_closer(columns, max(self.cutoff_, float(np.finfo(np.float64).tiny)))
         densest_first = np.argsort(-self.rho_, kind="stable")
+        rising = -self.rho_[densest_first]
+        n_denser = np.searchsorted(rising, rising) if self.ties == "strict" else np.arange(len(rising))
         self.delta_ = np.empty(len(self.rho_))
-        self.delta_[densest_first] = nearest_earlier(columns.take(densest_first, axis=1))
+        self.delta_[densest_first] = nearest_among_first(columns.take(densest_first, axis=1), n_denser)
         self.lambda_ = self.rho_ * self.delta_
         return self

@@ -55,14 +55,19 @@ def count_closer(columns: np.ndarray, cutoff: float) -> np.ndarray:
 
 
 @compiled()
-def nearest_earlier(columns: np.ndarray) -> np.ndarray:
-    """Each point's distance to the nearest point before it. The first takes its largest distance."""
+def nearest_among_first(columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """Point i's distance to the nearest of the first `counts[i]` points, or its largest distance if that is 0.
+
+    `counts` never falls, and no count reaches past the points before its own.
+    """
     nearest = np.zeros(columns.shape[1])
     buffer = np.empty(columns.shape[1])
+    n_without = np.searchsorted(counts, 1)
     for point in range(1, columns.shape[1]):
         distances = _to_earlier(columns, point, buffer)
-        nearest[point] = distances.min()
-        nearest[0] = max(nearest[0], distances[0])
+        nearest[point] = distances[: counts[point]].min() if counts[point] else distances.max()
+        for other in range(min(point, n_without)):
+            nearest[other] = max(nearest[other], distances[other])
     return nearest
 
 

@@ -1,4 +1,4 @@
-"""ECFCM: fuzzy c-means under-sampling, then bagging."""
+"""Bagging by majority vote, and ECFCM, which is that after fuzzy c-means under-sampling."""
 
 from typing import Any
 
@@ -7,13 +7,77 @@ from sklearn.tree import DecisionTreeClassifier
 
 from imbbench.methods.base import ProbabilisticClassifier, as_votes
 from imbbench.methods.cluster.fuzzy_cmeans import FCM_PARAMETERS, FuzzyCMeans
-from imbbench.methods.parameters import CLASSIFIER, COUNT, NONE
+from imbbench.methods.parameters import CLASSIFIER, COUNT, NONE, SEED
 from imbbench.methods.randomness import own_generator, seeded_clone
 from imbbench.public import public
 
 
 @public("imbbench.methods")
-class ECFCMClassifier(ProbabilisticClassifier):
+class VoteBaggingClassifier(ProbabilisticClassifier):
+    """Bagging in which each member casts one vote, and a class's probability is its share of the votes.
+
+    scikit-learn's `BaggingClassifier` averages the members' probabilities instead, which ranks rows differently
+    when the members are small trees. A bootstrap that holds only one class is drawn again.
+
+    Parameters
+    ----------
+    estimator : classifier, default=None
+        The base classifier. None means a fully grown CART.
+    n_estimators : int, default=30
+        The number of bootstrap members.
+    random_state : int, RandomState or None, default=None
+        Seeds the bootstraps and the members.
+
+    Attributes
+    ----------
+    estimators_ : list of classifiers
+        The members, fitted on labels that run from 0 for the commonest class to K−1 for the rarest.
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    class_order_ : ndarray of shape (n_classes,)
+        The positions in `classes_` from the commonest class to the rarest.
+    minority_index_ : int
+        The position of the rarest class in `classes_`.
+    n_features_in_ : int
+        The number of features seen in `fit`.
+
+    References
+    ----------
+    .. [1] Breiman (1996), "Bagging predictors", Machine Learning 24.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_blobs
+    >>> from imbbench.methods import VoteBaggingClassifier
+    >>> X, y = make_blobs([90, 10], centers=[[0, 0], [4, 4]], random_state=0)
+    >>> VoteBaggingClassifier(n_estimators=10, random_state=0).fit(X, y).predict([[-1, -1], [5, 5]])
+    array([0, 1])
+    """
+
+    _allowed_values = {"estimator": CLASSIFIER | NONE, "n_estimators": COUNT, "random_state": SEED}
+
+    def __init__(self, estimator: Any = None, *, n_estimators: int = 30, random_state: Any = None) -> None:
+        self.estimator = estimator
+        self.n_estimators = n_estimators
+        self.random_state = random_state
+
+    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
+        self._fit_members(X, y, own_generator(self.random_state))
+
+    def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
+        learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
+        self.estimators_ = []
+        for _ in range(self.n_estimators):
+            drawn = _bootstrap_of_several_classes(y, rng)
+            self.estimators_.append(seeded_clone(learner, rng).fit(X[drawn], y[drawn]))
+
+    def _probabilities(self, X: np.ndarray) -> np.ndarray:
+        votes = sum(as_votes(member.predict(X), len(self.classes_)) for member in self.estimators_)
+        return np.divide(votes, len(self.estimators_))
+
+
+@public("imbbench.methods")
+class ECFCMClassifier(VoteBaggingClassifier):
     """Bagging by majority vote on the minority and as many fuzzy c-means centres of the majority.
 
     A class's probability is its share of the votes.
@@ -58,8 +122,8 @@ class ECFCMClassifier(ProbabilisticClassifier):
 
     References
     ----------
-    .. [1] Xiao, Gao & Su, "An under-sampling ensemble classification algorithm based on fuzzy c-means
-           clustering for imbalanced data" (in Chinese).
+    .. [1] Xiao, Gao & Su (2019), "An under-sampling ensemble classification algorithm based on fuzzy c-means
+           clustering for imbalanced data" (in Chinese), Data Analysis and Knowledge Discovery 3(4).
 
     Examples
     --------
@@ -106,16 +170,7 @@ class ECFCMClassifier(ProbabilisticClassifier):
         self.n_iter_ = max(clusters.n_iter_ for clusters in clusterings)
         rows = np.vstack([self.cluster_centers_, minority])
         labels = np.repeat(np.arange(rarest + 1), len(minority))
-        learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
-        # Not BaggingClassifier: it averages probabilities, and lets a bootstrap hold one class.
-        self.estimators_ = []
-        for _ in range(self.n_estimators):
-            drawn = _bootstrap_of_several_classes(labels, rng)
-            self.estimators_.append(seeded_clone(learner, rng).fit(rows[drawn], labels[drawn]))
-
-    def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        votes = sum(as_votes(member.predict(X), len(self.classes_)) for member in self.estimators_)
-        return np.divide(votes, len(self.estimators_))
+        self._fit_members(rows, labels, rng)
 
 
 def _bootstrap_of_several_classes(labels: np.ndarray, rng: np.random.RandomState) -> np.ndarray:

@@ -13,14 +13,8 @@ from imbbench.methods.randomness import own_generator
 from imbbench.public import public
 
 
-class _NearestRowClassifier(ProbabilisticClassifier):
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        # Some saved two-class models hold `_ranks` under another name.
-        super().__setstate__({"_ranks" if key == "_is_minority" else key: state[key] for key in state})
-
-
 @public("imbbench.methods")
-class FineKNNClassifier(_NearestRowClassifier):
+class FineKNNClassifier(ProbabilisticClassifier):
     """MATLAB's "Fine KNN": the nearest training row, on standardised features.
 
     Xiao, Gao & Su print "KNN"; that they ran this preset is a reconstruction [R] from their numbers.
@@ -41,8 +35,8 @@ class FineKNNClassifier(_NearestRowClassifier):
 
     References
     ----------
-    .. [1] Xiao, Gao & Su, "An under-sampling ensemble classification algorithm based on fuzzy c-means
-           clustering for imbalanced data" (in Chinese).
+    .. [1] Xiao, Gao & Su (2019), "An under-sampling ensemble classification algorithm based on fuzzy c-means
+           clustering for imbalanced data" (in Chinese), Data Analysis and Knowledge Discovery 3(4).
 
     Examples
     --------
@@ -64,7 +58,7 @@ class FineKNNClassifier(_NearestRowClassifier):
 
 
 @public("imbbench.methods")
-class SubspaceKNNClassifier(_NearestRowClassifier):
+class SubspaceKNNClassifier(ProbabilisticClassifier):
     """MATLAB's "Subspace KNN": unscaled 1-NN members, each on all rows and some features.
 
     Xiao, Gao & Su print "Bagging (KNN)"; that they ran this preset is a reconstruction [R] from their
@@ -95,8 +89,8 @@ class SubspaceKNNClassifier(_NearestRowClassifier):
     References
     ----------
     .. [1] Ho (1998).
-    .. [2] Xiao, Gao & Su, "An under-sampling ensemble classification algorithm based on fuzzy c-means
-           clustering for imbalanced data" (in Chinese).
+    .. [2] Xiao, Gao & Su (2019), "An under-sampling ensemble classification algorithm based on fuzzy c-means
+           clustering for imbalanced data" (in Chinese), Data Analysis and Knowledge Discovery 3(4).
 
     Examples
     --------

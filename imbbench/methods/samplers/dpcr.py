@@ -8,7 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from imbbench.methods.base import MethodNote
 from imbbench.methods.class_sizes import commonest_first, minority_classes
-from imbbench.methods.cluster.density_peaks import DensityPeaks
+from imbbench.methods.cluster.density_peaks import PEAK_PARAMETERS, DensityPeaks
 from imbbench.methods.parameters import COUNT, SEED, above, at_least, one_of
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
@@ -40,6 +40,9 @@ class DPCRSampler(SyntheticSampler):
         The share to fill of the gap between the kept majority and the seeds.
     cutoff_quantile : float, default=0.02
         The quantile of all pairs' distances that is the density cutoff d_c, above 0 and at most 1.
+    ties : {"strict", "row-order"}, default="strict"
+        With "strict", δ reaches to a strictly denser row, as Dong et al. print it. With "row-order", the
+        earlier of two equally dense rows counts as the denser.
     k_neighbors : int, default=5
         How many nearest seeds s is drawn from, or all the others if they are fewer.
     direction : {"away", "toward"}, default="away"
@@ -75,7 +78,7 @@ class DPCRSampler(SyntheticSampler):
     _allowed_values = {
         "under_rate": above(0, at_most=1),
         "over_rate": at_least(0, at_most=1),
-        "cutoff_quantile": above(0, at_most=1),
+        **PEAK_PARAMETERS,
         "k_neighbors": COUNT,
         "direction": one_of(*_STEP_SIGNS),
         "classes": one_of("extremes", "all"),
@@ -92,6 +95,7 @@ class DPCRSampler(SyntheticSampler):
         over_rate: float = 0.8,
         *,
         cutoff_quantile: float = 0.02,
+        ties: str = "strict",
         k_neighbors: int = 5,
         direction: str = "away",
         classes: str = "extremes",
@@ -100,10 +104,15 @@ class DPCRSampler(SyntheticSampler):
         self.under_rate = under_rate
         self.over_rate = over_rate
         self.cutoff_quantile = cutoff_quantile
+        self.ties = ties
         self.k_neighbors = k_neighbors
         self.direction = direction
         self.classes = classes
         self.random_state = random_state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # A model that was saved without `ties` was trained with ties by row order.
+        super().__setstate__({"ties": "row-order", **state})
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         labels, codes, counts = np.unique(y, return_inverse=True, return_counts=True)
@@ -127,7 +136,7 @@ class DPCRSampler(SyntheticSampler):
         return np.vstack(rows), labels[np.concatenate(row_codes)]
 
     def _thin(self, majority: np.ndarray) -> np.ndarray:
-        peaks = DensityPeaks(self.cutoff_quantile).fit(majority)
+        peaks = DensityPeaks(self.cutoff_quantile, ties=self.ties).fit(majority)
         candidates = _without_noise(peaks.rho_, "majority")
         best_first = candidates[np.argsort(-peaks.lambda_[candidates], kind="stable")]
         return best_first[: max(1, int(self.under_rate * len(candidates) + 0.5))]

@@ -44,8 +44,8 @@ class FCMUnderSampler(SyntheticSampler, BaseUnderSampler):
 
     References
     ----------
-    .. [1] Xiao, Gao & Su, "An under-sampling ensemble classification algorithm based on fuzzy c-means
-           clustering for imbalanced data" (in Chinese).
+    .. [1] Xiao, Gao & Su (2019), "An under-sampling ensemble classification algorithm based on fuzzy c-means
+           clustering for imbalanced data" (in Chinese), Data Analysis and Knowledge Discovery 3(4).
 
     Examples
     --------
