@@ -1,0 +1,134 @@
+"""What the splits of one cell, or of two, add up to. One failed, missing or undefined fold leaves no mean."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from imbbench.analysis.stats.significance import ALPHA, Uncertain, corrected_mean
+from imbbench.results import files
+from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
+
+
+class CellMean(NamedTuple):
+    mean: float
+    std: float
+    n_folds: int
+    """The folds that have a value."""
+
+
+def summarise(values: np.ndarray, n_folds: int) -> CellMean:
+    return CellMean(float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else np.nan, n_folds)
+
+
+def estimate(results: Experiment, cell: CellName, metric: str, pooled: bool = False) -> CellMean:
+    """Over the folds or, if `pooled` and the metric comes from counts, over the repeats."""
+    values = counted = results.values(cell, metric)
+    if pooled and results.metrics[metric].of_counts and metric in results.run.metrics:
+        values = results.metrics[metric].from_counts(results.confusion(cell, pooled=True))
+        counted = results.values(cell, "test_rows")
+    return summarise(values, int(np.isfinite(counted).sum()))
+
+
+def mean_matrix(
+    results: Experiment, metric: str, protocol: str, methods: Sequence[Pair] | None = None, pooled: bool = False
+) -> pd.DataFrame:
+    """Datasets × methods, with a column for each method's name."""
+
+    def mean(cell: CellName) -> float:
+        return estimate(results, cell, metric, pooled).mean if pooled else results.values(cell, metric).mean()
+
+    methods = results.methods if methods is None else methods
+    means = [[mean(cell_name(dataset, protocol, method)) for method in methods] for dataset in results.datasets]
+    return pd.DataFrame(means, index=list(results.datasets), columns=list(map(str, methods)))
+
+
+def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
+    """Datasets × methods: the mean time to resample, fit and predict one split. Shared work counts for each.
+
+    A method that was timed on another machine has none.
+    """
+    by_cell = results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
+    known = by_cell.sum(axis=1, min_count=1).to_dict()
+    seconds = {
+        str(method): [known.get(cell_name(name, protocol, method), np.nan) for name in results.datasets]
+        for method in results.methods
+    }
+    return pd.DataFrame(seconds, index=list(results.datasets))
+
+
+def split_mean(results: Experiment, dataset: str, values: np.ndarray) -> Uncertain:
+    """The mean of a value for each of the dataset's splits."""
+    return corrected_mean(values, results.test_over_training(dataset), results.datasets[dataset].distinct_splits)
+
+
+def difference_on(
+    results: Experiment, dataset: str, method: Pair, other: Pair, metric: str, protocol: str
+) -> Uncertain:
+    """One method's mean less another's, paired on the dataset's splits or bootstrap samples."""
+    cell, other_cell = (cell_name(dataset, protocol, each) for each in (method, other))
+    differences = results.values(cell, metric) - results.values(other_cell, metric)
+    draws, other_draws = results.bootstrap(cell, metric), results.bootstrap(other_cell, metric)
+    if draws is None or other_draws is None:
+        return split_mean(results, dataset, differences)
+    return Uncertain(float(differences.mean()), float(np.std(draws - other_draws, ddof=1)), len(draws) - 1)
+
+
+def bootstrap_interval(results: Experiment, cell: CellName, metric: str) -> tuple[float, float]:
+    """The middle 95% of a score on a test file, or NaN where it is undefined in any sample."""
+    draws = results.bootstrap(cell, metric)
+    low, high = (np.nan, np.nan) if draws is None else np.quantile(draws, [ALPHA / 2, 1 - ALPHA / 2])
+    return float(low), float(high)
+
+
+def prevalence(results: Experiment, cell: CellName) -> float:
+    """The positive class's share of the test rows, as a mean over the folds."""
+    positives = results.values(cell, "tp") + results.values(cell, "fn")
+    return float(np.mean(positives / results.values(cell, "test_rows")))
+
+
+def repeat_counts(results: Experiment, cell: CellName) -> np.ndarray:
+    """The test rows of the average repeat, by true class and predicted class."""
+    return results.confusion(cell, pooled=True).counts.mean(axis=0)
+
+
+class ClassScores(NamedTuple):
+    """A value for each class. It is NaN for a class that is never tested, or never predicted."""
+
+    recall: np.ndarray
+    precision: np.ndarray
+
+
+def class_scores(results: Experiment, cell: CellName) -> ClassScores:
+    """From the counts of all splits together, since one split may hold few rows of a class, or none."""
+    counts = repeat_counts(results, cell)
+    with np.errstate(invalid="ignore"):
+        return ClassScores(counts.diagonal() / counts.sum(axis=1), counts.diagonal() / counts.sum(axis=0))
+
+
+def sets_threshold(results: Experiment, method: Pair) -> bool:
+    return results.run.classifiers[method.classifier].threshold is not None
+
+
+def chosen_thresholds(results: Experiment, cell: CellName) -> np.ndarray:
+    """One for each split or, with more than two classes, a row of weights. Empty where the method sets none."""
+    return np.array([chosen["threshold"] for chosen in results.chosen(cell) if "threshold" in chosen], float)
+
+
+def matched_pairs(results: Experiment, resampler: str) -> list[tuple[Pair, Pair]]:
+    """Each method that uses the resampler, with the same classifier unresampled."""
+    plain = {method.classifier: method for method in results.methods if not method.resamples}
+    resampled = (method for method in results.methods if method.resamples and method.resampler == resampler)
+    return [(method, plain[method.classifier]) for method in resampled if method.classifier in plain]
+
+
+def resampler_gain(
+    results: Experiment, dataset: str, protocol: str, resampler: str, metric: str, pooled: bool = False
+) -> float:
+    """The percentage by which a resampler raises the mean over the classifiers that also ran without one."""
+    with_it, without = (
+        np.mean([estimate(results, cell_name(dataset, protocol, each), metric, pooled).mean for each in side])
+        for side in zip(*matched_pairs(results, resampler), strict=True)
+    )
+    return float(100 * (with_it / without - 1)) if without > 0 else np.nan

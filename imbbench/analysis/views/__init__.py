@@ -1,0 +1,1 @@
+"""Each question is answered once, as a document of blocks."""
