@@ -1,1 +1,1 @@
-"""Splits, seeds and metrics, and the one function that scores a split."""
+"""Splits, seeds, metrics and thresholds, and the changes that `vary` makes to training rows."""

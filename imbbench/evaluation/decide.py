@@ -7,11 +7,16 @@ import numpy as np
 from scipy.special import softmax
 
 from imbbench.evaluation.metrics import METRICS, Confusion, Predictions, count_confusion, threshold_curve
-from imbbench.model.classify import required_scores
 
 # A class's weight is tried at these multiples of what it is, the nearest first, so that a tie moves it least.
 _STEPS = 2 ** np.array(sorted(np.arange(-6, 6.25, 0.25), key=abs))
 _MOST_ROUNDS = 5
+
+
+def required_scores(predictions: Predictions, key: str) -> np.ndarray:
+    if predictions.score is None:
+        raise ValueError(f"`{key}` needs a classifier with predict_proba or decision_function")
+    return predictions.score
 
 
 def values_to_cut(predictions: Predictions) -> np.ndarray:

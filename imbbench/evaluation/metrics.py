@@ -88,6 +88,12 @@ class Metric:
     sets_threshold: bool = False
     """False where it is best at an extreme threshold, or does not depend on one."""
     undefined_when: str = ""
+    meaning: str = ""
+    """A sentence for a newcomer, which starts with the title."""
+    meaning_for_several: str = ""
+    """The same for more than two classes, where it differs."""
+    is_macro: bool = False
+    """Whether, with more than two classes, each is scored against the rest and all count equally."""
 
     def from_counts(self, confusion: Confusion) -> Any:
         assert self.of_counts is not None
@@ -171,26 +177,135 @@ def _mean_risk(truth: np.ndarray, probability: np.ndarray) -> float:
 _NO_SCORES, _NO_PROBABILITIES = "the model gives no scores", "the model gives no probabilities"
 _UNBOUNDED = (0, np.inf)
 
-# fmt: off
 METRICS: dict[str, Metric] = {
-    "acc": Metric("Acc", lambda c: c.tp.sum(axis=-1) / c.rows, sets_threshold=True),
-    "auc": Metric("AUC", of_scores=_auc, undefined_when=_NO_SCORES),
-    "f1": Metric("F1", lambda c: _f_score(c, 1), sets_threshold=True),
-    "gmean": Metric("G-mean", _gmean, sets_threshold=True),
-    "precision": Metric("Precision", lambda c: c.summarised(c.tp / (c.tp + c.fp)), undefined_when="nothing was called positive"),
-    "recall": Metric("Recall", lambda c: c.summarised(c.recalls)),
-    "specificity": Metric("Specificity", lambda c: c.summarised(c.tn / (c.tn + c.fp))),
-    "fpr": Metric("FPR", lambda c: c.summarised(c.fp / (c.tn + c.fp)), direction=-1),
-    "bacc": Metric("BAcc", Confusion.mean_recall, sets_threshold=True),
-    "mcc": Metric("MCC", _mcc, bounds=(-1, 1), sets_threshold=True, undefined_when="every row was given one class"),
-    "ap": Metric("AP", of_scores=_average_precision, undefined_when=_NO_SCORES),
-    "brier": Metric("Brier", of_probabilities=_brier, direction=-1, bounds=(0, 2), undefined_when=_NO_PROBABILITIES),
-    "f2": Metric("F2", lambda c: _f_score(c, 2), sets_threshold=True),
-    "log_loss": Metric("Log loss", of_probabilities=_log_loss, direction=-1, bounds=_UNBOUNDED, undefined_when=_NO_PROBABILITIES),
-    "mean_risk": Metric("Mean risk", of_probabilities=_mean_risk, direction=0, undefined_when=_NO_PROBABILITIES),
-    "cost": Metric("Cost", _cost, direction=-1, bounds=_UNBOUNDED, sets_threshold=True, undefined_when="the config has no `costs`"),
+    "acc": Metric(
+        "Acc",
+        lambda c: c.tp.sum(axis=-1) / c.rows,
+        sets_threshold=True,
+        meaning="Acc is the share of rows classified correctly.",
+    ),
+    "auc": Metric(
+        "AUC",
+        of_scores=_auc,
+        undefined_when=_NO_SCORES,
+        meaning="AUC is how often a row of the rare class outranks another row: 0.5 is chance and 1 is perfect.",
+        meaning_for_several="AUC is how often a row outranks one of another class, averaged over all pairs of classes "
+        "(Hand and Till): 0.5 is chance and 1 is perfect.",
+    ),
+    "f1": Metric(
+        "F1",
+        lambda c: _f_score(c, 1),
+        sets_threshold=True,
+        is_macro=True,
+        meaning="F1 is high when the rare class is found with few false alarms.",
+        meaning_for_several="F1 is high when each class is found with few false alarms, averaged over the classes.",
+    ),
+    "gmean": Metric(
+        "G-mean",
+        _gmean,
+        sets_threshold=True,
+        meaning="G-mean is high when every class is recognised well.",
+        meaning_for_several="G-mean is the K-th root of the product of the K classes' recalls, so it is 0 if a class "
+        "is never found.",
+    ),
+    "precision": Metric(
+        "Precision",
+        lambda c: c.summarised(c.tp / (c.tp + c.fp)),
+        is_macro=True,
+        undefined_when="nothing was called positive",
+        meaning="Precision is the share of the rows predicted to be rare that really are.",
+        meaning_for_several="Precision is the share of the rows predicted as a class that really are, averaged over "
+        "the classes.",
+    ),
+    "recall": Metric(
+        "Recall",
+        lambda c: c.summarised(c.recalls),
+        is_macro=True,
+        meaning="Recall is the share of the rare class that is found.",
+        meaning_for_several="Recall is the share of a class that is found, averaged over the classes.",
+    ),
+    "specificity": Metric(
+        "Specificity",
+        lambda c: c.summarised(c.tn / (c.tn + c.fp)),
+        is_macro=True,
+        meaning="Specificity is the share of the common class that is recognised.",
+        meaning_for_several="Specificity is the share of other rows that are not taken for a class, averaged over the "
+        "classes.",
+    ),
+    "fpr": Metric(
+        "FPR",
+        lambda c: c.summarised(c.fp / (c.tn + c.fp)),
+        direction=-1,
+        is_macro=True,
+        meaning="FPR is the share of the common class that raises a false alarm.",
+        meaning_for_several="FPR is the share of other rows that are taken for a class, averaged over the classes.",
+    ),
+    "bacc": Metric(
+        "BAcc",
+        Confusion.mean_recall,
+        sets_threshold=True,
+        meaning="BAcc is the share of each class that is recognised, averaged over the classes.",
+    ),
+    "mcc": Metric(
+        "MCC",
+        _mcc,
+        bounds=(-1, 1),
+        sets_threshold=True,
+        undefined_when="every row was given one class",
+        meaning="MCC is the correlation of the predicted with the true class: 0 is chance and 1 is perfect.",
+    ),
+    "ap": Metric(
+        "AP",
+        of_scores=_average_precision,
+        undefined_when=_NO_SCORES,
+        is_macro=True,
+        meaning="AP is high when the rows with the highest scores are of the rare class: 1 is perfect.",
+        meaning_for_several="AP is high when the rows with a class's highest scores are of that class, averaged over "
+        "the classes.",
+    ),
+    "brier": Metric(
+        "Brier",
+        of_probabilities=_brier,
+        direction=-1,
+        bounds=(0, 2),
+        undefined_when=_NO_PROBABILITIES,
+        meaning="Brier is the mean squared error of the predicted probabilities: 0 is perfect.",
+        meaning_for_several="Brier is the squared error of the probabilities, summed over the classes, from 0 to 2.",
+    ),
+    "f2": Metric(
+        "F2",
+        lambda c: _f_score(c, 2),
+        sets_threshold=True,
+        is_macro=True,
+        meaning="F2 is high when the rare class is found, and minds a miss more than a false alarm.",
+        meaning_for_several="F2 is like F1, but minds a miss more than a false alarm. It is averaged over the classes.",
+    ),
+    "log_loss": Metric(
+        "Log loss",
+        of_probabilities=_log_loss,
+        direction=-1,
+        bounds=_UNBOUNDED,
+        undefined_when=_NO_PROBABILITIES,
+        meaning="Log loss grows when the true class is given a low probability: 0 is perfect.",
+    ),
+    "mean_risk": Metric(
+        "Mean risk",
+        of_probabilities=_mean_risk,
+        direction=0,
+        undefined_when=_NO_PROBABILITIES,
+        meaning="Mean risk is the mean predicted probability, which should be near the rare class's share.",
+        meaning_for_several="Mean risk needs two classes.",
+    ),
+    "cost": Metric(
+        "Cost",
+        _cost,
+        direction=-1,
+        bounds=_UNBOUNDED,
+        sets_threshold=True,
+        undefined_when="the config has no `costs`",
+        meaning="Cost is the mean cost of a test row, with each kind of error priced as in the config.",
+    ),
 }
-# fmt: on
 DEFAULT_METRICS = ("acc", "auc", "f1", "gmean")
 
 

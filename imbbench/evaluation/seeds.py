@@ -3,7 +3,7 @@
 import hashlib
 from typing import Literal, NamedTuple
 
-Role = Literal["split", "resampler", "classifier", "shuffle", "bootstrap", "sample"]
+Role = Literal["split", "resampler", "classifier", "shuffle", "bootstrap", "sample", "vary"]
 
 
 def derive_seed(seed: int, repeat: int, fold: int | None, role: Role) -> int:

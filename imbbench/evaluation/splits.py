@@ -54,9 +54,7 @@ def make_splits(
         side = "a period" if times is not None else "one side"
         kind = "a split by time" if times is not None else "a split"
         if times is not None and groups is not None:
-            remedy += (
-                " The rows of a group that is tested are left out of training, so removing `groups` may help."
-            )
+            remedy += " The rows of a group that is tested are left out of training."
         raise TooFewRows(f"{kind} leaves {side} without any row of one class. {remedy}")
     return splits
 
@@ -108,10 +106,13 @@ def _splits_by_time(times: np.ndarray, groups: np.ndarray | None, scheme: Scheme
     splits = []
     for start, end in zip(starts[1:], [*starts[2:], len(sizes)], strict=True):
         train, test = moment < start, (start <= moment) & (moment < end)
-        if groups is not None:
-            train &= ~np.isin(groups, groups[test])
-        splits.append((np.flatnonzero(train), np.flatnonzero(test)))
+        splits.append(without_tested_groups(np.flatnonzero(train), np.flatnonzero(test), groups))
     return splits
+
+
+def without_tested_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> Split:
+    """Where the test rows are fixed, a group stays on one side by leaving its other rows out."""
+    return (train, test) if groups is None else (train[~np.isin(groups[train], groups[test])], test)
 
 
 def _deal_groups(y: np.ndarray, groups: np.ndarray, shares: list[float], seed: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """One dataset of a plan: its rows as workers get them, its splits, and what its user should know."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
@@ -13,10 +14,12 @@ from imbbench.config.code_digest import digest
 from imbbench.config.schema import Config
 from imbbench.config.sources import Source
 from imbbench.data.dataset import Dataset
-from imbbench.data.diagnostics.checks import column_warnings, informative_gaps, missing_cell_notes
-from imbbench.data.diagnostics.duplicates import feature_ids, find_copies
+from imbbench.data.diagnostics.checks import column_warnings, missing_cell_notes
+from imbbench.data.diagnostics.duplicates import find_copies
 from imbbench.data.limits import check_encoded_width
 from imbbench.errors import InputError
+from imbbench.evaluation.splits import Split, TooFewRows, most_folds
+from imbbench.evaluation.variation import Factor, variations
 from imbbench.execution.data_digest import content_digest
 from imbbench.execution.protocols import Design, Problem, outer_splits
 from imbbench.model.matrix import to_matrix
@@ -27,6 +30,8 @@ _LARGEST, _SMALLEST_RANGE, _LARGEST_SINGLE = 1e150, 1e-150, float(np.finfo(np.fl
 # scikit-learn's MinMaxScaler takes a narrower column for a constant.
 _SMALLEST_MINMAX_RANGE = 10 * np.finfo(np.float64).eps
 _WIDE = 1000
+# So many groups, or rows, are never dealt out in the same way twice.
+_MANY_GROUPS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +49,8 @@ class PlannedDataset:
     split: SplitKind
     folds: int
     repeats: int
-    distinct_repeats: int
-    """How many of the repeats split the rows in a way of their own. Few groups allow few ways."""
+    distinct_splits: int
+    """How many different test sets the folds of all repeats have. With few groups, repeats meet the same ones."""
     groups: str | None
     """The column whose rows stay on one side of every split, named by the user or found."""
     copies: Literal["keep", "drop", "group"]
@@ -56,10 +61,16 @@ class PlannedDataset:
     """What was decided."""
     warnings: tuple[str, ...]
     """What only the user can settle."""
-    family: str
-    """The name without the levels of `vary`."""
-    varied: dict[str, float]
-    """The level of each factor of `vary`."""
+
+    @property
+    def family(self) -> str:
+        """The name without the levels of `vary`."""
+        return self.source.label
+
+    @property
+    def varied(self) -> dict[str, float]:
+        """The level of each factor of `vary`."""
+        return dict(self.problem.variation.levels) if self.problem.variation else {}
 
     @property
     def name(self) -> str:
@@ -73,63 +84,102 @@ class PlannedDataset:
     @cached_property
     def key(self) -> str:
         """Beside the content, it covers all else that a worker is told of the dataset."""
-        return digest(
-            self.digest, self.problem.data.n_categories, np.asarray(self.problem.file_rows, "<i8").tobytes()
-        )
+        problem = self.problem
+        rows = np.asarray(problem.file_rows, "<i8").tobytes()
+        return digest(self.digest, problem.data.n_categories, rows, repr(problem.variation))
 
 
 def plan_dataset(source: Source, dataset: Dataset, config: Config, design: Design) -> PlannedDataset:
     check_encoded_width(source.label, dataset.X, config.max_categories)
     problem = Problem(to_matrix(dataset), dataset.partitions, dataset.rows)
+    split, folds, repeats = _split(dataset, config)
+    first = _first_splits(source, dataset, problem, design)
+    notes, warnings = (
+        list(dataset.notes),
+        [*dataset.warnings, *_scale_warnings(source.label, dataset, config.scale)],
+    )
     # The flaws of the bundled sets are in their catalogue.
-    notes, warnings = list(dataset.notes), [*_scale_warnings(source.label, dataset, config.scale)]
     if not source.bundled:
         notes += missing_cell_notes(dataset) if config.impute != "none" else []
-        warnings += [
-            *column_warnings(dataset),
-            _gaps_warning(dataset, config),
-            _width_warning(dataset, config),
-        ]
-    split, folds, repeats = _split(dataset, config)
+        notes.append(_width_note(dataset, config))
+        warnings += column_warnings(dataset)
     if split == "time" and config.cv.repeats > 1:
         notes.append("A split by time is the same every time, so it is not repeated.")
-    warnings.append(_untested_warning(problem, design, dataset.classes))
-    warnings.append(_copies_warning(problem, design, feature_ids(dataset.X), split))
+    warnings.append(_untested_warning(first, dataset))
+    is_settled = source.entry.duplicates in ("auto", "group") and split != "partitions"
+    copies = [0] if is_settled else _copies_across(first, dataset)
+    (warnings if split == "partitions" else notes).append(_copies_text(first, copies, split))
     return PlannedDataset(
-        source,
-        dataset.target if source.entry.path else None,
-        dataset.classes,
-        dataset.labels,
-        costs_for(config, ClassKeys(dataset.classes, dataset.labels)),
-        dataset.origin if source.bundled else source.label,
-        dataset.X.shape[1],
-        problem,
-        content_digest(problem),
-        split,
-        folds,
-        repeats,
-        _distinct_repeats(problem, design, repeats),
-        dataset.group_column,
-        dataset.copies,
-        _copies_across(problem, design, dataset),
-        dataset.rows_before_sample or len(dataset.y),
-        tuple(notes),
-        tuple(filter(None, warnings)),
-        source.label,
-        {},
+        source=source,
+        target=dataset.target if source.entry.path else None,
+        classes=dataset.classes,
+        labels=dataset.labels,
+        costs=costs_for(config, ClassKeys(dataset.classes, dataset.labels)),
+        origin=dataset.origin if source.bundled else source.label,
+        n_features=dataset.X.shape[1],
+        problem=problem,
+        digest=content_digest(problem),
+        split=split,
+        folds=folds,
+        repeats=repeats,
+        distinct_splits=folds if repeats == 1 else _distinct_splits(problem, design, folds, repeats),
+        groups=dataset.group_column,
+        copies="keep" if split == "partitions" else dataset.copies,
+        copies_across=sum(copies),
+        rows_before_sample=dataset.rows_before_sample or len(dataset.y),
+        notes=tuple(filter(None, notes)),
+        warnings=tuple(filter(None, warnings)),
     )
 
 
-def _distinct_repeats(problem: Problem, design: Design, repeats: int) -> int:
+def vary_dataset(
+    dataset: PlannedDataset, vary: Mapping[Factor, Sequence[float]], design: Design
+) -> Iterator[PlannedDataset]:
+    """The dataset at each combination of levels, or the dataset itself if nothing is varied."""
+    if not vary:
+        yield dataset
+        return
+    problem, each_variation = dataset.problem, variations(vary)
+    for repeat in range(dataset.repeats):
+        for train, _ in outer_splits(problem, design.scheme, design.seed, repeat):
+            for variation in each_variation:
+                try:
+                    variation.class_sizes(np.bincount(problem.data.y[train]))
+                except ValueError as error:
+                    raise InputError(f"{dataset.name}: {error}") from None
+    yield from (replace(dataset, problem=replace(problem, variation=each)) for each in each_variation)
+
+
+def _first_splits(source: Source, dataset: Dataset, problem: Problem, design: Design) -> Sequence[Split]:
+    """Those of the first repeat. If groups that the user never asked for stand in the way, the error says so."""
+    try:
+        splits = outer_splits(problem, design.scheme, design.seed, 0)
+        if (
+            dataset.has_test_file
+            and dataset.groups is not None
+            and not most_folds(dataset.y[splits[0][0]], None)
+        ):
+            raise TooFewRows(
+                "every training row of one class is in the test file too. Take them out of one file."
+            )
+    except TooFewRows as error:
+        causes = [str(error)]
+        if dataset.group_column and not source.entry.groups:
+            causes.append(
+                f"{dataset.group_column!r} was taken for `groups`; list it under `nominal` to undo that."
+            )
+        if dataset.copies == "group":
+            causes.append("The copies of a row count as one group; `duplicates: keep` undoes that.")
+        raise TooFewRows(" ".join(causes)) from None
+    return splits
+
+
+def _distinct_splits(problem: Problem, design: Design, folds: int, repeats: int) -> int:
+    data = problem.data
+    if (len(data.y) if data.groups is None else len(np.unique(data.groups))) > _MANY_GROUPS:
+        return folds * repeats
     each = (outer_splits(problem, design.scheme, design.seed, repeat) for repeat in range(repeats))
-    return len({frozenset(digest(np.sort(test).tobytes()) for _, test in splits) for splits in each})
-
-
-def _copies_across(problem: Problem, design: Design, dataset: Dataset) -> int:
-    if (ids := find_copies(dataset.X)) is None:
-        return 0
-    splits = outer_splits(problem, design.scheme, design.seed, 0)
-    return sum(int(np.isin(ids[test], ids[train]).sum()) for train, test in splits)
+    return len({digest(np.sort(test).tobytes()) for splits in each for _, test in splits})
 
 
 def _split(dataset: Dataset, config: Config) -> tuple[SplitKind, int, int]:
@@ -170,16 +220,7 @@ def _scale_warnings(name: str, dataset: Dataset, scale: str) -> list[str]:
     ]
 
 
-def _gaps_warning(dataset: Dataset, config: Config) -> str:
-    if config.impute != "fill" or not (columns := informative_gaps(dataset)):
-        return ""
-    return (
-        f"Whether a value is missing predicts the label in {terms.listed(map(repr, columns))}, and filling the gaps "
-        "hides that from the models. `impute: indicate` keeps it."
-    )
-
-
-def _width_warning(dataset: Dataset, config: Config) -> str:
+def _width_note(dataset: Dataset, config: Config) -> str:
     counts = {name: len(dtype.categories) for name, dtype in dataset.X.dtypes.items() if dtype == "category"}
     wide = [
         f"{name!r} ({count:,})"
@@ -194,10 +235,10 @@ def _width_warning(dataset: Dataset, config: Config) -> str:
     )
 
 
-def _untested_warning(problem: Problem, design: Design, classes: tuple[str, ...]) -> str:
-    splits, y = outer_splits(problem, design.scheme, design.seed, 0), problem.data.y
-    is_absent = np.array([np.bincount(y[test], minlength=len(classes)) == 0 for _, test in splits]).sum(
-        axis=0
+def _untested_warning(splits: Sequence[Split], dataset: Dataset) -> str:
+    classes = dataset.classes
+    is_absent = np.sum(
+        [np.bincount(dataset.y[test], minlength=len(classes)) == 0 for _, test in splits], axis=0
     )
     absent = [
         f"'{name}' (in {n} of {terms.counted(len(splits), 'split')})"
@@ -212,25 +253,22 @@ def _untested_warning(problem: Problem, design: Design, classes: tuple[str, ...]
     )
 
 
-def _copies_warning(problem: Problem, design: Design, ids: np.ndarray, split: SplitKind) -> str:
-    """Counts, in the first repeat, the test rows whose features are in the training rows too."""
-    splits = outer_splits(problem, design.scheme, design.seed, 0)
-    counts = [(int(np.isin(ids[test], ids[train]).sum()), len(test)) for train, test in splits]
-    copies, tested = np.sum(counts, axis=0)
-    if not copies:
+def _copies_across(splits: Sequence[Split], dataset: Dataset) -> list[int]:
+    """For each split, the test rows that have a copy among its training rows."""
+    if (ids := find_copies(dataset.X)) is None:
+        return [0]
+    return [int(np.isin(ids[test], ids[train]).sum()) for train, test in splits]
+
+
+def _copies_text(splits: Sequence[Split], copies: list[int], split: SplitKind) -> str:
+    if not sum(copies):
         return ""
-    if split == "test-file":
-        return (
-            f"The training file has a copy of {copies:,} of the test file's {tested:,} rows, which flatters the "
-            "scores unless new rows will repeat old ones too. Remove them from the test file to see how much."
-        )
-    if split == "partitions" and any(len(train) + len(test) > tested for train, test in splits):
-        folds = (f"{n} of fold {k}'s {size} test rows" for k, (n, size) in enumerate(counts, 1) if n)
-        return f"{', '.join(folds)} are in the same fold's training file. Use the whole dataset with `cv` instead."
     remedy = (
-        "The folds are sound, but the data repeats rows. To remove the effect, give the whole dataset as one file "
-        "with `duplicates: group`."
+        "Given folds stay as they are. To keep copies together, give the whole dataset as one file."
         if split == "partitions"
-        else "`duplicates: group` removes the effect, and so does `drop` where the copies share a label."
+        else "`duplicates: auto` keeps copies on one side."
     )
-    return f"{copies:,} of {tested:,} test rows have a copy among their training rows. {remedy}"
+    return (
+        f"{sum(copies):,} of {sum(len(test) for _, test in splits):,} test rows have a copy among their training "
+        f"rows, which flatters the scores. {remedy}"
+    )

@@ -8,7 +8,8 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.evaluation.seeds import derive_seed, fold_seeds
-from imbbench.evaluation.splits import Scheme, Split, make_splits
+from imbbench.evaluation.splits import Scheme, Split, make_splits, without_tested_groups
+from imbbench.evaluation.variation import Variation
 from imbbench.model import Decision, Model, Preparation, Seeds, Step
 from imbbench.model.matrix import Matrix
 from imbbench.model.resample import Resampled
@@ -41,12 +42,30 @@ class Problem:
     """Given splits, which replace the design's."""
     file_rows: np.ndarray | None = None
     """Each row's position in its file."""
+    variation: Variation | None = None
+    """What `vary` does to the training rows of each split."""
 
 
 @lru_cache(maxsize=1)
 def outer_splits(problem: Problem, scheme: Scheme, seed: int, repeat: int) -> Sequence[Split]:
     data, split_seed = problem.data, derive_seed(seed, repeat, None, "split")
-    return problem.partitions or make_splits(data.y, data.groups, scheme, split_seed, data.times)
+    if not problem.partitions:
+        return make_splits(data.y, data.groups, scheme, split_seed, data.times)
+    # Published folds are given so that scores can be compared, and stay as they are.
+    if len(problem.partitions) > 1:
+        return problem.partitions
+    return [without_tested_groups(*problem.partitions[0], data.groups)]
+
+
+def training_rows(problem: Problem, design: Design, repeat: int, fold: int) -> Matrix:
+    """What an in-fold method is given."""
+    data = problem.data.take(outer_splits(problem, design.scheme, design.seed, repeat)[fold][0])
+    if problem.variation is None:
+        return data
+    seed = derive_seed(design.seed, repeat, fold, "vary")
+    data = data.take(problem.variation.rows(data.y, seed))
+    X, y = problem.variation.spoilt(data.X, data.y, data.n_numeric, seed)
+    return replace(data, X=X, y=y, may_have_gaps=data.may_have_gaps or bool(np.isnan(X).any()))
 
 
 @dataclass(frozen=True)
@@ -88,19 +107,20 @@ class Repeat:
         )
 
     def _in_fold(self, fold: int) -> Fold:
-        train, test = outer_splits(self._problem, self._design.scheme, self._design.seed, self._number)[fold]
+        _, test = outer_splits(self._problem, self._design.scheme, self._design.seed, self._number)[fold]
         data, file_rows = self._problem.data, self._problem.file_rows
         rows = test if file_rows is None else file_rows[test]
-        return Fold(self._training_set(data.take(train), fold), self._resampler, data.take(test), rows)
+        training = training_rows(self._problem, self._design, self._number, fold)
+        return Fold(self._training_set(training, fold), self._resampler, data.take(test), rows)
 
     @cached_property
     def _all_rows(self) -> TrainingSet:
-        return self._training_set(self._problem.data, 0)
+        return self._training_set(replace(self._problem.data, groups=None), 0)
 
     @cached_property
     def _resampled_problem(self) -> Problem:
         made = self._all_rows.resampled({})
-        return Problem(replace(self._problem.data, X=made.X, y=made.y, n_categories=()))
+        return Problem(replace(self._all_rows.data, X=made.X, y=made.y, n_categories=()))
 
     def _before_split(self, fold: int) -> Fold:
         """Leaks by design: the resampler sees every row, and the test rows are drawn from what it made."""

@@ -1,11 +1,37 @@
 """How well single columns separate the classes. Many columns are judged at once, as tables can be wide."""
 
 import numpy as np
+import pandas as pd
 
 FEW_VALUES = 20
 """Up to this many distinct values, a column of numbers is also tried as categories."""
 _FEWEST_MINORITY_ROWS = 5
 """With fewer, a column separates them by chance."""
+
+
+def rare_rows(y: np.ndarray, n_classes: int) -> np.ndarray:
+    """The positive rows. Of several classes, the rarer half together: one class alone is often set apart honestly."""
+    return y >= n_classes // 2
+
+
+def spread_by_class(y: np.ndarray, most: int) -> np.ndarray:
+    """Up to so many rare rows, and as many others, from all over the table."""
+    sides = np.flatnonzero(y), np.flatnonzero(~y)
+    return np.sort(np.concatenate([rows[:: len(rows) // most + 1] for rows in sides]))
+
+
+def as_numbers(X: pd.DataFrame) -> np.ndarray:
+    """A row of floats for each column: a category's code, a date's seconds, NaN for a gap."""
+    is_number = np.array([dtype.kind in "iufb" for dtype in X.dtypes], dtype=bool)
+    values = np.empty(X.shape[::-1])
+    values[is_number] = X.loc[:, is_number].to_numpy(np.float64).T
+    for position in np.flatnonzero(~is_number):
+        column = X.iloc[:, position]
+        if column.dtype.kind == "M":
+            values[position] = (column - column.min()).dt.total_seconds()
+        else:
+            values[position] = np.where(column.array.codes < 0, np.nan, column.array.codes)
+    return values
 
 
 class SortedColumns:
@@ -21,6 +47,11 @@ class SortedColumns:
         self.ends_run[:, :-1] = (self.values[:, 1:] != self.values[:, :-1]) & ~self.is_gap[:, :-1]
         self.distinct = (self.ends_run & ~self.is_gap).sum(axis=1)
         self.minority = min(int(y.sum()), int((~y).sum()))
+
+    def mixed_runs(self) -> np.ndarray:
+        """For each column, how often two neighbours have one value and different labels."""
+        is_tied = ~(self.ends_run | self.is_gap)[:, :-1]
+        return (is_tied & np.diff(self.is_positive, axis=1)).sum(axis=1)
 
     def error_shares(self, is_ordered: np.ndarray) -> np.ndarray:
         """For each column, the rows that its best rule gets wrong, over the minority's size."""
