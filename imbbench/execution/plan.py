@@ -130,7 +130,7 @@ def _read(source: Source, loaded: LoadedConfig, shuffle: int | None) -> Dataset:
     dataset, entry = source.load(loaded), source.entry
     if entry.sample:
         seed = derive_seed(loaded.config.seed, 0, None, "sample")
-        dataset = sample_rows(dataset, entry.sample, seed)
+        dataset = sample_rows(dataset, entry.sample, seed, entry.sample_floor)
     has_own_splits = entry.groups or entry.duplicates == "group" or entry.time or dataset.partitions
     if terms.BEFORE_SPLIT in loaded.config.protocols and has_own_splits:
         raise InputError(

@@ -10,7 +10,6 @@ import numpy as np
 from imbbench import terms
 from imbbench.config.binding import CostMatrix, costs_for
 from imbbench.config.class_keys import ClassKeys
-from imbbench.config.code_digest import digest
 from imbbench.config.schema import Config
 from imbbench.config.sources import Source
 from imbbench.data.dataset import Dataset
@@ -20,10 +19,10 @@ from imbbench.data.limits import check_encoded_width
 from imbbench.errors import InputError
 from imbbench.evaluation.splits import Split, TooFewRows, most_folds
 from imbbench.evaluation.variation import Factor, variations
-from imbbench.execution.data_digest import content_digest
 from imbbench.execution.protocols import Design, Problem, outer_splits
 from imbbench.model.matrix import to_matrix
-from imbbench.results.description import SplitKind
+from imbbench.results.digest import content_digest, digest
+from imbbench.results.record import SplitKind
 
 # Past these, a square overflows or vanishes, and single precision, which trees use, overflows.
 _LARGEST, _SMALLEST_RANGE, _LARGEST_SINGLE = 1e150, 1e-150, float(np.finfo(np.float32).max)
@@ -118,7 +117,7 @@ def plan_dataset(source: Source, dataset: Dataset, config: Config, design: Desig
         origin=dataset.origin if source.bundled else source.label,
         n_features=dataset.X.shape[1],
         problem=problem,
-        digest=content_digest(problem),
+        digest=content_digest(problem.data, problem.partitions),
         split=split,
         folds=folds,
         repeats=repeats,
