@@ -1,5 +1,7 @@
 """Which rows are equal, and which of those are copies of one row and not separate cases that look alike."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -57,13 +59,27 @@ def _twins_by_chance(X: pd.DataFrame) -> tuple[np.ndarray, bool]:
     """For each row, the equal rows to expect if the columns were independent; and whether all have few values."""
     others = len(X) - 1
     twins, is_coarse = np.full(len(X), float(others)), True
-    for _, column in X.items():
-        codes, values = pd.factorize(column.array, use_na_sentinel=False)
+    for codes in _variables(X):
         twins *= ((np.bincount(codes) - 1) / others)[codes]
-        is_coarse &= len(values) <= FEW_VALUES
+        is_coarse &= codes.max() < FEW_VALUES
         if twins.sum() < 1e-3:
             break
     return twins, is_coarse
+
+
+def _variables(X: pd.DataFrame) -> Iterator[np.ndarray]:
+    """Each column's codes. Neighbours that spell one variable, as one-hot columns or a code and its name do, are one."""
+    held, n_held = np.zeros(len(X), dtype=np.intp), 1
+    for _, column in X.items():
+        codes, values = pd.factorize(column.array, use_na_sentinel=False)
+        if max(n_held, len(values)) <= FEW_VALUES:
+            joint, pairs = pd.factorize(held * len(values) + codes)
+            if len(pairs) < n_held + len(values):
+                held, n_held = joint, len(pairs)
+                continue
+        yield held
+        held, n_held = codes, len(values)
+    yield held
 
 
 def merge_groups(ids: np.ndarray, groups: np.ndarray | None) -> np.ndarray:
