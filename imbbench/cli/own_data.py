@@ -109,13 +109,13 @@ def compare(
     from imbbench.results.files import CONFIG
 
     try:
-        plan, config = plan_comparison(
+        plan, config, notes = plan_comparison(
             Request(file, given_options(given), out, seed or 0, costs, minutes, jobs)
         )
     except InputError as error:
         raise InputError(_naming_flags(str(error))) from None
-    if plan.config.note:
-        click.echo(plan.config.note, err=not dry_run)
+    for note in notes:
+        click.echo(note, err=not dry_run)
     run_plans([plan], out, RunOptions(jobs, fresh, timeout), dry_run, {CONFIG: config})
 
 

@@ -23,7 +23,6 @@ from imbbench.config.schema import Config
 from imbbench.config.sources import list_sources
 from imbbench.config.spec import Spec
 from imbbench.data.dataset import Dataset
-from imbbench.data.diagnostics.identifiers import identifier_columns
 from imbbench.data.sampling import sample_rows
 from imbbench.errors import InputError
 from imbbench.evaluation.seeds import derive_seed
@@ -54,21 +53,29 @@ class Request(NamedTuple):
     jobs: int | None = None
 
 
-def plan_comparison(request: Request) -> tuple[Plan, str]:
-    """The plan, and the text of the config that gives it. The config's `note` says what was left out."""
-    entry, dataset, column_note = _read(request)
-    folder = folder_for(request.file, request.out)
-    comparison = _Comparison(request, folder.name, entry, dataset)
-    scope, budget_note = comparison.whole, ""
+class Comparison(NamedTuple):
+    plan: Plan
+    config_text: str
+    """Of the config that gives the plan, to be stored with the results."""
+    notes: list[str]
+    """What to say before the run, such as what a time budget gave up."""
+
+
+def plan_comparison(request: Request) -> Comparison:
+    entry, dataset = _read(request)
+    folder, folder_note = folder_for(request.file, request.out)
+    planner = _Planner(request, folder.name, entry, dataset)
+    scope, budget_note = planner.whole, ""
     if request.minutes is not None:
-        minority = most_folds(dataset.y[comparison.training_rows], None)
-        scope, budget_note = fit_budget(scope, minority, request.minutes, cache(comparison.seconds))
-    problem, splitting = comparison.split(scope)
-    config = comparison.config(scope, problem, splitting)
+        minority = most_folds(dataset.y[planner.training_rows], None)
+        scope, budget_note = fit_budget(scope, minority, request.minutes, cache(planner.seconds))
+    problem, splitting = planner.split(scope)
+    config = planner.config(scope, problem, splitting)
     rare_note = _rare_class_note(dataset, splitting.training_minority)
-    if note := " ".join(filter(None, [column_note, budget_note, rare_note])):
+    if note := " ".join(filter(None, [budget_note, rare_note])):
         config["note"] = note
-    return make_plan(_loaded(config)), config_text(config, folder)
+    notes = list(filter(None, [folder_note, note]))
+    return Comparison(make_plan(_loaded(config)), config_text(config, folder), notes)
 
 
 def _loaded(config: dict[str, Any]) -> LoadedConfig:
@@ -76,29 +83,16 @@ def _loaded(config: dict[str, Any]) -> LoadedConfig:
     return LoadedConfig(document.validate(Config), document, Path())
 
 
-def _read(request: Request) -> tuple[dict[str, Any], Dataset, str]:
-    """The config's dataset entry, what it reads, and a sentence on the columns that it leaves out unasked."""
-
-    def load(entry: dict[str, Any]) -> Dataset:
-        loaded = _loaded({"name": "data", "datasets": [entry | _RARE_BELOW], "classifiers": ["logistic"]})
-        return list_sources(loaded)[0].load(loaded)
-
-    entry = {"path": str(request.file), "dates": "features"} | request.options
+def _read(request: Request) -> tuple[dict[str, Any], Dataset]:
+    """The config's dataset entry, and what it reads."""
+    entry = {"path": str(request.file)} | request.options
     if "rare_classes" in entry:
         entry |= _RARE_BELOW
-    dataset = load(entry)
+    loaded = _loaded({"name": "data", "datasets": [entry | _RARE_BELOW], "classifiers": ["logistic"]})
+    dataset = list_sources(loaded)[0].load(loaded)
     if request.costs and len(dataset.classes) > 2:
         raise InputError(_costs_need_a_matrix(dataset.classes))
-    wanted = {column.name for column in dataset.schema.columns if column.as_written}
-    reasons = {name: reason for name, reason in identifier_columns(dataset).items() if name not in wanted}
-    if not reasons:
-        return entry, dataset, ""
-    entry["drop"] = [*entry.get("drop", []), *reasons]
-    names = terms.listed((f"{name!r} ({reason})" for name, reason in reasons.items()), 10)
-    note = (
-        f"Left out, as of no use on new rows: {names}. To keep a column, take it out of `drop` in the config."
-    )
-    return entry, load(entry), note
+    return entry, dataset
 
 
 def _costs_need_a_matrix(classes: Sequence[str]) -> str:
@@ -125,7 +119,7 @@ def _rare_class_note(dataset: Dataset, training_minority: int) -> str:
 
 
 @dataclass
-class _Comparison:
+class _Planner:
     request: Request
     name: str
     entry: dict[str, Any]
@@ -156,7 +150,8 @@ class _Comparison:
         data, costs, scheme = problem.data, self.request.costs, splitting.scheme
         one_hot = int((~is_target_encoded(data.n_categories, _PREPARATION)).sum())
         sample = {"sample": scope.rows} if scope.rows < self.whole.rows else {}
-        config: dict[str, Any] = {"name": self.name, "datasets": [self.entry | sample], **panel.PREPARATION}
+        config: dict[str, Any] = {"name": self.name, "kind": "comparison", "datasets": [self.entry | sample]}
+        config |= panel.PREPARATION
         config |= panel.panel(
             scope.learners,
             splitting.training_minority,

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from imbbench import resources
-from imbbench.config.load import LoadedConfig, load_config
+from imbbench.config.load import load_config
 from imbbench.config.spec import Spec
 from imbbench.data.io.packing import plain_name
 from imbbench.execution.fingerprint import versions
@@ -27,7 +27,7 @@ from imbbench.results.roles import assign_roles, name_sources
 def describe_run(plan: Plan, folder: Path, on_cluster: bool = False) -> StoredRun:
     """`folder` is the results folder, which the recorded paths lead from."""
     config = plan.config
-    is_comparison = getattr(config, "kind", "run") == "comparison"
+    is_comparison = config.kind == "comparison"
     resamplers, classifiers = (_describe_parts(plan, role) for role in Pair._fields)
     pairs = [Pair(resampler.label, classifier.label) for resampler, classifier in plan.methods]
     imported = {
@@ -37,7 +37,7 @@ def describe_run(plan: Plan, folder: Path, on_cluster: bool = False) -> StoredRu
         {
             "kind": "comparison" if is_comparison else "run",
             "goal": ("cost" if config.costs else "f1") if is_comparison else None,
-            "config": config.as_stored() | {"impute": config.impute},
+            "config": config.as_stored(),
             **_describe_origin(plan, folder),
             "machine": None if on_cluster else this_machine(),
             "versions": versions() | plan.settings.libraries,
@@ -67,11 +67,10 @@ def this_machine() -> Machine:
 
 def _describe_origin(plan: Plan, folder: Path) -> dict[str, Any]:
     """Where the config is, and how it stands to the bundled config of its name."""
-    loaded: LoadedConfig | None = getattr(plan, "loaded", None)
-    name = loaded.base_name if loaded else plan.config.name
+    loaded, name = plan.loaded, plan.loaded.base_name
     bundled = next((path for path in resources.CONFIGS.glob("*.yaml") if path.stem == name), None)
-    origin: dict[str, Any] = {"overrides": loaded.overrides if loaded else {}}
-    if loaded and loaded.path and loaded.path.resolve() != (bundled and bundled.resolve()):
+    origin: dict[str, Any] = {"overrides": loaded.overrides}
+    if loaded.path and loaded.path.resolve() != (bundled and bundled.resolve()):
         origin["config_file"] = files.place(loaded.path, folder)
     if bundled:
         ours, theirs = plan.config.as_stored(), load_config(bundled).config.as_stored()
@@ -173,8 +172,8 @@ def _describe_spec(spec: Spec, role: str) -> StoredMethod:
         facts |= step.recipe.describe() | {"tune": tune, "trials": step.trials, "decompose": step.decompose}
         facts |= {
             "imported": spec.is_imported,
-            "variant": getattr(spec, "variant", None),
-            "ablated": getattr(spec, "ablated", {}),
+            "variant": spec.variant,
+            "ablated": spec.ablated,
         }
     if role == "classifier":
         decision = spec.decision

@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Protocol
 
+from imbbench.config import stored
 from imbbench.errors import InputError
 from imbbench.execution.cache import Cache, open_cache
 from imbbench.execution.describe import describe_run
@@ -19,10 +21,11 @@ from imbbench.execution.task import Outcome, Task
 from imbbench.results import files
 from imbbench.results.digest import file_digest
 from imbbench.results.experiment import Experiment
-from imbbench.results.read import has_results, read_results
+from imbbench.results.join import differences, preparation_differences, with_rivals
+from imbbench.results.read import read_results
 from imbbench.results.record import StoredRun
-from imbbench.results.tables import DamagedResults
-from imbbench.results.write import keep_earlier, write_files
+from imbbench.results.write import check_folder as check_folder
+from imbbench.results.write import keep_earlier, write_files, write_joined
 from imbbench.terms import counted
 
 Say = Callable[[str], None]
@@ -46,33 +49,50 @@ class Backend(Protocol):
         """Stops the fits in progress, and reports any that have finished."""
 
 
-def check_folder(folder: Path, fresh: bool) -> None:
-    """Refuses to write over results that are newer or, unless `fresh`, damaged."""
-    try:
-        if has_results(folder):
-            read_results(folder)
-    except DamagedResults:
-        if not fresh:
-            raise
-
-
 def execute(
     plan: Plan, folder: Path, options: RunOptions, say: Say, more_files: Mapping[str, str] | None = None
 ) -> Experiment:
     """`more_files` are texts by file name, which are stored together with the results."""
     try:
+        # Before the fits, so that a data file that is edited meanwhile is recorded as it was read.
+        record = describe_run(plan, folder, on_cluster=options.scheduler is not None)
+        rivals = stored_rivals(plan, record, folder)
         os.makedirs(folder, exist_ok=True)
         with open_cache(folder, options.fresh) as cache:
-            # Before the fits, so that a data file that is edited meanwhile is recorded as it was read.
-            record = describe_run(plan, folder, on_cluster=options.scheduler is not None)
             _fit(plan, cache, options, say)
-            _store(plan, record, cache, folder, more_files or {}, say)
+            _store(plan, record, rivals, cache, folder, more_files or {}, say)
             return read_results(folder)
     except OSError as error:
         raise InputError(
             f"{folder}: cannot write there ({error.strerror}). Free some space or choose another --out. "
             "Finished fits and earlier results are kept."
         ) from None
+
+
+def stored_rivals(plan: Plan, record: StoredRun, folder: Path) -> Experiment | None:
+    """The results that `against` names, on the plan's datasets. They must have its rows, splits and preparation."""
+    if (against := getattr(plan.config, "against", None)) is None:
+        return None
+    rivals = stored.rivals(against, plan.loaded.folder)
+    rivals = rivals.only([dataset.name for dataset in plan.datasets], rivals.methods)
+    if rivals.folder.resolve() == folder.resolve():
+        raise plan.loaded.document.error(
+            ("against",), "this run would replace those results. Give it another `name`."
+        )
+    if reason := next(
+        chain(differences(record, rivals.run), preparation_differences(record, rivals.run)), ""
+    ):
+        raise plan.loaded.document.error(
+            ("against",),
+            f"this config cannot be set beside {against}: {reason}. Leave out the key or the flag that makes them "
+            "differ, so that the stored setting is used.",
+        )
+    return rivals
+
+
+def _place_of(rivals: Experiment, folder: Path) -> str | None:
+    """A bundled leaderboard is found by its name, wherever imbbench is installed."""
+    return None if rivals.folder.parent == stored.BUNDLED else files.place(rivals.folder, folder)
 
 
 def _fit(plan: Plan, cache: Cache, options: RunOptions, say: Say) -> None:
@@ -113,11 +133,19 @@ def _fit(plan: Plan, cache: Cache, options: RunOptions, say: Say) -> None:
 
 
 def _store(
-    plan: Plan, record: StoredRun, cache: Cache, folder: Path, more_files: Mapping[str, str], say: Say
+    plan: Plan,
+    record: StoredRun,
+    rivals: Experiment | None,
+    cache: Cache,
+    folder: Path,
+    more_files: Mapping[str, str],
+    say: Say,
 ) -> None:
     measurer = Measurer(plan, cache)
     with files.replacing(folder) as staging:
         write_files(staging, record, measurer.folds(), measurer.bootstrap())
+        if rivals:
+            write_joined(staging, with_rivals(read_results(staging), rivals, place=_place_of(rivals, folder)))
         traces = "\n".join(f"=== {place} ===\n{trace}" for trace, place in measurer.tracebacks.items())
         for name, text in {**more_files, files.TRACEBACKS: traces}.items():
             if text:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,7 @@ from imbbench.evaluation.metrics import METRICS, Confusion, Metric
 from imbbench.results import files
 from imbbench.results.record import Level, Remedy, StoredDataset, StoredPair, StoredRun
 from imbbench.results.record import Pair as Pair
-from imbbench.results.tables import read_table
+from imbbench.results.tables import read_table, stacked
 
 CellName = tuple[str, str, str, str]
 
@@ -25,6 +25,24 @@ CellName = tuple[str, str, str, str]
 def cell_name(dataset: str, protocol: str, method: Pair) -> CellName:
     """Without a resampler there is one cell, in-fold, which serves both protocols."""
     return dataset, protocol if method.resamples else terms.IN_FOLD, *method
+
+
+class Share(NamedTuple):
+    """The methods that other results give to a join, and the name that each has there."""
+
+    results: "Experiment"
+    names: dict[Pair, Pair]
+
+    def of(self, table: pd.DataFrame) -> pd.DataFrame:
+        """Those methods' rows of one of the other results' tables, under those names."""
+        table = table[_of_methods(table, self.names)]
+        labels = ({old[role]: new[role] for old, new in self.names.items()} for role in range(2))
+        return table.assign(
+            **{
+                role: table[role].astype(str).map(each)
+                for role, each in zip(Pair._fields, labels, strict=True)
+            }
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +54,8 @@ class Experiment:
     """That of the files. The contents here are always in the latest."""
     whole: "Experiment | None" = None
     """All of the experiment, where this is a selection from it."""
+    shares: tuple[Share, ...] = ()
+    """Where this is a join of several folders, what those after the first have given."""
 
     @property
     def name(self) -> str:
@@ -193,7 +213,7 @@ class Experiment:
     def _bootstrap(self) -> dict[CellName, pd.DataFrame]:
         if all(dataset.split != "test-file" for dataset in self.run.datasets):
             return {}
-        draws = self._read(files.BOOTSTRAP, [*files.CELL, *self.run.metrics])
+        draws = self.table(files.BOOTSTRAP)
         return dict(iter(draws.groupby(files.CELL, observed=True)))
 
     def bootstrap(self, cell: CellName, metric: str) -> np.ndarray | None:
@@ -225,21 +245,21 @@ class Experiment:
 
     @property
     def config_source(self) -> str:
-        """What to give `imbbench run`: the config's path or, for a bundled one, its name."""
+        """What to give `imbbench run` or `fit`: the config's path, a bundled config's name, or this folder.
+
+        The folder stands for its recorded config. Defaults have changed since formats 1 and 2, so they need that.
+        """
         run = self.run
-        if self.config_path:
-            return str(self.config_path)
-        if run.config_file:
-            return Path(run.config_file).name
-        return run.based_on if run.based_on and set(run.departures) <= {"cv"} else f"{self.name}.yaml"
+        is_bundled = run.based_on and set(run.departures) <= ({"cv"} if "folds" in run.overrides else set())
+        source = self.config_path or (run.based_on if is_bundled and not run.config_file else None)
+        return str(source if source and self.format_version > 2 else self.folder)
 
     @property
     def run_command(self) -> str:
         """The command that computes these results again."""
         out = (self.folder if self.folder.name else self.folder.resolve()).parent
-        flags = self.run.overrides | {"seed": self.run.config.seed}
-        words = (word for flag, value in flags.items() for word in (f"--{flag}", str(value)))
-        return shlex.join(["imbbench", "run", self.config_source, "--out", str(out), *words])
+        flags = (word for flag, value in self.run.overrides.items() for word in (f"--{flag}", str(value)))
+        return shlex.join(["imbbench", "run", self.config_source, "--out", str(out), *flags])
 
     @property
     def timed_elsewhere(self) -> list[Pair]:
@@ -254,12 +274,20 @@ class Experiment:
 
     def timings(self, every_machine: bool = False) -> pd.DataFrame:
         """The seconds of each fit. Times from several machines do not compare, so `timed_elsewhere` are left out."""
-        timings = self._read(files.TIMINGS, files.TIMING_COLUMNS)
-        is_planned = pd.MultiIndex.from_frame(timings[files.CELL]).isin(list(self.planned_cells))
-        return timings[is_planned & ~_of_methods(timings, [] if every_machine else self.timed_elsewhere)]
+        timings = self.table(files.TIMINGS)
+        return timings[~_of_methods(timings, [] if every_machine else self.timed_elsewhere)]
 
-    def _read(self, name: str, columns: list[str]) -> pd.DataFrame:
-        return read_table(files.stored_file(self.folder, name), columns, (self.whole or self).run)
+    def table(self, name: str) -> pd.DataFrame:
+        """The rows of timings.csv or bootstrap.csv that belong to these results."""
+        required = files.TIMING_COLUMNS if name == files.TIMINGS else files.CELL
+        optional = self.run.metrics if name == files.BOOTSTRAP else ()
+        own = read_table(files.stored_file(self.folder, name), required, (self.whole or self).run, optional)
+        if self.shares:
+            given = [pair for share in self.shares for pair in share.names.values()]
+            own = stacked(
+                [own[~_of_methods(own, given)], *(each.of(each.results.table(name)) for each in self.shares)]
+            )
+        return own[pd.MultiIndex.from_frame(own[files.CELL]).isin(list(self.planned_cells))]
 
 
 def _of_methods(table: pd.DataFrame, methods: Collection[Pair]) -> np.ndarray:

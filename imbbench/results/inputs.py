@@ -40,6 +40,17 @@ def _config_folders(results: Experiment) -> list[Path]:
     return [*recorded, results.folder, results.folder.resolve().parent.parent, Path()]
 
 
+def config_folder(results: Experiment) -> Path:
+    """The folder that the config's imports lead from."""
+    folders = _config_folders(results)
+    if results.run.own_files is None:
+        return folders[-2]
+    return next(
+        (each for each in folders if all((each / name).is_file() for name in results.run.own_files)),
+        folders[0],
+    )
+
+
 def _candidates(results: Experiment, dataset: StoredDataset) -> Iterator[dict[str, Path]]:
     """Each set of files that may be the dataset's. With recorded check sums, only those that have them."""
     written = {key: Path(path).expanduser() for key, path in dataset.paths.items()}
@@ -73,7 +84,7 @@ def _read(results: Experiment, stored: StoredDataset, paths: dict[str, Path]) ->
 def _same_rows(results: Experiment, stored: StoredDataset, paths: dict[str, Path]) -> Dataset | None:
     try:
         dataset = _read(results, stored, paths)
-    except (InputError, ValidationError, TypeError):
+    except (InputError, ValidationError):
         return None
     return dataset if content_digest(to_matrix(dataset), dataset.partitions) == stored.sha256 else None
 
@@ -124,6 +135,8 @@ def as_config(results: Experiment, relative_to: Path | None = None) -> dict[str,
         for entry in config.get("datasets", []):
             if all(entry.get(key) == stored.paths.get(key) for key in files.PATH_KEYS):
                 entry |= places
+    if against := next((each.place for each in results.run.joined[:1]), None):
+        config["against"] = files.place(results.folder.resolve() / against, relative_to)
     return config
 
 

@@ -15,6 +15,7 @@ from imbbench.evaluation.metrics import Predictions
 from imbbench.results import files
 from imbbench.results.digest import file_digest
 from imbbench.results.experiment import CellName, Experiment
+from imbbench.results.record import Pair
 
 ARRAYS = {"rows": "<i4", "truth": "<i2", "predicted": "<i2", "score": "<f8", "probability": "<f8"}
 SCHEMA = f"""
@@ -94,7 +95,10 @@ class StoredPredictions:
         self._is_format_1 = matching[0] == "cells"
 
     def of(self, cell: CellName) -> dict[tuple[int, int], FoldPredictions]:
-        """By repeat and fold. A fit that failed has none."""
+        """By repeat and fold. A fit that failed has none, and nor has one that other results gave."""
+        stored = self._results.roles.get(Pair(*cell[2:]))
+        if stored and stored.fitted_in is not None:
+            return {}
         if self._is_format_1:
             return dict(self._of_format_1(cell))
         query = f"SELECT {STORED_FOLD} FROM cell_keys JOIN folds {_OF_CELL} ORDER BY repeat, fold"

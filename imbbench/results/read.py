@@ -23,11 +23,9 @@ _ROUNDING = 1e-3
 def read_results(folder: Path) -> Experiment:
     run, version = _read_run(files.stored_file(folder, files.RUN))
     path = files.stored_file(folder, files.SCORES)
-    columns = [*files.CELL, *files.FOLD, *files.COUNTS, *run.metrics, *files.AFTER_METRICS]
+    columns = [*files.BEFORE_METRICS, *run.metrics, *files.AFTER_METRICS]
     if version == 1:
-        columns = [
-            column for column in (*columns, *files.CLASS_COUNTS) if column not in migrate.ADDED_COLUMNS
-        ]
+        columns = [column for column in columns if column not in migrate.ADDED_COLUMNS]
     scores = read_table(path, columns, run)
     _refuse_faults(path, _faults(scores, run))
     if version == 1:

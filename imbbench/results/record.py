@@ -206,6 +206,8 @@ class JoinedRun(BaseModel):
     """Other results that some of the scores were taken from."""
 
     name: str
+    place: str | None = None
+    """The path from the results folder to the one that `against` names, unless that is bundled."""
     machine: Machine | None
     versions: dict[str, str]
 

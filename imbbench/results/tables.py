@@ -1,5 +1,6 @@
 """Reads one of a run's CSV files."""
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -17,19 +18,23 @@ class DamagedResults(InputError):
         super().__init__(f"{path}: damaged results: {problem}. {remedy}")
 
 
-def read_table(path: Path, columns: list[str], run: StoredRun) -> pd.DataFrame:
+def read_table(
+    path: Path, columns: list[str], run: StoredRun, optional: Collection[str] = ()
+) -> pd.DataFrame:
     factors = list(run.config.vary)
     columns = [*columns, *factors]
     texts = [column for column in columns if column in _TEXT_COLUMNS]
-    numbers = [column for column in columns if column not in texts]
+    numbers = [column for column in (*columns, *optional) if column not in texts]
     try:
         frame = pd.read_csv(
             path,
-            usecols=columns,
+            usecols={*texts, *numbers}.__contains__,
             dtype=dict.fromkeys(texts, "category") | dict.fromkeys(numbers, "float64"),
             keep_default_na=False,
             na_values=dict.fromkeys(numbers, ("",)),
         )
+        if missing := [column for column in columns if column not in frame]:
+            raise ValueError(f"it has no column {missing[0]}")
     except OSError as error:
         raise DamagedResults(path, str(error.strerror).lower()) from None
     except ValueError as error:
@@ -46,3 +51,9 @@ def read_table(path: Path, columns: list[str], run: StoredRun) -> pd.DataFrame:
         keys = zip(frame["dataset"], *(frame.pop(key).fillna(-1) for key in factors), strict=True)
         frame["dataset"] = pd.Categorical([names.get(key, key[0]) for key in keys])
     return frame
+
+
+def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat([each for each in tables if len(each)] or tables[:1], ignore_index=True)
+    table = table.reindex(columns=list(dict.fromkeys(column for each in tables for column in each)))
+    return table.astype({column: "category" for column in _TEXT_COLUMNS if column in table})

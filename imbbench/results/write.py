@@ -1,9 +1,12 @@
 """Writes a finished run's files, and keeps the earlier ones if it would lose a score of theirs."""
 
+import codecs
 import csv
 import filecmp
+import hashlib
 import json
 import math
+import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from imbbench import terms
+from imbbench.errors import InputError
 from imbbench.results import files
 from imbbench.results.experiment import Experiment
 from imbbench.results.read import has_results, read_results
@@ -22,7 +26,14 @@ from imbbench.results.tables import DamagedResults
 
 Row = dict[str, Any]
 EARLIER = "earlier"
-_KEPT_FILES = (files.RUN, files.SCORES, files.TIMINGS, files.BOOTSTRAP, files.CONFIG)
+_KEPT_FILES = (files.RUN, files.SCORES, files.TIMINGS, files.BOOTSTRAP, files.CONFIG, files.TRACEBACKS)
+_CHECK_SUM = "# Check sum: "
+# How each file that a run writes begins.
+_STARTS = {
+    files.RUN: rb'\s*{\s*"format_version"',
+    **dict.fromkeys((files.SCORES, files.TIMINGS, files.BOOTSTRAP), rb"dataset,[\w,]*protocol,resampler,"),
+    files.TRACEBACKS: rb"=== ",
+}
 
 
 @contextmanager
@@ -62,16 +73,67 @@ def write_files(folder: Path, run: StoredRun, folds: Iterable[Row], bootstrap: I
                 sample(row)
 
 
+def write_joined(folder: Path, results: Experiment) -> None:
+    """Stores a join as one experiment, which then needs none of the folders that it came from."""
+    place = [*files.CELL, *files.FOLD]
+    folds = results.scores.merge(results.timings(every_machine=True), "left", place)
+    whole = [*files.FOLD, *files.SEEDS, *files.CLASS_COUNTS, *files.COUNTS, *files.SIZES]
+    order = {cell: number for number, cell in enumerate(results.planned_cells)}
+    rows = folds.astype(dict.fromkeys(whole, "Int64")).to_dict("records")
+    rows.sort(key=lambda row: order[tuple(map(row.get, files.CELL))])
+    has_samples = any(dataset.split == "test-file" for dataset in results.run.datasets)
+    write_files(
+        folder, results.run, rows, results.table(files.BOOTSTRAP).to_dict("records") if has_samples else []
+    )
+
+
+def with_check_sum(text: str) -> str:
+    """A config's text with a last line by which an edit can be noticed."""
+    return f"{text}{_CHECK_SUM}{hashlib.sha256(text.encode()).hexdigest()[:12]}\n"
+
+
+def is_edited(config: Path) -> bool | None:
+    """None if it has no check sum, as in formats 1 and 2."""
+    text = config.read_text("utf-8", errors="replace")
+    return with_check_sum(text.rpartition(_CHECK_SUM)[0]) != text if _CHECK_SUM in text else None
+
+
+def _unrecognised(folder: Path) -> list[str]:
+    def start(name: str) -> bytes:
+        with (folder / name).open("rb") as file:
+            return file.read(2**16).removeprefix(codecs.BOM_UTF8)
+
+    present = [name for name in (*_STARTS, files.CACHE) if (folder / name).is_file() and start(name)]
+    names = [name for name in present if name in _STARTS and not re.match(_STARTS[name], start(name))]
+    if files.CACHE in present and b"CREATE TABLE" in start(files.CACHE) and not has_results(folder):
+        names += [] if b"scores_digest" in start(files.CACHE) else [files.CACHE]
+    return names
+
+
+def check_folder(folder: Path, fresh: bool) -> None:
+    """Refuses to write over another program's files, newer results or, unless `fresh`, damaged ones."""
+    foreign = _unrecognised(folder)
+    is_ours = any(
+        files.stored_file(folder, name).exists() and name not in foreign for name in (files.RUN, files.SCORES)
+    )
+    try:
+        if is_ours:
+            read_results(folder)
+    except DamagedResults:
+        if not fresh:
+            raise
+    if foreign and not (is_ours and fresh):
+        raise InputError(
+            f"{folder / foreign[0]} is no file that a run wrote, so it is left as it is. "
+            "Move it away, or choose another --out."
+        )
+
+
 def keep_earlier(folder: Path, new: Path) -> str:
     """Copies the folder's files aside if those in `new` lack or change any of their scores, and says so."""
-    unchanged, _, _ = filecmp.cmpfiles(folder, new, [files.RUN, files.SCORES], shallow=False)
-    if len(unchanged) == 2 or not has_results(folder):
-        return ""
-    new_results = read_results(new)
-    try:
-        loss = _what_is_lost(read_results(folder), new_results)
-    except DamagedResults:
-        loss = "replaces damaged results"
+    loss = _loss(folder, new) if has_results(folder) else ""
+    if not loss and _replaces_edits(folder / files.CONFIG, new / files.CONFIG):
+        loss = f"writes another {files.CONFIG}"
     if not loss:
         return ""
     kept = next(path for number in count(1) if not (path := folder / EARLIER / str(number)).exists())
@@ -80,6 +142,23 @@ def keep_earlier(folder: Path, new: Path) -> str:
         if (folder / name).exists():
             shutil.copy2(folder / name, kept)
     return f"This run {loss}, so the earlier files are kept in {kept}."
+
+
+def _replaces_edits(old: Path, new: Path) -> bool:
+    return old.exists() and new.exists() and is_edited(old) is not False
+
+
+def _loss(folder: Path, new: Path) -> str:
+    if _unrecognised(folder):
+        return "replaces damaged results"
+    unchanged, _, _ = filecmp.cmpfiles(folder, new, [files.RUN, files.SCORES], shallow=False)
+    if len(unchanged) == 2:
+        return ""
+    new_results = read_results(new)
+    try:
+        return _what_is_lost(read_results(folder), new_results)
+    except DamagedResults:
+        return "replaces damaged results"
 
 
 def _what_is_lost(old: Experiment, new: Experiment) -> str:
