@@ -1,0 +1,136 @@
+"""What a reader must know beside the numbers: warnings, gaps and their causes, and the notes of the run."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from imbbench import terms
+from imbbench.analysis.document import Bullets, Item, Paragraph
+from imbbench.analysis.stats.scores import Scores
+from imbbench.results.experiment import CellName, Experiment, Pair
+
+
+def why_undefined(results: Experiment, cell: CellName, metric: str) -> str:
+    """An empty string where the mean is defined."""
+    rows, expected = list(results.rows_of.get(cell, ())), results.planned_cells.get(cell, 0)
+    undefined = int(np.isnan(results.values(cell, metric)).sum())
+    if not undefined:
+        return ""
+    if len(rows) < expected or not expected:
+        return f"{expected - len(rows)} of {expected} folds are missing" if len(rows) else "not run"
+    stored = results.scores.iloc[rows]
+    faulty = stored[stored["status"] != terms.OK]
+    if faulty.empty:
+        title, when = results.metrics[metric].title, results.metrics[metric].undefined_when
+        if metric not in results.run.metrics:
+            return _why_not_stored(results, metric)
+        if metric == "mean_risk" and len(results.datasets[cell[0]].classes) > 2:
+            return f"{title} needs two classes"
+        return f"{title} is undefined in {undefined} of {expected} folds{f': {when}' if when else ''}"
+    status, reason = faulty.iloc[0][["status", "reason"]]
+    return (
+        f"{status}: {reason}"
+        if status == terms.INFEASIBLE
+        else f"{len(faulty)} of {expected} folds failed: {reason}"
+    )
+
+
+def _why_not_stored(results: Experiment, metric: str) -> str:
+    return f"{results.metrics[metric].title} is newer than these results. Run their config again to get it"
+
+
+def cautions(results: Experiment) -> list[Paragraph]:
+    """All that a reader must know before relying on these results. Every command shows the same."""
+    texts = [partial_notice(results), selection_notice(results), *data_warnings(results), copies_notice(results)]
+    return [Paragraph(text, is_caution=True) for text in texts if text]
+
+
+def partial_notice(results: Experiment) -> str:
+    planned = sum(results.planned_cells.values())
+    if len(results.scores) == planned:
+        return ""
+    held = f"scores.csv holds {len(results.scores):,} of the {planned:,} folds that {results.name} plans"
+    return f"PARTIAL RESULT: {held}. Run its config again to complete it."
+
+
+def selection_notice(results: Experiment) -> str:
+    whole = results.whole or results
+    sizes = {"datasets": (results.datasets, whole.datasets), "methods": (results.methods, whole.methods)}
+    shares = [f"{len(kept)} of the {len(every)} {noun}" for noun, (kept, every) in sizes.items() if kept != every]
+    return f"This is a selection of {terms.joined(shares)} that {results.name} ran." if shares else ""
+
+
+def data_warnings(results: Experiment) -> list[str]:
+    """What only the user can settle, such as columns that give the label away."""
+    warnings = ((dataset.family, text) for dataset in results.run.datasets for text in dataset.warnings)
+    return [f"Warning on {line}" for line in terms.grouped(warnings)]
+
+
+def copies_notice(results: Experiment) -> str:
+    counts = {dataset.family: dataset.copies_across for dataset in results.run.datasets if dataset.copies_across}
+    if not counts:
+        return ""
+    where = terms.listed((f"{counts[name]:,} in {name}" for name in sorted(counts, key=lambda n: -counts[n])), 4)
+    return (
+        f"Some test rows have a copy among their training rows ({where}), which flatters a method that memorises. "
+        "`duplicates: group` keeps copies on one side of every split."
+    )
+
+
+def left_out(scores: Scores) -> str:
+    """Which datasets and methods the means, ranks and tests do without. `missing_cells` says why."""
+    if not scores.methods:
+        return ""
+    sentences = []
+    if datasets := [name for name in scores.results.datasets if name not in scores.datasets]:
+        sentences.append(f"The means of {scores.title} leave out {terms.listed(datasets, 3)}, where some scores are missing.")
+    if methods := [method for method in scores.means if method not in scores.methods]:
+        verb = "has" if len(methods) == 1 else "have"
+        sentences.append(f"{terms.listed(methods, 3)} {verb} no mean {scores.title}, as some folds have no number.")
+    return " ".join(sentences)
+
+
+def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequence[str]) -> list[Bullets]:
+    """Each cause once, with the methods and datasets that it affects."""
+    stored = [metric for metric in metrics if metric in results.run.metrics]
+    lines = [_why_not_stored(results, metric) for metric in metrics if metric not in stored]
+    methods_by_cause: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for cell in results.planned_cells:
+        dataset, protocol, method = cell[0], cell[1], Pair(*cell[2:])
+        if protocol in protocols or not method.resamples:
+            name = f"{method} ({protocol})" if protocol == terms.BEFORE_SPLIT else str(method)
+            for cause in filter(
+                None, dict.fromkeys(why_undefined(results, cell, metric) for metric in stored)
+            ):
+                methods_by_cause[dataset, cause].append(name)
+    causes_by_methods: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
+    for dataset_and_cause, names in methods_by_cause.items():
+        causes_by_methods[tuple(names)].append(dataset_and_cause)
+    for methods, causes in causes_by_methods.items():
+        lines += [f"{terms.listed(methods, 6)} on {line}" for line in terms.grouped(causes)]
+    return [Bullets("Why some cells have no number (n/a)", list(map(Item, lines)))] if lines else []
+
+
+def data_notes(results: Experiment) -> Iterator[str]:
+    """What was decided for the user when the datasets were read, each kind of remark once."""
+    return terms.grouped(
+        (dataset.family, text) for dataset in results.run.datasets for text in dataset.notes
+    )
+
+
+def method_notes(results: Experiment) -> Iterator[str]:
+    """Each kind of note once for each method, with one example of its numbers."""
+    noted = results.scores.loc[results.scores["notes"] != "", ["dataset", "resampler", "classifier", "notes"]]
+    examples: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+    for dataset, resampler, classifier, notes in noted.drop_duplicates().itertuples(index=False):
+        for note in str(notes).split(" | "):
+            role, _, text = note.partition(": ")
+            label = resampler if role == "resampler" else classifier
+            examples[label].setdefault((dataset, terms.without_numbers(text)), text)
+    labels_by_line: dict[str, list[str]] = defaultdict(list)
+    for label, texts in examples.items():
+        for line in terms.grouped((dataset, text) for (dataset, _), text in texts.items()):
+            labels_by_line[line].append(label)
+    for line, labels in labels_by_line.items():
+        yield f"{terms.listed(labels, 3)} on {line}"

@@ -1,0 +1,209 @@
+"""Writes up one method's tests against its rivals and its own variants: by significance, or by Bayesian tests."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+
+from imbbench import terms
+from imbbench.analysis.document import Block, Entry, Score, Table, interval, number, p_value, paragraph, score
+from imbbench.analysis.stats.bayes import DEFAULT_ROPE, SURE, UNDECIDED
+from imbbench.analysis.stats.control import ControlComparison, Family, variant_tests
+from imbbench.analysis.stats.pairs import PairTest, votes_needed
+from imbbench.analysis.stats.scores import Scores, contenders, metric_bounds
+from imbbench.analysis.stats.significance import ALPHA
+from imbbench.analysis.views import words
+from imbbench.analysis.views.headline import ONE_SPLIT
+from imbbench.analysis.views.ranks import MOST_PAIRS_SHOWN, definitions, page, record
+from imbbench.analysis.views.tables import by_columns
+from imbbench.results.experiment import Pair
+
+NOTHING_TO_COMPARE = "No two of the methods have a number on the same dataset, so nothing can be compared."
+_OUTCOMES = {1: "better", -1: "worse", 0: "unclear"}
+_SIGNIFICANT = {"better": "significantly better than", "worse": "significantly worse than"}
+_PROBABLE = {
+    "better": "very probably better than",
+    "equivalent": "very probably equivalent in practice to",
+    "worse": "very probably worse than",
+}
+_MOST_NAMED = 6
+
+
+def control_title(comparison: ControlComparison) -> str:
+    scores = comparison.scores
+    where = words.over_what(scores) if scores.within_dataset else f"over {terms.counted(scores.voters.nunique(), scores.unit)}"
+    whom = "variants" if comparison.variants and not comparison.families else "rivals"
+    return f"{scores.results.name}: {comparison.label} against its {whom}, by {scores.title} {where}{words.protocol_suffix(scores)}"
+
+
+def name_in(family: Family, method: Pair) -> str:
+    """What tells a method from the others of its family."""
+    protocol = family.tests[0].scores.protocol
+    if not family.classifier:
+        return method.title(protocol)
+    if method.resamples:
+        return method.resampler
+    return "no resampling" if protocol == terms.IN_FOLD else "no resampling (in-fold)"
+
+
+def _subject(family: Family) -> str:
+    name = name_in(family, family.control)
+    return f"With {family.classifier}, {name}" if family.classifier else name
+
+
+def _title(family: Family) -> str:
+    scores = family.tests[0].scores
+    whom = "of its variants" if family.of_variants else "rival"
+    return f"{_subject(family)} against each {whom}, by {scores.title}{words.protocol_suffix(scores)}"
+
+
+def _findings(
+    families: Sequence[Family], result_of: Callable[[PairTest], str], relations: Mapping[str, str], doubt: str
+) -> list[Block]:
+    """A paragraph for each family. `doubt` is said of the methods with which none of the relations is shown."""
+    blocks: list[Block] = []
+    for family in families:
+        by_result: dict[str, list[str]] = {}
+        for test in family.tests:
+            by_result.setdefault(result_of(test) if result_of(test) in relations else "", []).append(name_in(family, test.other))
+        noun = "variants" if family.of_variants else "rivals"
+        named = {key: terms.joined(names) if len(names) <= _MOST_NAMED else f"{len(names)} {noun}" for key, names in by_result.items()}
+        if clauses := [f"{relation} {named[key]}" for key, relation in relations.items() if key in named]:
+            rest = f"It {doubt} {named['']}." if "" in named else ""
+            blocks += paragraph(f"{_subject(family)} is {', and '.join(clauses)}.", rest)
+        else:
+            blocks += paragraph(f"{_subject(family)} {doubt} {named['']}.")
+    return blocks
+
+
+def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str]:
+    """What limits the tests: those of significance or, given a rope, the Bayesian ones."""
+    scores, families = comparison.scores, [*comparison.families, *comparison.variants]
+    tests = [test for family in families for test in family.tests]
+    fewest = min((len(test.gains) for test in tests), default=0)
+    sentences = [words.votes_text(scores), ONE_SPLIT if any(math.isnan(test.p) for test in tests) else ""]
+    if rope is None and (sizes := [len(family.tests) for family in families if family.too_few]):
+        sentences.append(
+            f"There are too few {scores.unit}s for a significant result, whatever the scores: "
+            f"a test against {terms.counted(min(sizes), 'method')} needs {votes_needed(min(sizes))}."
+        )
+    if rope is not None and not scores.within_dataset and 0 < fewest < votes_needed(1):
+        sentences.append(
+            f"With only {terms.counted(fewest, scores.unit)}, these probabilities are too sure of themselves. "
+            "--dataset NAME tests within one dataset."
+        )
+    if rope == DEFAULT_ROPE and math.isinf(metric_bounds(scores.metric)[1]):
+        sentences.append(
+            f"{scores.title} has no fixed scale, so check that {rope:g} is the largest difference that does not "
+            "matter to you. --rope sets another."
+        )
+    if comparison.unmet:
+        sentences.append(
+            f"{terms.listed(comparison.unmet)} {'are' if comparison.unmet[1:] else 'is'} left out, as {comparison.label} "
+            f"did not run with the same classifier. --control '{families[0].control if families else comparison.label}' "
+            "meets every method."
+        )
+    if scores.matrix[list({str(each) for test in tests for each in (test.method, test.other)})].isna().any(axis=None):
+        sentences.append("Each test leaves out the datasets on which either method has no number.")
+    return list(filter(None, sentences))
+
+
+def control_blocks(comparison: ControlComparison) -> list[Block]:
+    scores, families = comparison.scores, [*comparison.families, *comparison.variants]
+    findings = _findings(families, lambda test: _OUTCOMES[test.outcome], _SIGNIFICANT, "does not differ significantly from")
+    body = [*findings, *paragraph(*doubts(comparison)), *map(family_table, families), *paragraph(_gains_defined(scores, comparison.label))]
+    return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
+
+
+def variant_blocks(scores: Scores) -> list[Block]:
+    """Each method that has variants or sweep values of its own, against them."""
+    if not scores.direction or scores.pooled:
+        return []
+    results, rivals = scores.results, contenders(scores.results)
+    parents = {results.roles[method].parent for method in results.methods if method not in rivals}
+    tests = {method: variant_tests(scores, method) for method in results.methods if method in parents}
+    tables = [family_table(Family(method, None, each, of_variants=True)) for method, each in tests.items() if each]
+    return [*tables, *paragraph(_gains_defined(scores, "the method itself"))] if tables else []
+
+
+def gain_entry(test: PairTest) -> Score:
+    # Gains are smaller than scores, so a score's three decimals become four.
+    spec = words.value_format(test.scores.results, test.scores.metric).replace(".3f", ".4f")
+    estimate, low, high = test.effect
+    return replace(score(estimate, spec=f"+{spec}"), interval=interval(low, high, spec))
+
+
+def family_table(family: Family) -> Table:
+    """The control's own mean comes first."""
+    tests, scores = family.tests, family.tests[0].scores
+    methods, spec = [family.control, *(test.other for test in tests)], words.value_format(scores.results, scores.metric)
+    columns: list[tuple[str, Sequence[Entry]]] = [
+        ("method", [name_in(family, method) for method in methods]),
+        (f"mean\n{scores.title}", [score(scores.mean(method).estimate, spec=spec) for method in methods]),
+        *([] if scores.within_dataset else [("W/T/L", ["", *map(record, tests)])]),
+        ("gain (interval)", ["", *map(gain_entry, tests)]),
+        ("Holm's p", ["", *(p_value(test.p_adjusted) for test in tests)]),
+        ("result", ["", *(_OUTCOMES[test.outcome] for test in tests)]),
+    ]
+    notes = _gains_defined(scores, name_in(family, family.control)), words.votes_text(scores), definitions(scores)
+    return by_columns(_title(family), columns, caption=" ".join(notes))
+
+
+def _gains_defined(scores: Scores, label: str) -> str:
+    gain = f"The gain is how much {'higher' if scores.direction > 0 else 'lower'} {scores.title} is with {label}"
+    typical = (
+        f" on a typical {scores.unit} (the Hodges–Lehmann estimate), and W/T/L counts the {scores.unit}s on which "
+        "it wins, ties and loses."
+    )
+    return (
+        f"{gain}{', on average.' if scores.within_dataset else typical} Each p is from "
+        f"{words.pair_test_title(scores)}, two-sided, with Holm's correction over the rows of its table. The 95% "
+        f"interval is widened by the same correction, so it excludes 0 where p is below {ALPHA}."
+    )
+
+
+def bayes_test_title(scores: Scores) -> str:
+    return f"Bayesian {'correlated t-test' if scores.within_dataset else 'signed-rank test'}"
+
+
+def probability(p: float) -> str:
+    """Never rounded to certainty, which a posterior does not give."""
+    return "<0.001" if p < 0.001 else ">0.999" if p > 0.999 else number(p)
+
+
+def bayes_blocks(comparison: ControlComparison, rope: float) -> list[Block]:
+    scores, families = comparison.scores, [*comparison.families, *comparison.variants]
+    shown, n_pairs = families[:1] if comparison.all_pairs else families, sum(len(each.tests) for each in families)
+    findings = _findings(shown, lambda test: test.posterior(rope).decision, _PROBABLE, f"is {UNDECIDED} against")
+    is_whole = comparison.all_pairs and n_pairs <= MOST_PAIRS_SHOWN
+    tables = [bayes_table(group, rope) for group in ([families] if is_whole else [[each] for each in shown]) if group]
+    more = f"--format csv lists all {n_pairs:,} pairs." if comparison.all_pairs and not is_whole else ""
+    body = [*findings, *paragraph(*doubts(comparison, rope)), *tables, *paragraph(_probabilities_defined(scores, rope), more)]
+    return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
+
+
+def bayes_table(families: Sequence[Family], rope: float) -> Table:
+    scores, labels = families[0].tests[0].scores, ["method", "other"] if families[1:] else ["other"]
+    rows: list[list[Entry]] = [
+        [
+            *[name_in(family, test.method), name_in(family, test.other)][-len(labels) :],
+            replace(gain_entry(test), interval="") if scores.within_dataset else record(test),
+            *(Score(probability(p), value=p) for p in test.posterior(rope)),
+            test.posterior(rope).decision,
+        ]
+        for family in families
+        for test in family.tests
+    ]
+    header = [*labels, "mean gain" if scores.within_dataset else "W/T/L", "P(better)", "P(equiv.)", "P(worse)", "result"]
+    title = f"All pairs by {scores.title}{words.protocol_suffix(scores)}" if families[1:] else _title(families[0])
+    caption = " ".join([_probabilities_defined(scores, rope), words.votes_text(scores), definitions(scores)])
+    return Table(title, header, rows, len(labels), caption=caption)
+
+
+def _probabilities_defined(scores: Scores, rope: float) -> str:
+    claim = f"{scores.title} is {'higher' if scores.direction > 0 else 'lower'} with the first method by more than {rope:g}"
+    meaning = f"this is the likeliest of the three outcomes on other such {scores.unit}s: {claim}"
+    return (
+        f"The probabilities are from the {bayes_test_title(scores)} of Benavoli et al. (2017). Differences within "
+        f"{rope:g} (the rope) count as equivalent in practice. P(better) is the probability that "
+        f"{f'the mean {claim}' if scores.within_dataset else meaning}. A result needs a probability of {SURE:.0%}."
+    )

@@ -1,0 +1,95 @@
+"""The answers as DataFrames, for CSV and for Python."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+
+from imbbench.analysis.stats.bayes import Probabilities
+from imbbench.analysis.stats.cells import CellMean, estimate
+from imbbench.analysis.stats.control import ControlComparison
+from imbbench.analysis.stats.pairs import PairTest
+from imbbench.analysis.stats.ranking import Ranking
+from imbbench.results.experiment import Experiment, cell_name
+
+TIDY_COLUMNS = ["experiment", "dataset", "protocol", "resampler", "classifier", "metric", *CellMean._fields]
+_PAIR = ["experiment", "protocol", "metric", "test", "unit", "votes", "method", "other"]
+_RECORD = ["wins", "ties", "losses"]
+_TEST = ["r_plus", "r_minus", "p", "p_adjusted", "different"]
+_GAIN = ["gain", "gain_low", "gain_high"]
+_ELO = ["elo", "elo_low", "elo_high"]
+
+
+def tidy(results: Experiment, metrics: Sequence[str], protocols: Sequence[str], pooled: bool = False) -> pd.DataFrame:
+    """A row for each cell and metric."""
+    rows = [
+        (results.name, dataset, protocol, *method, metric, *estimate(results, cell, metric, pooled))
+        for dataset in results.datasets
+        for protocol in protocols
+        for method in results.methods
+        if (cell := cell_name(dataset, protocol, method)) in results.planned_cells
+        for metric in metrics
+    ]
+    return results.with_factors(pd.DataFrame(rows, columns=TIDY_COLUMNS))
+
+
+def rank_frame(ranking: Ranking) -> pd.DataFrame:
+    """A row for each method, best mean first. The test is the leader's against it."""
+    scores, rows = ranking.scores, []
+    for method, mean in scores.means.items():
+        row = {"method": method.title(scores.protocol), "mean_rank": ranking.mean_ranks.get(method)}
+        row |= dict(zip(("mean", "low", "high", *_ELO), (*mean, *ranking.elo.get(method, ())), strict=False))
+        if scores.leader and method in scores.ordered[1:]:
+            test = ranking.between(scores.leader, method)
+            row |= {"p_adjusted": test.p_adjusted, "different": test.is_significant}
+        rows.append({"different": False} | row)
+    return pd.DataFrame(rows, columns=["method", "mean", "low", "high", "mean_rank", *_ELO, "p_adjusted", "different"])
+
+
+def _pair_row(test: PairTest, name: str = "wilcoxon") -> dict[str, Any]:
+    scores = test.scores
+    name = "corrected-t" if scores.within_dataset else name
+    context = scores.results.name, scores.protocol, scores.metric, name, scores.unit, len(test.gains)
+    row = dict(zip(_PAIR, (*context, test.method.title(scores.protocol), test.other.title(scores.protocol)), strict=True))
+    row |= {key: value for key, value in test.wilcoxon._asdict().items() if key in _RECORD or not scores.within_dataset}
+    return row | {"p": test.p, "p_adjusted": test.p_adjusted, "different": test.is_significant}
+
+
+def pairs_frame(ranking: Ranking) -> pd.DataFrame:
+    """A row for each pair of methods."""
+    ranks, ratings = ["mean_rank", "other_mean_rank"], [*_ELO, *(f"other_{name}" for name in _ELO)]
+    rows = [
+        _pair_row(test, ranking.test)
+        | dict(zip(ranks, (ranking.mean_ranks[test.method], ranking.mean_ranks[test.other]), strict=True))
+        | dict(zip(ratings, (*ranking.elo.get(test.method, ()), *ranking.elo.get(test.other, ())), strict=False))
+        for test in ranking.pairs
+    ]
+    return pd.DataFrame(rows, columns=[*_PAIR, *ranks, *_RECORD, *_TEST, *ratings])
+
+
+def control_frame(comparison: ControlComparison) -> pd.DataFrame:
+    """A row for each rival, and then for each variant."""
+    rows = []
+    for family in (*comparison.families, *comparison.variants):
+        for test in family.tests:
+            outcomes = list(map(test.outcome_on, test.scores.results.datasets))
+            row = _pair_row(test) | dict(zip(_GAIN, test.effect, strict=True))
+            row |= {} if test.scores.within_dataset else {"rank_biserial": test.rank_biserial}
+            row |= {"datasets_better": outcomes.count(1), "datasets_worse": outcomes.count(-1)}
+            rows.append(row | {"is_variant": family.of_variants})
+    more = ["rank_biserial", "datasets_better", "datasets_worse", "is_variant"]
+    return pd.DataFrame(rows, columns=[*_PAIR, *_RECORD, *_TEST, *_GAIN, *more])
+
+
+def bayes_frame(comparison: ControlComparison, rope: float) -> pd.DataFrame:
+    """A row for each pair."""
+    columns = ["rope", *(f"p_{word}" for word in Probabilities._fields), "decision"]
+    name = "bayes-correlated-t" if comparison.scores.within_dataset else "bayes-signed-rank"
+    rows = [
+        _pair_row(test)
+        | dict(zip(columns, (rope, *test.posterior(rope), test.posterior(rope).decision), strict=True))
+        | {"test": name}
+        for family in (*comparison.families, *comparison.variants)
+        for test in family.tests
+    ]
+    return pd.DataFrame(rows, columns=[*_PAIR, *_RECORD, *columns])

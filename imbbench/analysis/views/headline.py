@@ -1,0 +1,85 @@
+"""An experiment's answer in plain sentences: what was compared, what leads, and how sure that is."""
+
+import math
+
+from imbbench import terms
+from imbbench.analysis.document import Paragraph, paragraph
+from imbbench.analysis.stats.pairs import votes_needed
+from imbbench.analysis.stats.ranking import Ranking, rank
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views import words
+from imbbench.analysis.views.caveats import left_out, why_undefined
+from imbbench.results.experiment import Experiment, Pair, cell_name
+
+ONE_SPLIT = "One split cannot tell whether a difference is more than chance."
+
+
+def answer(scores: Scores, test: str = "wilcoxon") -> list[Paragraph]:
+    """The headline, and then what it rests on. Nothing for a metric that names no winner."""
+    if not scores.direction or scores.metric not in scores.results.run.metrics:
+        return []
+    basis = what_was_compared(scores.results), words.votes_text(scores), left_out(scores)
+    return [*paragraph(headline(scores, test)), *paragraph(*basis)]
+
+
+def what_was_compared(results: Experiment) -> str:
+    names, n_methods = list(results.datasets), len(results.methods)
+    what = "One method was scored" if n_methods == 1 else f"{n_methods} methods were compared"
+    where = names[0] if len(names) == 1 else f"{len(names)} datasets"
+    return f"{what} on {where}, using {words.describe_design(results)}."
+
+
+def headline(scores: Scores, test: str = "wilcoxon") -> str:
+    """The protocol is named only if the experiment has a leaking one, which the page must then define."""
+    if scores.leader is None:
+        return leader_text(scores)
+    sentences = [leader_text(scores, with_interval=True)]
+    # Pooled counts leave no paired splits to test.
+    if scores.ordered[1:] and not scores.pooled:
+        leader, second = scores.ordered[:2]
+        is_tie = round(scores.mean(leader).estimate - scores.mean(second).estimate, 12) == 0
+        next_best = f"{second} ties with it." if is_tie else f"The next is {second}, with {words.mean_text(scores, second)}."
+        sentences += [next_best, how_sure(rank(scores, test), leader)]
+    return " ".join(sentences)
+
+
+def leader_text(scores: Scores, with_interval: bool = False) -> str:
+    results, what = scores.results, f"mean {scores.title}"
+    if scores.leader is None:
+        cell = cell_name(results.run.datasets[0].name, scores.protocol, results.methods[0])
+        reason = why_undefined(results, cell, scores.metric) or "neither more nor less of it is better"
+        return f"No method has a best {what}: {reason.rstrip('.')}."
+    if words.has_leaking_cells(results):
+        is_fair = scores.protocol == terms.IN_FOLD
+        what = f"leak-free {what}" if is_fair else f"{what} {terms.PROTOCOL_TITLES[scores.protocol]}"
+    value = words.mean_text(scores, scores.leader, with_interval)
+    if len(scores.methods) == 1:
+        return f"{scores.leader} has a {what} of {value}."
+    return f"{scores.leader} has the {'best' if scores.direction > 0 else 'lowest'} {what}, {value}."
+
+
+def how_sure(ranking: Ranking, method: Pair) -> str:
+    """The method was picked after the scores were seen, so the correction covers every pair of methods."""
+    scores, tests = ranking.scores, ranking.against_rivals(method)
+    if any(math.isnan(test.p) for test in tests):
+        return ONE_SPLIT
+    if ranking.too_few:
+        needed = "" if ranking.critical_difference else f"; that takes {votes_needed(len(ranking.pairs))}"
+        return (
+            f"With {terms.counted(ranking.n_votes, scores.unit)}, no difference among {len(scores.methods)} methods "
+            f"can be told from chance{needed}."
+        )
+    ahead, unclear, behind = ([test.other for test in tests if test.outcome == outcome] for outcome in (1, 0, -1))
+    everyone = str(tests[0].other) if len(tests) == 1 else f"each of its {len(tests)} rivals"
+    if len(unclear) == len(tests):
+        return f"The difference between {method} and {everyone} could be chance."
+    if len(ahead) == len(tests):
+        return f"{method} is significantly better than {everyone}."
+    sentences = []
+    if ahead:
+        others = unclear[0] if len(unclear) == 1 else f"{len(unclear)} others"
+        rest = f", but its difference from {others} could be chance" if unclear else ""
+        sentences.append(f"{method} is significantly better than {len(ahead)} of its {len(tests)} rivals{rest}.")
+    if behind:
+        sentences.append(f"Yet {method} loses to {terms.listed(behind, 3)} on most {scores.unit}s, and that is significant.")
+    return " ".join(sentences)

@@ -1,0 +1,164 @@
+"""The phrases that several views share: for numbers, splits, votes, classes and metrics."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from imbbench import terms
+from imbbench.analysis.document import interval, number
+from imbbench.analysis.stats.scores import Scores, metric_bounds
+from imbbench.results.experiment import Experiment, Pair
+from imbbench.results.record import StoredDataset
+
+_FORMULAS = {
+    "gmean": "G-mean is the K-th root of the product of the K classes' recalls, so it is 0 if a class is never found.",
+    "auc": "AUC is Hand and Till's mean over all pairs of classes.",
+    "brier": "Brier is summed over the classes, so it runs from 0 to 2.",
+}
+_DECOMPOSITIONS = {
+    "ovo": "one problem for each pair of classes (ovo)",
+    "ovr": "one problem for each class against the rest (ovr)",
+}
+
+
+def value_format(results: Experiment, metric: str) -> str:
+    """Three decimals. A metric with no fixed scale, such as a cost, gets three or four significant digits."""
+    if metric not in results.run.metrics or math.isfinite(metric_bounds(metric)[1]):
+        return ".3f"
+    sizes = results.scores[metric].abs()
+    sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+    if sizes.empty:
+        return ".3f"
+    power = math.floor(math.log10(sizes.median()))
+    if not -6 <= power <= 9:
+        return ".2e"
+    return f",.{max(0, 3 - power) if power >= 0 else 2 - power}f"
+
+
+def mean_text(scores: Scores, method: Pair, with_interval: bool = False) -> str:
+    (mean, low, high), spec = scores.mean(method), value_format(scores.results, scores.metric)
+    ends = interval(low, high, spec) if with_interval else ""
+    return number(mean, spec) + (f" (95% interval {ends})" if ends else "")
+
+
+def describe_design(results: Experiment, datasets: Iterable[str] | None = None) -> str:
+    """How these datasets, or all, were really split, as a phrase that can follow "The scores come from"."""
+    names_by_design: dict[str, list[str]] = defaultdict(list)
+    for name in results.datasets if datasets is None else datasets:
+        dataset = results.datasets[name]
+        together = [f"rows of the same '{dataset.groups}'"] if dataset.groups else []
+        together += ["copies of a row"] if dataset.copies == "group" else []
+        kept = f", with {terms.joined(together)} kept together" if together else ""
+        names_by_design[_split(dataset) + kept].append(name)
+    if len(names_by_design) == 1:
+        return next(iter(names_by_design))
+    return "; and ".join(f"{design} (for {terms.listed(names, 3)})" for design, names in names_by_design.items())
+
+
+def _split(dataset: StoredDataset) -> str:
+    if dataset.split == "test-file":
+        return "the given test file"
+    if dataset.split == "partitions":
+        return f"the {terms.counted(dataset.folds, 'given partition')}"
+    if dataset.split == "time":
+        if dataset.holdout:
+            return f"a test on the latest {dataset.holdout:.0%} of rows by '{dataset.time}'"
+        return f"tests on {dataset.folds} successive periods of '{dataset.time}', each trained on earlier rows"
+    repeated = f", repeated {dataset.repeats} times" if dataset.repeats > 1 else ""
+    if dataset.holdout:
+        return f"a stratified hold-out of {dataset.holdout:.0%}{repeated}"
+    return f"stratified {dataset.folds}-fold cross-validation{repeated}"
+
+
+def has_leaking_cells(results: Experiment) -> bool:
+    """Whether anything was resampled before-split. If not, the output leaves the protocols unnamed."""
+    return terms.BEFORE_SPLIT in results.protocols and any(method.resamples for method in results.methods)
+
+
+def protocol_suffix(scores: Scores) -> str:
+    return f", {terms.PROTOCOL_TITLES[scores.protocol]}" if has_leaking_cells(scores.results) else ""
+
+
+def over_what(scores: Scores) -> str:
+    """Such as "over 26 sources", or "on pima"."""
+    if scores.within_dataset:
+        return f"on {scores.results.run.datasets[0].name}"
+    return f"over {terms.counted(len(scores.votes), scores.unit)}"
+
+
+def votes_text(scores: Scores) -> str:
+    """Says what has a vote, where that makes a difference or the user chose it."""
+    n_datasets, n_sources = len(scores.voters), len({each.source for each in scores.results.run.datasets})
+    if n_sources == n_datasets:
+        return "Each dataset has one vote." if scores.by_dataset and n_datasets > 1 else ""
+    cut = f"The datasets are cut from {terms.counted(n_sources, 'source')}"
+    if scores.by_dataset:
+        return f"Each dataset has one vote. {cut} and are not independent, so intervals and tests overstate the evidence."
+    return f"{cut}, and each source has one vote."
+
+
+def interval_basis(scores: Scores) -> str:
+    """A sentence that says what the interval of a method's mean covers."""
+    if not scores.within_dataset:
+        return f"The 95% intervals come from the spread between {scores.unit}s." if len(scores.votes) > 1 else ""
+    if scores.results.run.datasets[0].split == "test-file":
+        return "The 95% intervals come from drawing the test rows again at random (the bootstrap)."
+    return "The 95% intervals come from the spread between splits, widened because splits share training rows."
+
+
+def pair_test_title(scores: Scores) -> str:
+    if not scores.within_dataset:
+        return "Wilcoxon's signed-rank test"
+    if scores.results.run.datasets[0].split == "test-file":
+        return "a paired bootstrap test"
+    return "Nadeau and Bengio's corrected t-test"
+
+
+def multi_class(results: Experiment, names: Iterable[str] | None = None) -> list[StoredDataset]:
+    """Those of these datasets, or of all, that have more than two classes."""
+    datasets = (results.datasets[name] for name in (results.datasets if names is None else names))
+    return [dataset for dataset in datasets if len(dataset.classes) > 2]
+
+
+def is_all_multi_class(results: Experiment, names: Sequence[str] | None = None) -> bool:
+    return len(multi_class(results, names)) == len(results.datasets if names is None else names)
+
+
+def dataset_title(dataset: StoredDataset) -> str:
+    """Its name, and how imbalanced it is."""
+    if len(dataset.classes) == 2:
+        return f"{dataset.name}: {dataset.positives:,} of {dataset.rows:,} rows are '{dataset.positive}'"
+    sizes = dataset.class_sizes
+    return (
+        f"{dataset.name}: {dataset.rows:,} rows in {len(sizes)} classes, "
+        f"the largest with {max(sizes):,} and the smallest with {min(sizes):,}"
+    )
+
+
+def metric_defined(results: Experiment, metric: str) -> str:
+    """What the metric means on this experiment's classes. It is empty for a user's own metric."""
+    for_two, for_several = results.metrics[metric].meaning, results.metrics[metric].meaning_for_several
+    if not (multi_class(results) and for_several):
+        return for_two
+    return for_several if is_all_multi_class(results) else f"{for_two} With more than two classes, {for_several}"
+
+
+def multi_class_caption(results: Experiment, metrics: Sequence[str], names: Sequence[str] | None = None) -> str:
+    """How these metrics and the methods extend to more than two classes. It is empty if no dataset has more."""
+    if not (datasets := [dataset.name for dataset in multi_class(results, names)]):
+        return ""
+    sentences = [_FORMULAS[metric] for metric in metrics if metric in _FORMULAS]
+    if macro := [results.metrics[metric].title for metric in metrics if results.metrics[metric].is_macro]:
+        kind = "is a macro mean" if len(macro) == 1 else "are macro means"
+        sentences.insert(0, f"{terms.joined(macro)} {kind}: each class is scored against the rest, and all count equally.")
+    for way, description in _DECOMPOSITIONS.items():
+        if labels := [label for label, each in results.run.classifiers.items() if each.decompose == way]:
+            subject = "The classifier {} was" if len(labels) == 1 else "The classifiers {} were"
+            sentences.append(f"{subject.format(terms.listed(labels, 10))} decomposed into {description}.")
+    if sentences and not is_all_multi_class(results, names):
+        which = terms.listed(datasets, 3) if len(datasets) > 3 else terms.joined(datasets)
+        verb = "has" if len(datasets) == 1 else "have"
+        sentences.insert(0, f"The following holds for {which}, which {verb} more than two classes.")
+    return " ".join(sentences)
