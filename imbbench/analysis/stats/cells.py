@@ -32,7 +32,11 @@ def estimate(results: Experiment, cell: CellName, metric: str, pooled: bool = Fa
 
 
 def mean_matrix(
-    results: Experiment, metric: str, protocol: str, methods: Sequence[Pair] | None = None, pooled: bool = False
+    results: Experiment,
+    metric: str,
+    protocol: str,
+    methods: Sequence[Pair] | None = None,
+    pooled: bool = False,
 ) -> pd.DataFrame:
     """Datasets × methods, with a column for each method's name."""
 
@@ -40,7 +44,9 @@ def mean_matrix(
         return estimate(results, cell, metric, pooled).mean if pooled else results.values(cell, metric).mean()
 
     methods = results.methods if methods is None else methods
-    means = [[mean(cell_name(dataset, protocol, method)) for method in methods] for dataset in results.datasets]
+    means = [
+        [mean(cell_name(dataset, protocol, method)) for method in methods] for dataset in results.datasets
+    ]
     return pd.DataFrame(means, index=list(results.datasets), columns=list(map(str, methods)))
 
 
@@ -60,7 +66,9 @@ def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
 
 def split_mean(results: Experiment, dataset: str, values: np.ndarray) -> Uncertain:
     """The mean of a value for each of the dataset's splits."""
-    return corrected_mean(values, results.test_over_training(dataset), results.datasets[dataset].distinct_splits)
+    return corrected_mean(
+        values, results.test_over_training(dataset), results.datasets[dataset].distinct_splits
+    )
 
 
 def difference_on(

@@ -63,18 +63,24 @@ def compare_all(scores: Scores) -> ControlComparison:
     require_direction(scores.results, scores.metric)
     methods = list(scores.means)
     if len(methods) < 2:
-        raise NothingToCompare(f"{scores.results.name} has only the method {methods[0]}, so nothing can be compared.")
+        raise NothingToCompare(
+            f"{scores.results.name} has only the method {methods[0]}, so nothing can be compared."
+        )
     families = [
         Family(method, None, tests)
         for position, method in enumerate(methods, 1)
         if (tests := pair_tests(scores, ((method, other) for other in methods[position:])))
     ]
-    return ControlComparison(scores, str(families[0].control if families else methods[0]), families, [], [], True)
+    return ControlComparison(
+        scores, str(families[0].control if families else methods[0]), families, [], [], True
+    )
 
 
 def variants_of(results: Experiment, method: Pair) -> list[Pair]:
     """The other variants and sweep values of the same method."""
-    return [each for each in results.methods if each != method and results.family(each) == results.family(method)]
+    return [
+        each for each in results.methods if each != method and results.family(each) == results.family(method)
+    ]
 
 
 def variant_tests(scores: Scores, method: Pair) -> list[PairTest]:
@@ -92,7 +98,8 @@ def control_families(results: Experiment, label: str) -> dict[Pair, list[Pair]]:
         control: [
             each
             for each in contenders(results)
-            if results.family(each) != results.family(control) and (named or each.classifier == control.classifier)
+            if results.family(each) != results.family(control)
+            and (named or each.classifier == control.classifier)
         ]
         for control in named or [method for method in results.methods if method.resampler == label]
     }
@@ -118,7 +125,9 @@ def _why_unknown(results: Experiment, label: str) -> str:
     resamplers, classifiers = results.run.resamplers, results.run.classifiers
     swept = [name for name, part in resamplers.items() if part.family == label]
     candidates = swept or [
-        str(method) for method in results.methods if label in (method.classifier, classifiers[method.classifier].family)
+        str(method)
+        for method in results.methods
+        if label in (method.classifier, classifiers[method.classifier].family)
     ]
     if candidates:
         return f"name one method in full: {terms.listed(f'{name!r}' for name in candidates)}."

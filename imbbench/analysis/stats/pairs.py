@@ -35,7 +35,9 @@ class PairTest:
 
     def gain_on(self, dataset: str) -> Uncertain:
         scores = self.scores
-        difference = difference_on(scores.results, dataset, self.method, self.other, scores.metric, scores.protocol)
+        difference = difference_on(
+            scores.results, dataset, self.method, self.other, scores.metric, scores.protocol
+        )
         return difference._replace(mean=scores.direction * difference.mean)
 
     @cached_property
@@ -99,7 +101,9 @@ def pair_tests(
 def with_holm(tests: list[PairTest], n_lost: int = 0) -> list[PairTest]:
     """Tests that were planned and could not be made still count, so that a failure helps no other pair."""
     p_values = [*(test.p for test in tests), *[1.0] * n_lost]
-    for test, p, alpha in zip(tests, significance.holm(p_values), significance.holm_levels(p_values), strict=False):
+    for test, p, alpha in zip(
+        tests, significance.holm(p_values), significance.holm_levels(p_values), strict=False
+    ):
         test.p_adjusted, test.alpha, test.is_significant = float(p), float(alpha), bool(p < ALPHA)
     return tests
 

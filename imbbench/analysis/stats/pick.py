@@ -39,8 +39,14 @@ def resampling_tests(scores: Scores) -> list[ResamplingTest]:
     results = scores.results
     resampled = {each.pair: each.parent for each in results.run.methods if each.remedy == "resampling"}
     planned = [
-        ResamplingTest(method, baseline, asked, is_fair, next(iter(pair_tests(asked, [(method, baseline)])), None))
-        for asked, is_fair, is_tuned in ((scores.by("auc"), True, False), (scores, False, False), (scores, True, True))
+        ResamplingTest(
+            method, baseline, asked, is_fair, next(iter(pair_tests(asked, [(method, baseline)])), None)
+        )
+        for asked, is_fair, is_tuned in (
+            (scores.by("auc"), True, False),
+            (scores, False, False),
+            (scores, True, True),
+        )
         for method, parent in resampled.items()
         if (baseline := results.remedied(parent, "threshold") if is_tuned else parent)
     ]

@@ -89,7 +89,9 @@ class Ranking:
         """A plain random forest, which is the usual yardstick."""
         parts = self.scores.results.run.classifiers
         plain = ((method, parts[method.classifier]) for method in self.scores.methods if not method.resamples)
-        forests = (method for method, part in plain if part.name == part.family == "random-forest" and not part.swept)
+        forests = (
+            method for method, part in plain if part.name == part.family == "random-forest" and not part.swept
+        )
         return next(forests, None)
 
     @cached_property

@@ -154,7 +154,9 @@ class Uncertain(NamedTuple):
         return Effect(self.mean, self.mean - self.margin(alpha), self.mean + self.margin(alpha))
 
 
-def corrected_mean(per_split: np.ndarray, test_over_training: float, n_distinct: int | None = None) -> Uncertain:
+def corrected_mean(
+    per_split: np.ndarray, test_over_training: float, n_distinct: int | None = None
+) -> Uncertain:
     """Nadeau and Bengio's correction widens the error, because the splits share training rows.
 
     A split that comes up again adds no evidence, so only `n_distinct` of them count.

@@ -6,7 +6,18 @@ import shlex
 import numpy as np
 
 from imbbench import terms
-from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, interval, number, p_value, paragraph, score
+from imbbench.analysis.document import (
+    Block,
+    Entry,
+    Heading,
+    Paragraph,
+    Table,
+    interval,
+    number,
+    p_value,
+    paragraph,
+    score,
+)
 from imbbench.analysis.stats.cells import chosen_thresholds, class_scores, repeat_counts, sets_threshold
 from imbbench.analysis.stats.pick import ResamplingTest, pick_method, resampling_tests
 from imbbench.analysis.stats.ranking import rank
@@ -34,7 +45,6 @@ _RESAMPLERS = {
 }
 
 
-
 def is_comparison(results: Experiment) -> bool:
     """Its pairs were fixed before the run, so a later selection among them is not judged."""
     is_whole = not results.whole and len(results.datasets) == 1 and terms.IN_FOLD in results.protocols
@@ -48,8 +58,20 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     scores, heading = Scores.of(results), Heading("Which method should I use?")
     resampling = Paragraph(f"Did resampling help? {resampling_answer(scores)}")
     if (pick := pick_method(scores)) is None:
-        return [heading, Paragraph("No method can be recommended, as none has a score on every split."), resampling]
-    command = ["imbbench", "fit", results.config_source, "--method", str(pick), "--out", f"{results.name}.skops"]
+        return [
+            heading,
+            Paragraph("No method can be recommended, as none has a score on every split."),
+            resampling,
+        ]
+    command = [
+        "imbbench",
+        "fit",
+        results.config_source,
+        "--method",
+        str(pick),
+        "--out",
+        f"{results.name}.skops",
+    ]
     rows = "all the training rows" if results.run.datasets[0].split == "test-file" else "all the rows"
     return [
         heading,
@@ -68,7 +90,10 @@ def comparison_blocks(results: Experiment) -> list[Block]:
     heading, *verdict = verdict_blocks(results)
     defined = [words.metric_defined(results, metric) for metric in ("recall", "precision", "auc")]
     if words.multi_class(results):
-        defined += [CLASS_SCORES_DEFINED, 'With several classes, "threshold" stands for a tuned weight for each class.']
+        defined += [
+            CLASS_SCORES_DEFINED,
+            'With several classes, "threshold" stands for a tuned weight for each class.',
+        ]
     more = f"`imbbench table {shlex.quote(str(results.folder))} --all` adds the other metrics and each test of resampling."
     design = f"The scores come from {words.describe_design(results)}."
     return [
@@ -86,14 +111,21 @@ def _what_is_tuned(results: Experiment) -> str:
 
 
 def _described(results: Experiment, method: Pair) -> str:
-    name, noun = results.run.classifiers[method.classifier].name, "classes" if words.multi_class(results) else "class"
+    name, noun = (
+        results.run.classifiers[method.classifier].name,
+        "classes" if words.multi_class(results) else "class",
+    )
     learner = _LEARNERS.get(name, name.replace("-", " "))
     if method.resamples:
         how = _RESAMPLERS.get(results.run.resamplers[method.resampler].name)
         return f"{learner} {how.format(noun) if how else f'after {method.resampler}'}"
     if sets_threshold(results, method):
         return f"{learner} with {_what_is_tuned(results)}"
-    return f"{learner} with more weight on the rare {noun}" if results.roles[method].remedy == "weights" else learner
+    return (
+        f"{learner} with more weight on the rare {noun}"
+        if results.roles[method].remedy == "weights"
+        else learner
+    )
 
 
 def _recommendation(scores: Scores, pick: Pair) -> str:
@@ -103,9 +135,15 @@ def _recommendation(scores: Scores, pick: Pair) -> str:
         prices = "at the config's prices"
         if not words.multi_class(results):
             prices = f"where a miss costs {costs['fn']:,g} and a false alarm {costs['fp']:,g}"
-        sentences += [f"Its errors cost {value} for each row on average, {prices}.", _without_a_model(results, pick)]
+        sentences += [
+            f"Its errors cost {value} for each row on average, {prices}.",
+            _without_a_model(results, pick),
+        ]
     else:
-        sentences += [f"Its {scores.title} is {value}, where 1 is perfect.", words.metric_defined(results, scores.metric)]
+        sentences += [
+            f"Its {scores.title} is {value}, where 1 is perfect.",
+            words.metric_defined(results, scores.metric),
+        ]
     auc = scores.by("auc")
     sentences.append(f"Its AUC is {words.mean_text(auc, pick, with_interval=True)}.")
     if any(end <= _CHANCE_AUC for end in auc.mean(pick)):
@@ -149,7 +187,9 @@ def _table(scores: Scores, pick: Pair) -> Table:
     ]
     title = f"{words.dataset_title(scores.results.run.datasets[0])}. The methods, by {scores.title}"
     caption = f"The scores come from {words.describe_design(scores.results)}. {words.interval_basis(scores)}"
-    return Table(title, ["method", scores.title, "95% interval", "recall", "precision", "AUC"], rows, caption=caption)
+    return Table(
+        title, ["method", scores.title, "95% interval", "recall", "precision", "AUC"], rows, caption=caption
+    )
 
 
 def _without_a_model(results: Experiment, method: Pair) -> str:
@@ -257,21 +297,31 @@ def resampling_answer(scores: Scores) -> str:
         return "We cannot tell, as the methods that it needs have no scores."
     if all(math.isnan(test.p) for _, test in fair):
         return "We cannot tell, as one split cannot tell a gain from chance."
-    helped, unclear, hurt = ([each for each, test in fair if test.outcome == outcome] for outcome in (1, 0, -1))
+    helped, unclear, hurt = (
+        [each for each, test in fair if test.outcome == outcome] for outcome in (1, 0, -1)
+    )
     if helped:
         methods = terms.joined(dict.fromkeys(each.resampled for each in helped))
         tuned = f" against {_what_is_tuned(results)}"
-        measures = (each.scores.title + (tuned if sets_threshold(results, each.baseline) else "") for each in helped)
+        measures = (
+            each.scores.title + (tuned if sets_threshold(results, each.baseline) else "") for each in helped
+        )
         return (
             f"Yes: resampling helped for {methods}, in {terms.joined(dict.fromkeys(measures))}. That compares each "
             "with the same model unresampled, and another model may beat both."
         )
-    sentences = ["We cannot tell: no gain is larger than the noise, and a smaller one would go unseen." if unclear else "No."]
+    sentences = [
+        "We cannot tell: no gain is larger than the noise, and a smaller one would go unseen."
+        if unclear
+        else "No."
+    ]
     if hurt:
         sentences.append(f"It clearly hurt {terms.joined(dict.fromkeys(each.resampled for each in hurt))}.")
     if any(test.outcome > 0 for _, test in tests):
         untuned = "over the untuned model" if words.multi_class(results) else "at the default threshold"
         was_tuned = any(sets_threshold(results, each.baseline) for each, _ in fair)
         caveat = "did not clearly beat {}" if was_tuned else "{}, which could not run, may do that too"
-        sentences.append(f"It improved {scores.title} {untuned}, but {caveat.format(_what_is_tuned(results))}.")
+        sentences.append(
+            f"It improved {scores.title} {untuned}, but {caveat.format(_what_is_tuned(results))}."
+        )
     return " ".join(sentences)

@@ -42,7 +42,12 @@ def _why_not_stored(results: Experiment, metric: str) -> str:
 
 def cautions(results: Experiment) -> list[Paragraph]:
     """All that a reader must know before relying on these results. Every command shows the same."""
-    texts = [partial_notice(results), selection_notice(results), *data_warnings(results), copies_notice(results)]
+    texts = [
+        partial_notice(results),
+        selection_notice(results),
+        *data_warnings(results),
+        copies_notice(results),
+    ]
     return [Paragraph(text, is_caution=True) for text in texts if text]
 
 
@@ -57,7 +62,9 @@ def partial_notice(results: Experiment) -> str:
 def selection_notice(results: Experiment) -> str:
     whole = results.whole or results
     sizes = {"datasets": (results.datasets, whole.datasets), "methods": (results.methods, whole.methods)}
-    shares = [f"{len(kept)} of the {len(every)} {noun}" for noun, (kept, every) in sizes.items() if kept != every]
+    shares = [
+        f"{len(kept)} of the {len(every)} {noun}" for noun, (kept, every) in sizes.items() if kept != every
+    ]
     return f"This is a selection of {terms.joined(shares)} that {results.name} ran." if shares else ""
 
 
@@ -68,10 +75,14 @@ def data_warnings(results: Experiment) -> list[str]:
 
 
 def copies_notice(results: Experiment) -> str:
-    counts = {dataset.family: dataset.copies_across for dataset in results.run.datasets if dataset.copies_across}
+    counts = {
+        dataset.family: dataset.copies_across for dataset in results.run.datasets if dataset.copies_across
+    }
     if not counts:
         return ""
-    where = terms.listed((f"{counts[name]:,} in {name}" for name in sorted(counts, key=lambda n: -counts[n])), 4)
+    where = terms.listed(
+        (f"{counts[name]:,} in {name}" for name in sorted(counts, key=lambda n: -counts[n])), 4
+    )
     return (
         f"Some test rows have a copy among their training rows ({where}), which flatters a method that memorises. "
         "`duplicates: group` keeps copies on one side of every split."
@@ -84,10 +95,14 @@ def left_out(scores: Scores) -> str:
         return ""
     sentences = []
     if datasets := [name for name in scores.results.datasets if name not in scores.datasets]:
-        sentences.append(f"The means of {scores.title} leave out {terms.listed(datasets, 3)}, where some scores are missing.")
+        sentences.append(
+            f"The means of {scores.title} leave out {terms.listed(datasets, 3)}, where some scores are missing."
+        )
     if methods := [method for method in scores.means if method not in scores.methods]:
         verb = "has" if len(methods) == 1 else "have"
-        sentences.append(f"{terms.listed(methods, 3)} {verb} no mean {scores.title}, as some folds have no number.")
+        sentences.append(
+            f"{terms.listed(methods, 3)} {verb} no mean {scores.title}, as some folds have no number."
+        )
     return " ".join(sentences)
 
 
@@ -114,9 +129,7 @@ def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequen
 
 def data_notes(results: Experiment) -> Iterator[str]:
     """What was decided for the user when the datasets were read, each kind of remark once."""
-    return terms.grouped(
-        (dataset.family, text) for dataset in results.run.datasets for text in dataset.notes
-    )
+    return terms.grouped((dataset.family, text) for dataset in results.run.datasets for text in dataset.notes)
 
 
 def method_notes(results: Experiment) -> Iterator[str]:

@@ -36,7 +36,9 @@ def _class_tables(results: Experiment, dataset: StoredDataset, runs: list[Run]) 
     labels = run_labels(runs)
     caption = CLASS_SCORES_DEFINED + (f" {terms.PROTOCOLS_DEFINED}" if "protocol" in labels else "")
     # By run, then recall or precision, then class.
-    values = np.array([class_scores(results, cell_name(dataset.name, protocol, method)) for method, protocol in runs])
+    values = np.array(
+        [class_scores(results, cell_name(dataset.name, protocol, method)) for method, protocol in runs]
+    )
     if len(dataset.classes) <= _MOST_CLASSES_ACROSS:
         columns = [
             (f"'{label}'\n{name}", list(map(score, values[:, kind, position])))
@@ -46,10 +48,16 @@ def _class_tables(results: Experiment, dataset: StoredDataset, runs: list[Run]) 
         title = f"{dataset.name}: each class's recall and precision"
         yield by_columns(title, [*labels.items(), *columns], len(labels), caption)
         return
-    names = [str(each) if protocol == terms.IN_FOLD else f"{each}, {terms.PROTOCOL_TITLES[protocol]}" for each, protocol in runs]
+    names = [
+        str(each) if protocol == terms.IN_FOLD else f"{each}, {terms.PROTOCOL_TITLES[protocol]}"
+        for each, protocol in runs
+    ]
     sizes = [("class", dataset.classes), ("rows", [f"{size:,}" for size in dataset.class_sizes])]
     for kind, name in enumerate(ClassScores._fields):
-        columns = [(title, list(map(score, by_class))) for title, by_class in zip(names, values[:, kind], strict=True)]
+        columns = [
+            (title, list(map(score, by_class)))
+            for title, by_class in zip(names, values[:, kind], strict=True)
+        ]
         yield by_columns(f"{dataset.name}: each class's {name}", [*sizes, *columns], caption=caption)
 
 

@@ -30,7 +30,11 @@ _MOST_NAMED = 6
 
 def control_title(comparison: ControlComparison) -> str:
     scores = comparison.scores
-    where = words.over_what(scores) if scores.within_dataset else f"over {terms.counted(scores.voters.nunique(), scores.unit)}"
+    where = (
+        words.over_what(scores)
+        if scores.within_dataset
+        else f"over {terms.counted(scores.voters.nunique(), scores.unit)}"
+    )
     whom = "variants" if comparison.variants and not comparison.families else "rivals"
     return f"{scores.results.name}: {comparison.label} against its {whom}, by {scores.title} {where}{words.protocol_suffix(scores)}"
 
@@ -64,9 +68,14 @@ def _findings(
     for family in families:
         by_result: dict[str, list[str]] = {}
         for test in family.tests:
-            by_result.setdefault(result_of(test) if result_of(test) in relations else "", []).append(name_in(family, test.other))
+            by_result.setdefault(result_of(test) if result_of(test) in relations else "", []).append(
+                name_in(family, test.other)
+            )
         noun = "variants" if family.of_variants else "rivals"
-        named = {key: terms.joined(names) if len(names) <= _MOST_NAMED else f"{len(names)} {noun}" for key, names in by_result.items()}
+        named = {
+            key: terms.joined(names) if len(names) <= _MOST_NAMED else f"{len(names)} {noun}"
+            for key, names in by_result.items()
+        }
         if clauses := [f"{relation} {named[key]}" for key, relation in relations.items() if key in named]:
             rest = f"It {doubt} {named['']}." if "" in named else ""
             blocks += paragraph(f"{_subject(family)} is {', and '.join(clauses)}.", rest)
@@ -102,15 +111,26 @@ def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str
             f"did not run with the same classifier. --control '{families[0].control if families else comparison.label}' "
             "meets every method."
         )
-    if scores.matrix[list({str(each) for test in tests for each in (test.method, test.other)})].isna().any(axis=None):
+    if (
+        scores.matrix[list({str(each) for test in tests for each in (test.method, test.other)})]
+        .isna()
+        .any(axis=None)
+    ):
         sentences.append("Each test leaves out the datasets on which either method has no number.")
     return list(filter(None, sentences))
 
 
 def control_blocks(comparison: ControlComparison) -> list[Block]:
     scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    findings = _findings(families, lambda test: _OUTCOMES[test.outcome], _SIGNIFICANT, "does not differ significantly from")
-    body = [*findings, *paragraph(*doubts(comparison)), *map(family_table, families), *paragraph(_gains_defined(scores, comparison.label))]
+    findings = _findings(
+        families, lambda test: _OUTCOMES[test.outcome], _SIGNIFICANT, "does not differ significantly from"
+    )
+    body = [
+        *findings,
+        *paragraph(*doubts(comparison)),
+        *map(family_table, families),
+        *paragraph(_gains_defined(scores, comparison.label)),
+    ]
     return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
 
 
@@ -121,7 +141,9 @@ def variant_blocks(scores: Scores) -> list[Block]:
     results, rivals = scores.results, contenders(scores.results)
     parents = {results.roles[method].parent for method in results.methods if method not in rivals}
     tests = {method: variant_tests(scores, method) for method in results.methods if method in parents}
-    tables = [family_table(Family(method, None, each, of_variants=True)) for method, each in tests.items() if each]
+    tables = [
+        family_table(Family(method, None, each, of_variants=True)) for method, each in tests.items() if each
+    ]
     return [*tables, *paragraph(_gains_defined(scores, "the method itself"))] if tables else []
 
 
@@ -135,7 +157,10 @@ def gain_entry(test: PairTest) -> Score:
 def family_table(family: Family) -> Table:
     """The control's own mean comes first."""
     tests, scores = family.tests, family.tests[0].scores
-    methods, spec = [family.control, *(test.other for test in tests)], words.value_format(scores.results, scores.metric)
+    methods, spec = (
+        [family.control, *(test.other for test in tests)],
+        words.value_format(scores.results, scores.metric),
+    )
     columns: list[tuple[str, Sequence[Entry]]] = [
         ("method", [name_in(family, method) for method in methods]),
         (f"mean\n{scores.title}", [score(scores.mean(method).estimate, spec=spec) for method in methods]),
@@ -144,12 +169,18 @@ def family_table(family: Family) -> Table:
         ("Holm's p", ["", *(p_value(test.p_adjusted) for test in tests)]),
         ("result", ["", *(_OUTCOMES[test.outcome] for test in tests)]),
     ]
-    notes = _gains_defined(scores, name_in(family, family.control)), words.votes_text(scores), definitions(scores)
+    notes = (
+        _gains_defined(scores, name_in(family, family.control)),
+        words.votes_text(scores),
+        definitions(scores),
+    )
     return by_columns(_title(family), columns, caption=" ".join(notes))
 
 
 def _gains_defined(scores: Scores, label: str) -> str:
-    gain = f"The gain is how much {'higher' if scores.direction > 0 else 'lower'} {scores.title} is with {label}"
+    gain = (
+        f"The gain is how much {'higher' if scores.direction > 0 else 'lower'} {scores.title} is with {label}"
+    )
     typical = (
         f" on a typical {scores.unit} (the Hodges–Lehmann estimate), and W/T/L counts the {scores.unit}s on which "
         "it wins, ties and loses."
@@ -172,12 +203,26 @@ def probability(p: float) -> str:
 
 def bayes_blocks(comparison: ControlComparison, rope: float) -> list[Block]:
     scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    shown, n_pairs = families[:1] if comparison.all_pairs else families, sum(len(each.tests) for each in families)
-    findings = _findings(shown, lambda test: test.posterior(rope).decision, _PROBABLE, f"is {UNDECIDED} against")
+    shown, n_pairs = (
+        families[:1] if comparison.all_pairs else families,
+        sum(len(each.tests) for each in families),
+    )
+    findings = _findings(
+        shown, lambda test: test.posterior(rope).decision, _PROBABLE, f"is {UNDECIDED} against"
+    )
     is_whole = comparison.all_pairs and n_pairs <= MOST_PAIRS_SHOWN
-    tables = [bayes_table(group, rope) for group in ([families] if is_whole else [[each] for each in shown]) if group]
+    tables = [
+        bayes_table(group, rope)
+        for group in ([families] if is_whole else [[each] for each in shown])
+        if group
+    ]
     more = f"--format csv lists all {n_pairs:,} pairs." if comparison.all_pairs and not is_whole else ""
-    body = [*findings, *paragraph(*doubts(comparison, rope)), *tables, *paragraph(_probabilities_defined(scores, rope), more)]
+    body = [
+        *findings,
+        *paragraph(*doubts(comparison, rope)),
+        *tables,
+        *paragraph(_probabilities_defined(scores, rope), more),
+    ]
     return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
 
 
@@ -193,8 +238,17 @@ def bayes_table(families: Sequence[Family], rope: float) -> Table:
         for family in families
         for test in family.tests
     ]
-    header = [*labels, "mean gain" if scores.within_dataset else "W/T/L", "P(better)", "P(equiv.)", "P(worse)", "result"]
-    title = f"All pairs by {scores.title}{words.protocol_suffix(scores)}" if families[1:] else _title(families[0])
+    header = [
+        *labels,
+        "mean gain" if scores.within_dataset else "W/T/L",
+        "P(better)",
+        "P(equiv.)",
+        "P(worse)",
+        "result",
+    ]
+    title = (
+        f"All pairs by {scores.title}{words.protocol_suffix(scores)}" if families[1:] else _title(families[0])
+    )
     caption = " ".join([_probabilities_defined(scores, rope), words.votes_text(scores), definitions(scores)])
     return Table(title, header, rows, len(labels), caption=caption)
 

@@ -20,7 +20,9 @@ _GAIN = ["gain", "gain_low", "gain_high"]
 _ELO = ["elo", "elo_low", "elo_high"]
 
 
-def tidy(results: Experiment, metrics: Sequence[str], protocols: Sequence[str], pooled: bool = False) -> pd.DataFrame:
+def tidy(
+    results: Experiment, metrics: Sequence[str], protocols: Sequence[str], pooled: bool = False
+) -> pd.DataFrame:
     """A row for each cell and metric."""
     rows = [
         (results.name, dataset, protocol, *method, metric, *estimate(results, cell, metric, pooled))
@@ -43,15 +45,27 @@ def rank_frame(ranking: Ranking) -> pd.DataFrame:
             test = ranking.between(scores.leader, method)
             row |= {"p_adjusted": test.p_adjusted, "different": test.is_significant}
         rows.append({"different": False} | row)
-    return pd.DataFrame(rows, columns=["method", "mean", "low", "high", "mean_rank", *_ELO, "p_adjusted", "different"])
+    return pd.DataFrame(
+        rows, columns=["method", "mean", "low", "high", "mean_rank", *_ELO, "p_adjusted", "different"]
+    )
 
 
 def _pair_row(test: PairTest, name: str = "wilcoxon") -> dict[str, Any]:
     scores = test.scores
     name = "corrected-t" if scores.within_dataset else name
     context = scores.results.name, scores.protocol, scores.metric, name, scores.unit, len(test.gains)
-    row = dict(zip(_PAIR, (*context, test.method.title(scores.protocol), test.other.title(scores.protocol)), strict=True))
-    row |= {key: value for key, value in test.wilcoxon._asdict().items() if key in _RECORD or not scores.within_dataset}
+    row = dict(
+        zip(
+            _PAIR,
+            (*context, test.method.title(scores.protocol), test.other.title(scores.protocol)),
+            strict=True,
+        )
+    )
+    row |= {
+        key: value
+        for key, value in test.wilcoxon._asdict().items()
+        if key in _RECORD or not scores.within_dataset
+    }
     return row | {"p": test.p, "p_adjusted": test.p_adjusted, "different": test.is_significant}
 
 
@@ -61,7 +75,9 @@ def pairs_frame(ranking: Ranking) -> pd.DataFrame:
     rows = [
         _pair_row(test, ranking.test)
         | dict(zip(ranks, (ranking.mean_ranks[test.method], ranking.mean_ranks[test.other]), strict=True))
-        | dict(zip(ratings, (*ranking.elo.get(test.method, ()), *ranking.elo.get(test.other, ())), strict=False))
+        | dict(
+            zip(ratings, (*ranking.elo.get(test.method, ()), *ranking.elo.get(test.other, ())), strict=False)
+        )
         for test in ranking.pairs
     ]
     return pd.DataFrame(rows, columns=[*_PAIR, *ranks, *_RECORD, *_TEST, *ratings])

@@ -26,6 +26,8 @@ def what_was_compared(results: Experiment) -> str:
     names, n_methods = list(results.datasets), len(results.methods)
     what = "One method was scored" if n_methods == 1 else f"{n_methods} methods were compared"
     where = names[0] if len(names) == 1 else f"{len(names)} datasets"
+    if names[1:] and (level := results.levels[0]) and not results.levels[1:]:
+        where += f" at {words.level_text(level)}"
     return f"{what} on {where}, using {words.describe_design(results)}."
 
 
@@ -38,7 +40,11 @@ def headline(scores: Scores, test: str = "wilcoxon") -> str:
     if scores.ordered[1:] and not scores.pooled:
         leader, second = scores.ordered[:2]
         is_tie = round(scores.mean(leader).estimate - scores.mean(second).estimate, 12) == 0
-        next_best = f"{second} ties with it." if is_tie else f"The next is {second}, with {words.mean_text(scores, second)}."
+        next_best = (
+            f"{second} ties with it."
+            if is_tie
+            else f"The next is {second}, with {words.mean_text(scores, second)}."
+        )
         sentences += [next_best, how_sure(rank(scores, test), leader)]
     return " ".join(sentences)
 
@@ -69,7 +75,9 @@ def how_sure(ranking: Ranking, method: Pair) -> str:
             f"With {terms.counted(ranking.n_votes, scores.unit)}, no difference among {len(scores.methods)} methods "
             f"can be told from chance{needed}."
         )
-    ahead, unclear, behind = ([test.other for test in tests if test.outcome == outcome] for outcome in (1, 0, -1))
+    ahead, unclear, behind = (
+        [test.other for test in tests if test.outcome == outcome] for outcome in (1, 0, -1)
+    )
     everyone = str(tests[0].other) if len(tests) == 1 else f"each of its {len(tests)} rivals"
     if len(unclear) == len(tests):
         return f"The difference between {method} and {everyone} could be chance."
@@ -79,7 +87,11 @@ def how_sure(ranking: Ranking, method: Pair) -> str:
     if ahead:
         others = unclear[0] if len(unclear) == 1 else f"{len(unclear)} others"
         rest = f", but its difference from {others} could be chance" if unclear else ""
-        sentences.append(f"{method} is significantly better than {len(ahead)} of its {len(tests)} rivals{rest}.")
+        sentences.append(
+            f"{method} is significantly better than {len(ahead)} of its {len(tests)} rivals{rest}."
+        )
     if behind:
-        sentences.append(f"Yet {method} loses to {terms.listed(behind, 3)} on most {scores.unit}s, and that is significant.")
+        sentences.append(
+            f"Yet {method} loses to {terms.listed(behind, 3)} on most {scores.unit}s, and that is significant."
+        )
     return " ".join(sentences)

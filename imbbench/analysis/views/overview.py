@@ -13,6 +13,7 @@ from imbbench.analysis.views.caveats import cautions, data_warnings, left_out, m
 from imbbench.analysis.views.classes import class_blocks
 from imbbench.analysis.views.control import variant_blocks
 from imbbench.analysis.views.headline import answer, leader_text
+from imbbench.analysis.views.levels import level_blocks
 from imbbench.analysis.views.tables import ScoreTables, means_table, runs_of
 from imbbench.results.experiment import Experiment
 
@@ -66,8 +67,19 @@ class Overview:
             *([*verdict, advice.pairs_table(Scores.of(results))] if verdict else []),
             *self._opening(),
             *paragraph(tables.notes(has_spreads=has_scores), results.run.config.note),
-            *(means_table(scores.by(protocol=each), self.metrics) for each in protocols if not scores.within_dataset),
-            *paragraph(*(left_out(scores.by(m)) for m in self.metrics if m != scores.metric and not scores.within_dataset)),
+            *(
+                means_table(scores.by(protocol=each), self.metrics)
+                for each in protocols
+                if not scores.within_dataset
+            ),
+            *paragraph(
+                *(
+                    left_out(scores.by(m))
+                    for m in self.metrics
+                    if m != scores.metric and not scores.within_dataset
+                )
+            ),
+            *level_blocks(scores, self.metrics),
             *variant_blocks(scores),
             *(tables.tables(results.run.config.first_table if numbered else None) if has_scores else []),
             *(class_blocks(scores.results, self.protocols) if has_classes else []),
@@ -103,7 +115,11 @@ def experiment_blocks(overviews: Sequence[Overview], after_papers: bool = False)
         return [block for each in overviews for block in each.in_full(numbered=not after_papers)]
     more = f"Give an experiment's folder to see all its tables, as in `{overviews[0].table_command}`."
     if after_papers:
-        return [Heading("The other experiments"), Bullets("", [each.in_a_line() for each in overviews]), *paragraph(more)]
+        return [
+            Heading("The other experiments"),
+            Bullets("", [each.in_a_line() for each in overviews]),
+            *paragraph(more),
+        ]
     leaks = any(words.has_leaking_cells(each.results) for each in overviews)
     summaries = (block for each in overviews for block in each.in_short())
     return [*summaries, *paragraph(terms.PROTOCOLS_DEFINED if leaks else "", more)]

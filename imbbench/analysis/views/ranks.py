@@ -4,7 +4,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from imbbench import terms
-from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, interval, number, p_clause, p_value, paragraph, score
+from imbbench.analysis.document import (
+    Block,
+    Entry,
+    Heading,
+    Paragraph,
+    Table,
+    interval,
+    number,
+    p_clause,
+    p_value,
+    paragraph,
+    score,
+)
 from imbbench.analysis.stats.pairs import PairTest
 from imbbench.analysis.stats.ranking import Ranking
 from imbbench.analysis.stats.scores import Scores
@@ -45,7 +57,11 @@ def page(title: str, scores: Scores, body: Sequence[Block]) -> list[Block]:
 
 
 def ranking_page(ranking: Ranking) -> list[Block]:
-    return page(ranking_title(ranking), ranking.scores, [*answer(ranking.scores, ranking.test), *ranking_blocks(ranking)])
+    return page(
+        ranking_title(ranking),
+        ranking.scores,
+        [*answer(ranking.scores, ranking.test), *ranking_blocks(ranking)],
+    )
 
 
 def ranking_blocks(ranking: Ranking) -> list[Block]:
@@ -60,8 +76,14 @@ def ranking_blocks(ranking: Ranking) -> list[Block]:
     if len(pairs) == 1 or ranking.too_few:
         return blocks
     names = [[method.title(scores.protocol) for method in (test.method, test.other)] for test in pairs]
-    columns = [*zip(("method", "other"), zip(*names, strict=True), strict=True), *_test_columns(scores, pairs, "")]
-    return [*blocks, by_columns(f"All pairs by {scores.title}{words.protocol_suffix(scores)}", columns, 2, caption)]
+    columns = [
+        *zip(("method", "other"), zip(*names, strict=True), strict=True),
+        *_test_columns(scores, pairs, ""),
+    ]
+    return [
+        *blocks,
+        by_columns(f"All pairs by {scores.title}{words.protocol_suffix(scores)}", columns, 2, caption),
+    ]
 
 
 def _notes(ranking: Ranking) -> str:
@@ -92,7 +114,9 @@ def _notes(ranking: Ranking) -> str:
     return " ".join(sentences)
 
 
-def _test_columns(scores: Scores, tests: Sequence[PairTest | None], whose: str) -> list[tuple[str, Sequence[Entry]]]:
+def _test_columns(
+    scores: Scores, tests: Sequence[PairTest | None], whose: str
+) -> list[tuple[str, Sequence[Entry]]]:
     columns: list[tuple[str, Sequence[Entry]]] = [
         (f"{whose}W/T/L", [record(test) if test else "" for test in tests]),
         ("adjusted\np", [p_value(test.p_adjusted) if test else "" for test in tests]),
@@ -109,7 +133,10 @@ def _ranks_table(ranking: Ranking, caption: str) -> Table:
         (f"mean\n{scores.title}", [score(scores.mean(method).estimate, spec=spec) for method in methods]),
     ]
     if ranking.friedman:
-        ratings = [replace(score(r, spec=".0f"), interval=interval(*ends, ".0f")) for r, *ends in map(ranking.elo.__getitem__, methods)]
+        ratings = [
+            replace(score(r, spec=".0f"), interval=interval(*ends, ".0f"))
+            for r, *ends in map(ranking.elo.__getitem__, methods)
+        ]
         columns.append(("mean\nrank", list(map(score, ranking.mean_ranks.values()))))
         columns.append(("Elo (95% interval)" if ratings[0].interval else "Elo", ratings))
     tests = [None if method == leader else ranking.between(leader, method) for method in methods]

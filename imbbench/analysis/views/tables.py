@@ -31,7 +31,11 @@ Run = tuple[Pair, str]
 
 def runs_of(results: Experiment, protocols: Sequence[str]) -> list[Run]:
     """Each method under each protocol; an unresampled method once."""
-    return [(each, protocol) for each in results.methods for protocol in (protocols if each.resamples else [terms.IN_FOLD])]
+    return [
+        (each, protocol)
+        for each in results.methods
+        for protocol in (protocols if each.resamples else [terms.IN_FOLD])
+    ]
 
 
 def run_labels(runs: Sequence[Run]) -> dict[str, list[Entry]]:
@@ -42,9 +46,13 @@ def run_labels(runs: Sequence[Run]) -> dict[str, list[Entry]]:
     return columns
 
 
-def by_columns(title: str, columns: Sequence[tuple[str, Sequence[Entry]]], n_labels: int = 1, caption: str = "") -> Table:
+def by_columns(
+    title: str, columns: Sequence[tuple[str, Sequence[Entry]]], n_labels: int = 1, caption: str = ""
+) -> Table:
     header, entries = zip(*columns, strict=True)
-    return Table(title, list(header), [list(row) for row in zip(*entries, strict=True)], n_labels, caption=caption)
+    return Table(
+        title, list(header), [list(row) for row in zip(*entries, strict=True)], n_labels, caption=caption
+    )
 
 
 def _marked(entries: Sequence[Score], runs: Sequence[Run], direction: int) -> list[Score]:
@@ -52,7 +60,9 @@ def _marked(entries: Sequence[Score], runs: Sequence[Run], direction: int) -> li
     marked = dict(enumerate(entries))
     for protocol in terms.PROTOCOLS:
         rivals = [position for position, run in enumerate(runs) if run[1] == protocol]
-        best = best_marked([entries[i] for i in rivals], direction, "best" if protocol == terms.IN_FOLD else "best-leaking")
+        best = best_marked(
+            [entries[i] for i in rivals], direction, "best" if protocol == terms.IN_FOLD else "best-leaking"
+        )
         marked.update(zip(rivals, best, strict=True))
     return list(marked.values())
 
@@ -66,7 +76,9 @@ def _means(scores: Scores, runs: Sequence[Run]) -> list[Score]:
 def _prevalence(scores: Scores, run: Run, dataset: str | None = None) -> Score:
     """On the dataset, or as a mean over the votes."""
     names = [dataset] if dataset else scores.datasets
-    shares = pd.DataFrame([cells.prevalence(scores.results, cell_name(name, run[1], run[0])) for name in names], names)
+    shares = pd.DataFrame(
+        [cells.prevalence(scores.results, cell_name(name, run[1], run[0])) for name in names], names
+    )
     return score(float(scores.over_votes(shares).to_numpy().mean()))
 
 
@@ -74,10 +86,14 @@ def means_table(scores: Scores, metrics: Sequence[str], most: int | None = None)
     """The methods, best first by the metric of `scores`."""
     results, spec = scores.results, words.value_format(scores.results, scores.metric)
     runs = [(method, scores.protocol if method.resamples else terms.IN_FOLD) for method in scores.means]
-    columns: list[tuple[str, Sequence[Entry]]] = [("method", [each.title(scores.protocol) for each in scores.means])]
+    columns: list[tuple[str, Sequence[Entry]]] = [
+        ("method", [each.title(scores.protocol) for each in scores.means])
+    ]
     for metric in dict.fromkeys([scores.metric, *metrics]):
         columns.append((results.metrics[metric].title, _means(scores.by(metric), runs)))
-        if metric == scores.metric and any(ends := [interval(low, high, spec) for _, low, high in scores.means.values()]):
+        if metric == scores.metric and any(
+            ends := [interval(low, high, spec) for _, low, high in scores.means.values()]
+        ):
             columns.append(("95% interval", ends))
         if metric == _MEAN_RISK and not words.multi_class(results):
             columns.append(("Prevalence", [_prevalence(scores, run) for run in runs]))
@@ -86,7 +102,11 @@ def means_table(scores: Scores, metrics: Sequence[str], most: int | None = None)
     title += f" (the first {most} of {len(runs)} methods)" if most and most < len(runs) else ""
     notes = [
         f"The scores come from {words.describe_design(results)}.",
-        *(words.votes_text(scores), words.interval_basis(scores), words.multi_class_caption(results, metrics)),
+        *(
+            words.votes_text(scores),
+            words.interval_basis(scores),
+            words.multi_class_caption(results, metrics),
+        ),
         *(left_out(scores.by(metric)) for metric in metrics),
         terms.PROTOCOLS_DEFINED if words.has_leaking_cells(results) else "",
     ]
@@ -96,7 +116,11 @@ def means_table(scores: Scores, metrics: Sequence[str], most: int | None = None)
 def score_tables(scores: Scores, metrics: Sequence[str], protocols: Sequence[str]) -> list[Block]:
     """A paragraph on how to read them, each dataset's scores, and why any cell has no number."""
     tables = ScoreTables(scores, metrics, protocols)
-    return [*paragraph(tables.notes()), *tables.tables(), *missing_cells(scores.all_levels, metrics, protocols)]
+    return [
+        *paragraph(tables.notes()),
+        *tables.tables(),
+        *missing_cells(scores.all_levels, metrics, protocols),
+    ]
 
 
 @dataclass
@@ -131,8 +155,12 @@ class ScoreTables:
                 "again at random (the bootstrap)."
             )
         if self.scores.pooled:
-            sentences.append("The confusion counts are summed in each repeat, and ± is the standard deviation over repeats.")
-            if by_fold := [results.metrics[m].title for m in self.metrics if not results.metrics[m].of_counts]:
+            sentences.append(
+                "The confusion counts are summed in each repeat, and ± is the standard deviation over repeats."
+            )
+            if by_fold := [
+                results.metrics[m].title for m in self.metrics if not results.metrics[m].of_counts
+            ]:
                 sentences.append(f"For {terms.joined(by_fold)}, the mean and ± are still over folds.")
         elif has_spreads and not all(has_test_file):
             sentences.append("A dataset's score is the mean over its splits, ± the standard deviation.")
@@ -141,7 +169,9 @@ class ScoreTables:
             sentences.append(_PREVALENCE_DEFINED)
         if self.leaks:
             sentences.append(terms.PROTOCOLS_DEFINED)
-            sentences.append("It also changes the test rows' class ratio, so AUC is the fair measure of the leak.")
+            sentences.append(
+                "It also changes the test rows' class ratio, so AUC is the fair measure of the leak."
+            )
         return " ".join(filter(None, sentences))
 
     def _caption(self, dataset: str | None = None, has_spreads: bool = True) -> str:
@@ -162,7 +192,11 @@ class ScoreTables:
         for method, protocol in runs:
             cell = cell_name(dataset, protocol, method)
             mean, std, _ = cells.estimate(self.results, cell, metric, self.scores.pooled)
-            ends = "" if math.isnan(mean) else interval(*cells.bootstrap_interval(self.results, cell, metric), spec)
+            ends = (
+                ""
+                if math.isnan(mean)
+                else interval(*cells.bootstrap_interval(self.results, cell, metric), spec)
+            )
             entries.append(replace(score(mean, std, spec=spec), interval=ends))
         return _marked(entries, runs, self.results.metrics[metric].direction)
 
@@ -190,7 +224,11 @@ class ScoreTables:
             shares = {"Prevalence" + (f" after {run[0].resampler}" if own_rows else ""): run for run in runs}
         named = {name: self._entries(name, runs, scores.metric) for name in self.results.datasets}
         rows: list[list[Entry]] = [
-            [name or f"mean {words.over_what(scores)}", *entries, *(_prevalence(scores, run, name) for run in shares.values())]
+            [
+                name or f"mean {words.over_what(scores)}",
+                *entries,
+                *(_prevalence(scores, run, name) for run in shares.values()),
+            ]
             for name, entries in [*named.items(), (None, _means(scores, runs))]
         ]
         title = scores.title + (words.protocol_suffix(scores) if self.leaks else "")
@@ -211,15 +249,28 @@ class ScoreTables:
         results, names, pooled = self.results, list(self.results.datasets), self.scores.pooled
         gains = {
             protocol: pd.DataFrame(
-                [[cells.resampler_gain(results, name, protocol, resampler, m, pooled) for m in metrics] for name in names], names
+                [
+                    [cells.resampler_gain(results, name, protocol, resampler, m, pooled) for m in metrics]
+                    for name in names
+                ],
+                names,
             )
             for protocol in self.protocols
         }
-        named = [(name, protocol, np.array(frame.loc[name])) for name in names for protocol, frame in gains.items()]
-        totals = [("mean", protocol, self.scores.over_votes(frame).to_numpy().mean(axis=0)) for protocol, frame in gains.items() if names[1:]]
+        named = [
+            (name, protocol, np.array(frame.loc[name])) for name in names for protocol, frame in gains.items()
+        ]
+        totals = [
+            ("mean", protocol, self.scores.over_votes(frame).to_numpy().mean(axis=0))
+            for protocol, frame in gains.items()
+            if names[1:]
+        ]
         labels = ["dataset", "protocol"][: 1 + self.leaks]
         rows: list[list[Entry]] = [
-            [*[name, terms.PROTOCOL_TITLES[protocol]][: len(labels)], *(score(gain, spec="+.2f") for gain in values)]
+            [
+                *[name, terms.PROTOCOL_TITLES[protocol]][: len(labels)],
+                *(score(gain, spec="+.2f") for gain in values),
+            ]
             for name, protocol, values in named + totals
         ]
         classifiers = terms.counted(len(cells.matched_pairs(results, resampler)), "classifier")

@@ -76,7 +76,10 @@ def _table(scores: Scores, dataset: StoredDataset) -> Table:
             [
                 method.title(scores.protocol),
                 _threshold_text(results, cell, method),
-                *(score(count, spec=",.0f" if dataset.repeats == 1 else ",.1f") for count in (tp, fn, fp, tn)),
+                *(
+                    score(count, spec=",.0f" if dataset.repeats == 1 else ",.1f")
+                    for count in (tp, fn, fp, tn)
+                ),
                 *(score(estimate(results, cell, metric).mean, spec=formats[metric]) for metric in metrics),
             ]
         )

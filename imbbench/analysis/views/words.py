@@ -10,13 +10,8 @@ from imbbench import terms
 from imbbench.analysis.document import interval, number
 from imbbench.analysis.stats.scores import Scores, metric_bounds
 from imbbench.results.experiment import Experiment, Pair
-from imbbench.results.record import StoredDataset
+from imbbench.results.record import Level, StoredDataset
 
-_FORMULAS = {
-    "gmean": "G-mean is the K-th root of the product of the K classes' recalls, so it is 0 if a class is never found.",
-    "auc": "AUC is Hand and Till's mean over all pairs of classes.",
-    "brier": "Brier is summed over the classes, so it runs from 0 to 2.",
-}
 _DECOMPOSITIONS = {
     "ovo": "one problem for each pair of classes (ovo)",
     "ovr": "one problem for each class against the rest (ovr)",
@@ -54,7 +49,9 @@ def describe_design(results: Experiment, datasets: Iterable[str] | None = None) 
         names_by_design[_split(dataset) + kept].append(name)
     if len(names_by_design) == 1:
         return next(iter(names_by_design))
-    return "; and ".join(f"{design} (for {terms.listed(names, 3)})" for design, names in names_by_design.items())
+    return "; and ".join(
+        f"{design} (for {terms.listed(names, 3)})" for design, names in names_by_design.items()
+    )
 
 
 def _split(dataset: StoredDataset) -> str:
@@ -65,7 +62,9 @@ def _split(dataset: StoredDataset) -> str:
     if dataset.split == "time":
         if dataset.holdout:
             return f"a test on the latest {dataset.holdout:.0%} of rows by '{dataset.time}'"
-        return f"tests on {dataset.folds} successive periods of '{dataset.time}', each trained on earlier rows"
+        return (
+            f"tests on {dataset.folds} successive periods of '{dataset.time}', each trained on earlier rows"
+        )
     repeated = f", repeated {dataset.repeats} times" if dataset.repeats > 1 else ""
     if dataset.holdout:
         return f"a stratified hold-out of {dataset.holdout:.0%}{repeated}"
@@ -79,6 +78,10 @@ def has_leaking_cells(results: Experiment) -> bool:
 
 def protocol_suffix(scores: Scores) -> str:
     return f", {terms.PROTOCOL_TITLES[scores.protocol]}" if has_leaking_cells(scores.results) else ""
+
+
+def level_text(level: Level) -> str:
+    return ", ".join(f"{factor}={value:g}" for factor, value in level.items())
 
 
 def over_what(scores: Scores) -> str:
@@ -102,10 +105,14 @@ def votes_text(scores: Scores) -> str:
 def interval_basis(scores: Scores) -> str:
     """A sentence that says what the interval of a method's mean covers."""
     if not scores.within_dataset:
-        return f"The 95% intervals come from the spread between {scores.unit}s." if len(scores.votes) > 1 else ""
+        return (
+            f"The 95% intervals come from the spread between {scores.unit}s." if len(scores.votes) > 1 else ""
+        )
     if scores.results.run.datasets[0].split == "test-file":
         return "The 95% intervals come from drawing the test rows again at random (the bootstrap)."
-    return "The 95% intervals come from the spread between splits, widened because splits share training rows."
+    return (
+        "The 95% intervals come from the spread between splits, widened because splits share training rows."
+    )
 
 
 def pair_test_title(scores: Scores) -> str:
@@ -142,17 +149,26 @@ def metric_defined(results: Experiment, metric: str) -> str:
     for_two, for_several = results.metrics[metric].meaning, results.metrics[metric].meaning_for_several
     if not (multi_class(results) and for_several):
         return for_two
-    return for_several if is_all_multi_class(results) else f"{for_two} With more than two classes, {for_several}"
+    return (
+        for_several if is_all_multi_class(results) else f"{for_two} With more than two classes, {for_several}"
+    )
 
 
-def multi_class_caption(results: Experiment, metrics: Sequence[str], names: Sequence[str] | None = None) -> str:
+def multi_class_caption(
+    results: Experiment, metrics: Sequence[str], names: Sequence[str] | None = None
+) -> str:
     """How these metrics and the methods extend to more than two classes. It is empty if no dataset has more."""
     if not (datasets := [dataset.name for dataset in multi_class(results, names)]):
         return ""
-    sentences = [_FORMULAS[metric] for metric in metrics if metric in _FORMULAS]
-    if macro := [results.metrics[metric].title for metric in metrics if results.metrics[metric].is_macro]:
+    shown = [results.metrics[metric] for metric in metrics]
+    sentences = [
+        metric.meaning_for_several for metric in shown if metric.meaning_for_several and not metric.is_macro
+    ]
+    if macro := [metric.title for metric in shown if metric.is_macro]:
         kind = "is a macro mean" if len(macro) == 1 else "are macro means"
-        sentences.insert(0, f"{terms.joined(macro)} {kind}: each class is scored against the rest, and all count equally.")
+        sentences.insert(
+            0, f"{terms.joined(macro)} {kind}: each class is scored against the rest, and all count equally."
+        )
     for way, description in _DECOMPOSITIONS.items():
         if labels := [label for label, each in results.run.classifiers.items() if each.decompose == way]:
             subject = "The classifier {} was" if len(labels) == 1 else "The classifiers {} were"

@@ -1,0 +1,41 @@
+"""Each method's score against the level of what an experiment varied."""
+
+from collections.abc import Sequence
+
+from imbbench.analysis.document import Block, Table, best_marked, paragraph, score
+from imbbench.analysis.stats.scores import Scores, at_levels
+from imbbench.analysis.views import words
+from imbbench.analysis.views.tables import by_columns
+from imbbench.evaluation.variation import FACTORS
+
+
+def level_blocks(scores: Scores, metrics: Sequence[str]) -> list[Block]:
+    """For each factor of `vary`, what it means and a table for each metric."""
+    return [
+        block
+        for factor in scores.all_levels.run.config.vary
+        for block in (
+            *paragraph(FACTORS[factor].meaning),
+            *(level_table(scores.by(m), factor) for m in metrics),
+        )
+    ]
+
+
+def level_table(scores: Scores, factor: str) -> Table:
+    levels, spec = at_levels(scores, factor), words.value_format(scores.results, scores.metric)
+    columns = [
+        (
+            f"{value:g}",
+            best_marked(
+                [score(each.mean(method).estimate, spec=spec) for method in scores.means], scores.direction
+            ),
+        )
+        for value, each in levels.items()
+    ]
+    first = next(iter(levels.values()))
+    where = f"on {first.results.run.datasets[0].family}" if first.within_dataset else words.over_what(first)
+    title = f"Mean {scores.title} {where}, by {FACTORS[factor].title}"
+    if others := {name: value for name, value in scores.all_levels.levels[0].items() if name != factor}:
+        title += f", at {words.level_text(others)}"
+    caption = f"{FACTORS[factor].meaning} The scores come from {words.describe_design(first.results)}. {words.votes_text(first)}"
+    return by_columns(title, [("method", list(map(str, scores.means))), *columns], caption=caption)
