@@ -1,4 +1,4 @@
-"""The commands that print from stored results: table and audit."""
+"""The command `table`, and how every command that shows results finds them."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -21,18 +21,78 @@ from imbbench.cli.common import (
 from imbbench.errors import InputError
 
 if TYPE_CHECKING:
+    from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
+
+paths_argument = click.argument("paths", type=common.PATH, nargs=-1, required=True, metavar="PATH...")
+unit_option = click.option(
+    "--by-dataset/--by-source",
+    default=False,
+    help="What has one vote in means, ranks and tests. By default, datasets that were cut from one source share one.",
+)
+
+
+def load_experiments(
+    paths: Sequence[Path],
+    selection: "Selection | None" = None,
+    protocol: str | None = None,
+    joined: bool = True,
+) -> list["Experiment"]:
+    """Those in one folder, or those of several paths joined into one. Each is narrowed to the selection."""
+    from imbbench.results.join import join
+    from imbbench.results.read import find_results
+
+    experiments: list[Experiment] = []
+    for path in paths:
+        found, unfinished = find_results(path)
+        experiments += found
+        for folder in unfinished:
+            say(f"warning: {folder} is left out, as its run has not finished.")
+    where = ", ".join(map(str, paths))
+    if selection:
+        selection.refuse_unknown(experiments)
+        experiments = _those_left(
+            {results: selection.of(results) for results in experiments},
+            "The selection holds nothing of {}.",
+            f"{where}: the selected datasets, resamplers and classifiers were not run together. "
+            f"`imbbench table {paths[0]}` shows what was.",
+        )
+    experiments = _those_left(
+        {results: results if protocol in (None, *results.protocols) else None for results in experiments},
+        f"Nothing was run {protocol} in {{}}.",
+        f"{where}: nothing here was run {protocol}. Add it to the config's `protocols`, and run that.",
+    )
+    return [join(experiments)] if joined and paths[1:] and experiments[1:] else experiments
+
+
+def _those_left(
+    narrowed: dict["Experiment", "Experiment | None"], note: str, refusal: str
+) -> list["Experiment"]:
+    if not (kept := [part for part in narrowed.values() if part]):
+        raise InputError(refusal)
+    if names := [results.name for results, part in narrowed.items() if not part]:
+        say(f"note: {note.format(terms.listed(names))}")
+    return kept
+
+
+def warn(results: "Experiment", protocols: Sequence[str] = (), more: Sequence[str] = ()) -> None:
+    """Says on stderr what a CSV file or a picture has no place for."""
+    from imbbench.analysis.views.caveats import cautions
+
+    leak = [terms.LEAK_NOTICE] if terms.BEFORE_SPLIT in protocols else []
+    for line in filter(None, [*(each.text for each in cautions(results)), *leak, *more]):
+        say(f"warning: {results.name}: {line}")
 
 
 @click.command()
-@results_argument
+@paths_argument
 @format_option
 @click.option(
     "--metric",
     "metrics",
     metavar="NAME",
     multiple=True,
-    help="Such as auc, ap, f1 or gmean. Repeatable.  [default: the config's]",
+    help="Such as auc, ap, f1 or gmean, also if the config does not name it. Repeatable.  [default: the config's]",
 )
 @click.option(
     "--protocol",
@@ -41,46 +101,42 @@ if TYPE_CHECKING:
 )
 @click.option("--pooled", is_flag=True, help="Sum each repeat's confusion counts before computing a metric.")
 @click.option(
-    "--all",
-    "show_all",
-    is_flag=True,
-    help="Print every table, with each score's spread and each class's scores.",
+    "--all", "show_all", is_flag=True, help="Print every table, with each dataset's and each class's scores."
 )
+@unit_option
 @selection_options
 @published_option
 def table(
-    path: Path,
+    paths: Sequence[Path],
     selection: "Selection",
     form: str,
     metrics: Sequence[str],
     protocol: str | None,
     pooled: bool,
     show_all: bool,
+    by_dataset: bool,
     published: Sequence[Path],
 ) -> None:
     """Print the scores of an experiment, or a summary of each in a folder.
 
-    Where a paper's numbers are known, its tables come first, with ours beside them. CSV is always complete.
+    Where the results are about papers, their verdicts and their own tables come first. Several PATHs are joined
+    into one experiment, if they used the same rows and splits.
+
+    LaTeX is the tables alone, with their notes in the captions. It needs the packages booktabs and longtable, and
+    labels in a non-Latin script need XeLaTeX or LuaLaTeX. CSV is complete and unrounded, with the columns
+    experiment, dataset, protocol, resampler, classifier, metric, mean, std and n_folds.
     """
-    from imbbench.analysis.overview import overview
-    from imbbench.analysis.summary import tidy
-    from imbbench.analysis.tables import ScoreTables
+    from imbbench.analysis.overview import _paper_blocks
+    from imbbench.analysis.views.frames import tidy
+    from imbbench.analysis.views.overview import Overview, experiment_blocks
     from imbbench.evaluation.metrics import metric_named
 
-    experiments = common.with_protocol(experiments_in(path, selection), protocol, path)
-    views = [
-        ScoreTables(
-            results,
-            list(dict.fromkeys(metric_named(name, results.metrics) for name in metrics))
-            or results.run.config.metrics,
-            [protocol] if protocol else results.protocols,
-            pooled,
-            every_class=show_all,
-        )
-        for results in experiments
-    ]
-    if form == "csv" and any(terms.BEFORE_SPLIT in view.protocols for view in views):
-        say(f"warning: {terms.LEAK_NOTICE}")
+    experiments, overviews = load_experiments(paths, selection, protocol), []
+    for results in experiments:
+        names = list(dict.fromkeys(metric_named(name, results.metrics) for name in metrics))
+        overviews.append(Overview(results, names, protocol, by_dataset, pooled, show_all))
+        if form == "csv":
+            warn(results, overviews[-1].protocols)
     # A paper's tables have its own metrics and protocol, so these options ask for ours.
     wants_papers = form != "csv" and not (metrics or protocol or pooled or selection)
     audits = common.audits_of(experiments, published) if wants_papers else []
@@ -89,10 +145,15 @@ def table(
             "note: --published is not used. It needs its experiment's results, and a form other than CSV, "
             "without --metric, --protocol, --pooled or a selection."
         )
+    shown = [each for each in audits if each.readings and (each.paper.cells or each.paper.gains)]
+    papers = [block for each in shown for block in _paper_blocks(each, each.readings[0], show_all)]
+    rest = [
+        each for each in overviews if show_all or each.results not in [a.readings[0].results for a in shown]
+    ]
     show(
         form,
-        lambda: overview(views, audits, show_all),
-        lambda: [tidy(view.results, view.metrics, view.protocols, pooled) for view in views],
+        lambda: [*papers, *experiment_blocks(rest, bool(papers))],
+        lambda: [tidy(each.results, each.metrics, each.protocols, pooled) for each in overviews],
     )
 
 

@@ -1,38 +1,29 @@
 """The command that tests which methods differ: rank."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING
 
 import click
 
 from imbbench import terms
 from imbbench.cli import common
-from imbbench.cli.common import choice, format_option, results_argument, say, selection_options, show
-from imbbench.cli.draw import IMAGE_FORMATS
+from imbbench.cli.analyse import load_experiments, paths_argument, unit_option, warn
+from imbbench.cli.common import choice, format_option, say, selection_options, show
 from imbbench.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
     from imbbench.analysis.document import Block
-    from imbbench.analysis.ranking import Ranking
-    from imbbench.results.experiment import Experiment
+    from imbbench.analysis.stats.control import ControlComparison
+    from imbbench.analysis.stats.ranking import Ranking
     from imbbench.results.selection import Selection
 
 
-class _Views(NamedTuple):
-    """The ways to show the outcome of one kind of test."""
-
-    blocks: Callable[[Any], list["Block"]]
-    tidy: Callable[[Any], "pd.DataFrame"]
-    cautions: Callable[[Any], list[str]]
-
-
 @click.command()
-@results_argument
-@click.option("--metric", metavar="NAME", help="[default: auc, or else the config's first]")
+@paths_argument
+@click.option("--metric", metavar="NAME", help="[default: the one that `table` leads with]")
 @click.option("--protocol", type=choice(terms.PROTOCOLS), help="[default: in-fold, if it was run]")
 @click.option(
     "--control",
@@ -44,7 +35,7 @@ class _Views(NamedTuple):
     type=choice(("wilcoxon", "nemenyi", "bayes")),
     default="wilcoxon",
     show_default=True,
-    help="For pairs.",
+    help="For pairs over several datasets. One dataset is tested on its splits.",
 )
 @click.option(
     "--rope",
@@ -52,34 +43,37 @@ class _Views(NamedTuple):
     metavar="NUMBER",
     help="For --test bayes: the largest difference that does not matter.  [default: 0.01]",
 )
-@click.option(
-    "--by-source", is_flag=True, help="Give one vote to all the datasets that were cut from one study."
-)
+@unit_option
 @click.option(
     "--diagram",
     type=common.PATH,
     metavar="FILE",
-    help="Draw the critical-difference diagram, the control's gains or the Bayesian posteriors.",
+    help="Draw the critical-difference diagram, the control's gains or the Bayesian posteriors: .png, .svg or .pdf.",
 )
 @selection_options
 @format_option
 def rank(
-    path: Path,
+    paths: Sequence[Path],
     selection: "Selection",
     metric: str | None,
     protocol: str | None,
     control: str | None,
     test: str,
     rope: float | None,
-    by_source: bool,
+    by_dataset: bool,
     diagram: Path | None,
     form: str,
 ) -> None:
-    """Rank methods over datasets, and test which differ."""
-    from imbbench.analysis import bayes, ranking
-    from imbbench.analysis.bayes_comparison import compare_bayesian
-    from imbbench.analysis.control import compare_with_control
-    from imbbench.analysis.summary import default_metric
+    """Rank methods, with their Elo ratings, and test which differ.
+
+    Several PATHs are joined into one experiment, if they used the same rows and splits. CSV has a row for each
+    pair of methods.
+    """
+    from imbbench.analysis.stats import ranking
+    from imbbench.analysis.stats.bayes import DEFAULT_ROPE
+    from imbbench.analysis.stats.control import NothingToCompare, compare_all, compare_with_control
+    from imbbench.analysis.stats.pairs import check_rope
+    from imbbench.analysis.stats.scores import Scores
     from imbbench.evaluation.metrics import metric_named
 
     if rope is not None and test != "bayes":
@@ -88,94 +82,74 @@ def rank(
         raise InputError(
             "Nemenyi's test compares all pairs, so it has no --control. Leave out one of the two."
         )
-
-    def outcome_of(results: "Experiment") -> Any:
-        name = metric_named(metric, results.metrics) if metric else default_metric(results)
-        shown = protocol or results.main_protocol
-        if test == "bayes":
-            width = bayes.DEFAULT_ROPE if rope is None else rope
-            return compare_bayesian(results, control, name, shown, by_source, width)
-        if control is not None:
-            return compare_with_control(results, control, name, shown, by_source)
-        return ranking.rank(results, name, shown, test, by_source)
-
-    experiments = common.with_protocol(common.experiments_in(path, selection), protocol, path)
-    outcomes = _of_those_with_rivals(experiments, outcome_of)
-    kind = "bayes" if test == "bayes" else "ranking" if control is None else "control"
-    views = _views(kind)
+    rope = DEFAULT_ROPE if rope is None and test == "bayes" else rope
+    outcomes: list[Ranking | ControlComparison] = []
+    refusals = {}
+    for results in load_experiments(paths, selection, protocol):
+        scores = Scores.of(results, metric and metric_named(metric, results.metrics), protocol, by_dataset)
+        if rope is not None:
+            check_rope(scores, rope)
+        try:
+            if control is not None:
+                outcomes.append(compare_with_control(scores, control))
+            else:
+                outcomes.append(ranking.rank(scores, test) if rope is None else compare_all(scores))
+        except NothingToCompare as reason:  # In a folder of experiments, most will not have the control.
+            refusals[results.name] = str(reason)
+    if not outcomes:
+        raise InputError("\n".join(refusals.values()))
+    if refusals:
+        say(f"note: There is no such comparison in {terms.listed(refusals)}.")
+    if diagram and outcomes[1:]:
+        folder = outcomes[0].scores.results.folder
+        raise InputError(f"--diagram draws one ranking. Give one experiment's folder, such as {folder}.")
     if diagram:
-        _draw_diagram(outcomes, kind, diagram)
-    if form == "csv":
-        for results, outcome in outcomes.items():
-            for line in views.cautions(outcome):
-                say(f"{results.name}: {line}")
+        _draw(outcomes[0], rope, diagram)
+    _print(outcomes, rope, form)
+
+
+def _print(outcomes: Sequence["Ranking | ControlComparison"], rope: float | None, form: str) -> None:
+    from imbbench.analysis.stats.ranking import Ranking
+    from imbbench.analysis.views import control, frames, ranks
+
+    def blocks(each: "Ranking | ControlComparison") -> list["Block"]:
+        if isinstance(each, Ranking):
+            return ranks.ranking_page(each)
+        return control.control_blocks(each) if rope is None else control.bayes_blocks(each, rope)
+
+    def frame(each: "Ranking | ControlComparison") -> "pd.DataFrame":
+        doubts = ranks.doubts(each) if isinstance(each, Ranking) else control.doubts(each, rope)
+        warn(each.scores.all_levels, [each.scores.protocol], doubts)
+        if isinstance(each, Ranking):
+            return frames.pairs_frame(each)
+        return frames.control_frame(each) if rope is None else frames.bayes_frame(each, rope)
+
     show(
         form,
-        lambda: [block for outcome in outcomes.values() for block in views.blocks(outcome)],
-        lambda: list(map(views.tidy, outcomes.values())),
+        lambda: [block for each in outcomes for block in blocks(each)],
+        lambda: list(map(frame, outcomes)),
     )
 
 
-def _of_those_with_rivals(
-    experiments: Sequence["Results"], outcome_of: Callable[["Results"], Any]
-) -> dict["Experiment", Any]:
-    """In a folder of experiments, most will not have the control."""
-    from imbbench.analysis.control import NothingToCompare
-
-    outcomes, reasons = {}, {}
-    for results in experiments:
-        try:
-            outcomes[results] = outcome_of(results)
-        except NothingToCompare as reason:
-            reasons[results] = str(reason)
-    if not outcomes:
-        raise InputError("\n".join(reasons.values()))
-    if reasons:
-        say(f"note: There is no such comparison in {terms.listed(results.name for results in reasons)}.")
-    return outcomes
-
-
-def _views(kind: str) -> _Views:
-    from imbbench.analysis import bayes_text, control_text, ranking_text
-
-    return {
-        "ranking": _Views(ranking_text.ranking_blocks, ranking_text.tidy_ranking, ranking_text.cautions),
-        "control": _Views(
-            control_text.control_blocks, control_text.tidy_control, control_text.control_cautions
-        ),
-        "bayes": _Views(bayes_text.bayes_blocks, bayes_text.tidy_bayes, bayes_text.bayes_cautions),
-    }[kind]
-
-
-def _draw_diagram(outcomes: dict["Experiment", Any], kind: str, file: Path) -> None:
-    from imbbench.analysis.figures import effects, posteriors, style
+def _draw(outcome: "Ranking | ControlComparison", rope: float | None, file: Path) -> None:
+    from imbbench.analysis.figures import critical_difference, effects, posteriors, style
     from imbbench.analysis.figures.request import CannotDraw
+    from imbbench.analysis.stats.ranking import Ranking
 
-    form = file.suffix.lower().lstrip(".")
-    if form not in IMAGE_FORMATS:
-        raise InputError(f"--diagram {file}: end the name in .png, .svg or .pdf.")
-    (results, outcome), *others = outcomes.items()
-    if others:
-        raise InputError(
-            f"--diagram draws one ranking. Give one experiment's folder, such as {results.folder}."
-        )
-    figures: dict[str, Callable[[Any], Figure]] = {
-        "ranking": _critical_difference,
-        "control": effects.effects_figure,
-        "bayes": posteriors.posterior_figure,
-    }
     try:
         with style.styled(say):
-            style.save(figures[kind](outcome), file, form)
+            if not isinstance(outcome, Ranking):
+                figure = (
+                    effects.effects_figure(outcome)
+                    if rope is None
+                    else posteriors.posterior_figure(outcome, rope)
+                )
+            elif outcome.friedman:
+                figure = critical_difference.diagram(outcome)
+            else:
+                raise CannotDraw(
+                    "it needs two methods with numbers on two sources. Without it, `rank` says what is missing."
+                )
+            style.write(figure, file)
     except CannotDraw as reason:
         raise InputError(f"--diagram {file}: {reason}") from None
-
-
-def _critical_difference(ranking: "Ranking") -> "Figure":
-    from imbbench.analysis.figures import critical_difference
-
-    if not ranking.friedman:
-        raise InputError(
-            "--diagram needs two methods with numbers on two datasets. Without it, `rank` says what is missing."
-        )
-    return critical_difference.diagram(ranking)

@@ -13,8 +13,9 @@ import pandas as pd
 
 from imbbench.analysis.stats import bayes, significance
 from imbbench.analysis.stats.cells import difference_on
-from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.stats.scores import Scores, metric_bounds
 from imbbench.analysis.stats.significance import ALPHA, Effect, Uncertain
+from imbbench.errors import InputError
 from imbbench.results.experiment import Pair
 
 
@@ -106,6 +107,15 @@ def with_holm(tests: list[PairTest], n_lost: int = 0) -> list[PairTest]:
     ):
         test.p_adjusted, test.alpha, test.is_significant = float(p), float(alpha), bool(p < ALPHA)
     return tests
+
+
+def check_rope(scores: Scores, rope: float) -> None:
+    low, high = metric_bounds(scores.metric)
+    if not 0 <= rope < high - low:
+        raise InputError(
+            f"--rope {rope:g}: give the largest difference in {scores.title} that does not matter to you, from 0 up "
+            "and in the metric's own units. One percentage point is 0.01."
+        )
 
 
 def votes_needed(n_tests: int) -> int:

@@ -33,19 +33,19 @@ def what_was_compared(results: Experiment) -> str:
 
 def headline(scores: Scores, test: str = "wilcoxon") -> str:
     """The protocol is named only if the experiment has a leaking one, which the page must then define."""
-    if scores.leader is None:
-        return leader_text(scores)
     sentences = [leader_text(scores, with_interval=True)]
     # Pooled counts leave no paired splits to test.
-    if scores.ordered[1:] and not scores.pooled:
-        leader, second = scores.ordered[:2]
-        is_tie = round(scores.mean(leader).estimate - scores.mean(second).estimate, 12) == 0
-        next_best = (
-            f"{second} ties with it."
-            if is_tie
-            else f"The next is {second}, with {words.mean_text(scores, second)}."
-        )
-        sentences += [next_best, how_sure(rank(scores, test), leader)]
+    if (leader := scores.leader) and (others := scores.ordered[1:]) and not scores.pooled:
+        tied = [
+            each
+            for each in others
+            if round(scores.means[leader].estimate - scores.means[each].estimate, 12) == 0
+        ]
+        if tied:
+            sentences.append(f"{terms.listed(tied, 3)} {'tie' if tied[1:] else 'ties'} with it.")
+        for second in others[len(tied) :][:1]:
+            sentences.append(f"The next is {second}, with {words.mean_text(scores, second)}.")
+        sentences.append(how_sure(rank(scores, test), leader))
     return " ".join(sentences)
 
 
@@ -64,17 +64,23 @@ def leader_text(scores: Scores, with_interval: bool = False) -> str:
     return f"{scores.leader} has the {'best' if scores.direction > 0 else 'lowest'} {what}, {value}."
 
 
+def too_few_text(ranking: Ranking) -> str:
+    if not ranking.too_few:
+        return ""
+    unit, needed = ranking.scores.unit, votes_needed(len(ranking.pairs))
+    return (
+        f"With only {terms.counted(ranking.n_votes, unit)}, no difference among {len(ranking.mean_ranks)} methods "
+        f"can be told from chance{'' if ranking.critical_difference else f', which takes {needed} {unit}s'}."
+    )
+
+
 def how_sure(ranking: Ranking, method: Pair) -> str:
     """The method was picked after the scores were seen, so the correction covers every pair of methods."""
     scores, tests = ranking.scores, ranking.against_rivals(method)
     if any(math.isnan(test.p) for test in tests):
         return ONE_SPLIT
     if ranking.too_few:
-        needed = "" if ranking.critical_difference else f"; that takes {votes_needed(len(ranking.pairs))}"
-        return (
-            f"With {terms.counted(ranking.n_votes, scores.unit)}, no difference among {len(scores.methods)} methods "
-            f"can be told from chance{needed}."
-        )
+        return too_few_text(ranking)
     ahead, unclear, behind = (
         [test.other for test in tests if test.outcome == outcome] for outcome in (1, 0, -1)
     )

@@ -23,7 +23,7 @@ from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.stats.significance import ALPHA
 from imbbench.analysis.views import words
 from imbbench.analysis.views.caveats import cautions, left_out, missing_cells
-from imbbench.analysis.views.headline import answer
+from imbbench.analysis.views.headline import answer, too_few_text
 from imbbench.analysis.views.tables import by_columns
 
 MOST_PAIRS_SHOWN = 45
@@ -54,6 +54,11 @@ def page(title: str, scores: Scores, body: Sequence[Block]) -> list[Block]:
     """What `rank` puts around any of its tests."""
     gaps = missing_cells(scores.results, [scores.metric], [scores.protocol])
     return [Heading(title), *cautions(scores.all_levels), *body, *paragraph(definitions(scores)), *gaps]
+
+
+def doubts(ranking: Ranking) -> list[str]:
+    """What the CSV form has no place for."""
+    return [words.votes_text(ranking.scores), left_out(ranking.scores), too_few_text(ranking)]
 
 
 def ranking_page(ranking: Ranking) -> list[Block]:
