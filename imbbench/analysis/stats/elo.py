@@ -7,7 +7,7 @@ from imbbench.analysis.stats.significance import ALPHA
 
 CENTRE = 1000
 _POINTS = 400 / np.log(10)
-_N_SAMPLES = 1000
+_N_SAMPLES = 500
 _FEWEST_FOR_AN_INTERVAL = 6
 # Each method is given this much of one drawn game, which keeps the rating of an unbeaten method finite.
 _PRIOR_DRAW = 0.1

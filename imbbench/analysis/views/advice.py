@@ -94,7 +94,7 @@ def comparison_blocks(results: Experiment) -> list[Block]:
             CLASS_SCORES_DEFINED,
             'With several classes, "threshold" stands for a tuned weight for each class.',
         ]
-    more = f"`imbbench table {shlex.quote(str(results.folder))} --all` adds the other metrics and each test of resampling."
+    more = f"`imbbench table {shlex.quote(str(results.folder))} --all` adds every score and each test."
     design = f"The scores come from {words.describe_design(results)}."
     return [
         heading,

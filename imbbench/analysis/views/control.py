@@ -1,6 +1,7 @@
 """Writes up one method's tests against its rivals and its own variants: by significance, or by Bayesian tests."""
 
 import math
+import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
@@ -30,13 +31,10 @@ _MOST_NAMED = 6
 
 def control_title(comparison: ControlComparison) -> str:
     scores = comparison.scores
-    where = (
-        words.over_what(scores)
-        if scores.within_dataset
-        else f"over {terms.counted(scores.voters.nunique(), scores.unit)}"
-    )
+    where = f"over {terms.counted(scores.voters.nunique(), scores.unit)}"
+    where = (words.over_what(scores) if scores.within_dataset else where) + words.protocol_suffix(scores)
     whom = "variants" if comparison.variants and not comparison.families else "rivals"
-    return f"{scores.results.name}: {comparison.label} against its {whom}, by {scores.title} {where}{words.protocol_suffix(scores)}"
+    return f"{scores.results.name}: {comparison.label} against its {whom}, by {scores.title} {where}"
 
 
 def name_in(family: Family, method: Pair) -> str:
@@ -105,26 +103,21 @@ def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str
             f"{scores.title} has no fixed scale, so check that {rope:g} is the largest difference that does not "
             "matter to you. --rope sets another."
         )
-    if comparison.unmet:
+    if unmet := comparison.unmet:
+        remedy = f" --control {shlex.quote(str(families[0].control))} meets every method." if families else ""
         sentences.append(
-            f"{terms.listed(comparison.unmet)} {'are' if comparison.unmet[1:] else 'is'} left out, as {comparison.label} "
-            f"did not run with the same classifier. --control '{families[0].control if families else comparison.label}' "
-            "meets every method."
+            f"{terms.listed(unmet)} {'are' if unmet[1:] else 'is'} left out, as {comparison.label} did not run with "
+            f"the same classifier.{remedy}"
         )
-    if (
-        scores.matrix[list({str(each) for test in tests for each in (test.method, test.other)})]
-        .isna()
-        .any(axis=None)
-    ):
+    tested = {str(method) for test in tests for method in (test.method, test.other)}
+    if scores.matrix[list(tested)].isna().any(axis=None):
         sentences.append("Each test leaves out the datasets on which either method has no number.")
     return list(filter(None, sentences))
 
 
 def control_blocks(comparison: ControlComparison) -> list[Block]:
     scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    findings = _findings(
-        families, lambda test: _OUTCOMES[test.outcome], _SIGNIFICANT, "does not differ significantly from"
-    )
+    findings = _findings(families, lambda test: _OUTCOMES[test.outcome], _SIGNIFICANT, "cannot be told from")
     body = [
         *findings,
         *paragraph(*doubts(comparison)),
@@ -254,7 +247,8 @@ def bayes_table(families: Sequence[Family], rope: float) -> Table:
 
 
 def _probabilities_defined(scores: Scores, rope: float) -> str:
-    claim = f"{scores.title} is {'higher' if scores.direction > 0 else 'lower'} with the first method by more than {rope:g}"
+    side = "higher" if scores.direction > 0 else "lower"
+    claim = f"{scores.title} is {side} with the first method by more than {rope:g}"
     meaning = f"this is the likeliest of the three outcomes on other such {scores.unit}s: {claim}"
     return (
         f"The probabilities are from the {bayes_test_title(scores)} of Benavoli et al. (2017). Differences within "

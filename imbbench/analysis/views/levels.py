@@ -34,8 +34,9 @@ def level_table(scores: Scores, factor: str) -> Table:
     ]
     first = next(iter(levels.values()))
     where = f"on {first.results.run.datasets[0].family}" if first.within_dataset else words.over_what(first)
-    title = f"Mean {scores.title} {where}, by {FACTORS[factor].title}"
+    title = f"Mean {scores.title} {where}, by {FACTORS[factor].title.lower()}"
     if others := {name: value for name, value in scores.all_levels.levels[0].items() if name != factor}:
         title += f", at {words.level_text(others)}"
-    caption = f"{FACTORS[factor].meaning} The scores come from {words.describe_design(first.results)}. {words.votes_text(first)}"
+    design = f"The scores come from {words.describe_design(first.results)}."
+    caption = f"{FACTORS[factor].meaning} {design} {words.votes_text(first)}"
     return by_columns(title, [("method", list(map(str, scores.means))), *columns], caption=caption)

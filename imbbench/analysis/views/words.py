@@ -98,7 +98,7 @@ def votes_text(scores: Scores) -> str:
         return "Each dataset has one vote." if scores.by_dataset and n_datasets > 1 else ""
     cut = f"The datasets are cut from {terms.counted(n_sources, 'source')}"
     if scores.by_dataset:
-        return f"Each dataset has one vote. {cut} and are not independent, so intervals and tests overstate the evidence."
+        return f"Each dataset has one vote. {cut}, so the intervals and tests overstate the evidence."
     return f"{cut}, and each source has one vote."
 
 
