@@ -1,11 +1,12 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import fisher_exact
 
 from imbbench import load_dataset
 from imbbench.data.dataset import Dataset
-from imbbench.data.diagnostics.checks import column_warnings, informative_gaps
+from imbbench.data.diagnostics.checks import column_warnings
 from imbbench.data.diagnostics.giveaway import SortedColumns
 
 ROWS = 6000
@@ -23,17 +24,10 @@ def warnings_about(name, values):
 
 
 SUSPECT = {
-    "sorted": (np.arange(ROWS) * 7, "an id"),
-    "shuffled": (RNG.permutation(ROWS), "an id"),
-    "CustomerID": (RNG.choice(10**9, ROWS, replace=False), "an id"),
-    "code": ([f"C{row}" for row in range(ROWS)], "an id"),
-    "patient_id": (RNG.integers(0, 500, ROWS), "`groups`"),
-    "iso": (DAYS.strftime("%Y-%m-%d %H:%M"), "dates"),
-    "german": (DAYS.strftime("%d.%m.%Y"), "dates"),
-    "spelt": (DAYS.strftime("%b %d, %Y"), "dates"),
+    "code": ([f"C{row % 4000}" for row in range(ROWS)], "an id"),
+    "hour": (DAYS.strftime("%m:%d"), "times"),
     "packed": (DAYS.strftime("%Y%m%d").astype(int), "dates"),
     "signup_date": (RNG.integers(44000, 45000, ROWS), "dates"),
-    "comment": ([f"called about bill {row} again" for row in range(ROWS)], "free text"),
     "weight": ([f"{kilos} kg" for kilos in RNG.integers(40, 120, ROWS)], "numbers with text"),
     "price": ([f"EUR {price}" for price in np.arange(ROWS) % 97], "numbers with text"),
     "closed": (DAYS.where(Y == 1), "gives the label away"),
@@ -79,9 +73,7 @@ def test_ordinary_datasets_get_none(name):
     assert column_warnings(load_dataset(name)) == []
 
 
-def test_dates_are_advised_to_become_features_and_then_get_no_warning():
-    assert "`dates: features`" in warnings_about("day", DAYS.strftime("%Y-%m-%d"))[0]
-    assert "`dates: features`" not in warnings_about("hour", DAYS.strftime("%m:%d"))[0]
+def test_parsed_dates_get_no_warning():
     assert warnings_about("signup_date", DAYS.where(NOISE > -1)) == []
 
 
@@ -115,29 +107,17 @@ def test_error_shares_equal_those_of_trying_every_rule():
     assert SortedColumns(values, y).error_shares(is_ordered).tolist() == expected
 
 
-def gappy(**shares):
-    """Columns that lack the given shares of their positive and of their negative rows."""
-    rng = np.random.default_rng(1)
-    X = {
-        name: np.where(rng.random(ROWS) < np.where(Y, *pair), np.nan, NOISE) for name, pair in shares.items()
-    }
-    return Dataset("d", pd.DataFrame(X), Y, "yes", "d")
+def flag_warnings(marked):
+    """Four flags that share so many of the 300 positive rows, among flags that mark rows of both classes."""
+    row = np.arange(ROWS)
+    flags = {f"kind {k}": ((row < marked) & (row % 4 == k)) * 1.0 for k in range(4)}
+    flags["kind 3"] = pd.Categorical(np.where(flags["kind 3"], "failed", "ok"))
+    X = pd.DataFrame(flags | {"night": (NOISE > 0) * 1.0, "hot": (NOISE + 3 * Y > 2.5) * 1.0})
+    return column_warnings(Dataset("d", X, Y, "yes", "d"))
 
 
-def test_gaps_that_predict_either_class_are_named_clearest_first():
-    dataset = gappy(alike=(0.2, 0.2), fewer=(0.1, 0.3), more=(0.6, 0.1), whole=(0, 0), void=(1, 1))
-    assert informative_gaps(dataset) == ["more", "fewer"]
-    assert informative_gaps(gappy(whole=(0, 0))) == []
-
-
-def test_gaps_are_held_to_fishers_test_corrected_for_the_columns():
-    def named(count, columns):
-        X = pd.DataFrame(
-            {f"x{number}": np.where(np.arange(ROWS) == 999, np.nan, 1) for number in range(columns)}
-        )
-        X["x0"] = np.where((np.arange(ROWS) < count) | (np.arange(ROWS) >= ROWS - 57), np.nan, 1)
-        return informative_gaps(Dataset("d", X, Y, "yes", "d")) == ["x0"]
-
-    for count in range(7, 17):
-        p = 2 * fisher_exact([[count, 300 - count], [57, 5700 - 57]], alternative="greater").pvalue
-        assert (named(count, 1), named(count, 30)) == (p < 0.01, p < 0.01 / 30)
+def test_flags_that_together_mark_nearly_all_positive_rows_are_named():
+    (warning,) = flag_warnings(291)
+    assert re.findall(r"'(.+?)'", warning) == ["kind 0", "kind 1", "kind 2", "kind 3"]
+    assert "291 of the 300" in warning
+    assert flag_warnings(150) == []

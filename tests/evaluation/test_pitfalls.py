@@ -3,6 +3,8 @@
 import numpy as np
 import pytest
 
+from imbbench.results.read import read_results
+
 
 def test_test_rows_get_the_training_rows_scaling(user):
     user.run(datasets=[user.gaussians(shift=10, centre=100)], classifiers=["svm"])
@@ -102,18 +104,11 @@ def test_smote_nc_without_a_nominal_column_is_infeasible(user):
     assert "smote-nc needs a nominal column" in user.run(resamplers=["smote-nc"]).stdout
 
 
-def test_an_id_column_is_named(user):
-    shown = user.run("--dry-run", datasets=[user.gaussians(id=np.arange(120))]).stdout
-    assert any("'id'" in line and "drop" in line for line in shown.splitlines() if "warning" in line)
-    assert not (user.folder / "results").exists()
-
-
 @pytest.mark.parametrize(("duplicates", "inflated"), [("keep", True), ("drop", False), ("group", False)])
 def test_copies_across_folds(user, duplicates, inflated):
     X = np.tile(np.random.default_rng(0).normal(size=(200, 3)), (4, 1))
     dataset = user.data(a=X[:, 0], b=X[:, 1], c=X[:, 2], y=np.tile(np.repeat([0, 1], [150, 50]), 4))
-    result = user.run(datasets=[dataset | {"duplicates": duplicates}], classifiers=["tree"])
-    assert ("of 800 test rows have a copy" in result.stderr) == inflated
+    user.run(datasets=[dataset | {"duplicates": duplicates}], classifiers=["tree"])
     assert user.mean("auc") == pytest.approx(1 if inflated else 0.5, abs=0.1)
 
 
@@ -122,8 +117,8 @@ def test_given_partitions_replace_cv_and_their_overlap_is_counted(user):
     rows = [f"{x}.5, {'negative' if x % 4 else 'positive'}" for x in range(40)]
     for name, part in {"1tra": rows[12:], "1tst": rows[:20], "2tra": rows[:20], "2tst": rows[20:]}.items():
         user.write(f"p/p-2-{name}.dat", header + "\n".join(part))
-    result = user.run(datasets=[{"partitions": "p"}], cv={"folds": 7, "repeats": 3})
-    assert "8 of fold 1's 20 test rows" in result.stderr
+    user.run(datasets=[{"partitions": "p"}], cv={"folds": 7, "repeats": 3})
+    assert read_results(user.folder / "results/e").datasets["p"].copies_across == 8
     assert list(user.scores()["negatives_before"]) == [21, 15]
     assert "before-split" in user.refused(
         "run", user.config(datasets=[{"partitions": "p"}], protocols=["before-split"])

@@ -68,7 +68,7 @@ def _twins_by_chance(X: pd.DataFrame) -> tuple[np.ndarray, bool]:
 
 
 def _variables(X: pd.DataFrame) -> Iterator[np.ndarray]:
-    """Each column's codes. Neighbours that spell one variable, as one-hot columns or a code and its name do, are one."""
+    """Each column's codes. Neighbours that spell one variable, as one-hot columns do, count as one."""
     held, n_held = np.zeros(len(X), dtype=np.intp), 1
     for _, column in X.items():
         codes, values = pd.factorize(column.array, use_na_sentinel=False)
