@@ -5,13 +5,14 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from imbbench.data.diagnostics.giveaway import FEW_VALUES
+from imbbench.data.diagnostics.giveaway import FEW_VALUES, as_numbers
 
 _CERTAIN = 5
 """A row that should meet this many equal rows by chance is a case of its own, whatever else the table holds."""
 _ODDS_RATIO = 2
 """Related columns make equal rows likelier than independent ones do, so a smaller excess proves nothing."""
 _MANY_REPEATS = 4
+_SUMMED_COLUMNS = 6
 
 
 def feature_ids(X: pd.DataFrame) -> np.ndarray:
@@ -38,8 +39,7 @@ def find_copies(X: pd.DataFrame) -> np.ndarray | None:
 
     The labels play no part, so that no split depends on whether equal rows agree in them.
     """
-    ids = feature_ids(X)
-    if ids.max() + 1 == len(X):
+    if _surely_distinct(X) or (ids := feature_ids(X)).max() + 1 == len(X):
         return None
     has_twin = np.bincount(ids)[ids] > 1
     twins, is_coarse = _twins_by_chance(X)
@@ -53,6 +53,17 @@ def find_copies(X: pd.DataFrame) -> np.ndarray | None:
     if is_crowded or not is_excess or seen <= expected + 3 * spread:
         return None
     return pd.factorize(np.where(judged, ids, len(X) + np.arange(len(X))))[0]
+
+
+def _surely_distinct(X: pd.DataFrame) -> bool:
+    """Equal rows give equal sums. Sorting those of the most varied columns clears most tables, and is quick."""
+    sample = np.sort(as_numbers(X.iloc[:: len(X) // 100 + 1]))
+    most_varied = np.argsort(-(np.diff(sample) > 0).sum(axis=1))[:_SUMMED_COLUMNS]
+    sums = np.zeros(len(X))
+    with np.errstate(all="ignore"):
+        for position, column in enumerate(as_numbers(X.iloc[:, most_varied])):
+            sums += np.where(np.isnan(column), np.e, column) * np.pi ** (position / 7)
+        return bool((np.diff(np.sort(sums)) > 0).all())
 
 
 def _twins_by_chance(X: pd.DataFrame) -> tuple[np.ndarray, bool]:
