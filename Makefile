@@ -4,7 +4,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 # constraints.txt holds the versions that made the committed results.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
-PAPERS := ecfcm ecfcm-literal deflection-forest enwsvm enwsvm-random akmeans akmeans-alpha dpcr-elm dpcr-elm-rates
+PAPERS := ecfcm ecfcm-literal deflection-forest enwsvm enwsvm-order enwsvm-random akmeans akmeans-alpha dpcr-elm dpcr-elm-rates
 LEADERBOARDS := leaderboard leaderboard-applied leaderboard-multi-class
 
 .PHONY: run install test test-wheel test-oldest lint reproduce-all leaderboard bench docs

@@ -13,10 +13,10 @@ from imbbench.config.ranges import DEFAULT_TRIALS, as_range
 from imbbench.config.schema import ClassifierEntry, MethodEntry, PartEntry
 from imbbench.config.spec import Spec
 from imbbench.errors import InputError, suggest
-from imbbench.methods.parameters import check_parameters
-from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method
+from imbbench.methods.libraries import refuse_ignored, with_preset
+from imbbench.methods.parameters import check_parameters, parameters_of, takes_any_keyword
+from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method, method_of
 from imbbench.model import Decision, Recipe, Step
-from imbbench.model.recipe import parameters_of, takes_any_keyword
 from imbbench.model.settings import combinations
 from imbbench.yaml_file import Place
 
@@ -25,7 +25,6 @@ _RESAMPLER_PARAMETERS = {"sampler", "smote"}
 _NAMED_PARTS_PARAMETERS = {"steps", "estimators"}
 _REGISTRIES = {"resampler": RESAMPLERS, "classifier": CLASSIFIERS, "part": RESAMPLERS | CLASSIFIERS}
 _NEEDED = {"resampler": ("fit_resample",), "classifier": ("fit", "predict"), "part": ("fit",)}
-_BY_PATH = {method.public_path: method for method in _REGISTRIES["part"].values()}
 
 
 class Resolver:
@@ -98,9 +97,9 @@ class Resolver:
     def _recipe(self, entry: PartEntry, role: str, point: dict[str, Any]) -> tuple[str, Method, Recipe]:
         if entry.import_:
             self._has_imported = True
-            name, path = entry.name or entry.import_.rpartition(".")[2], _public_path(entry.import_)
+            name, path = entry.name or entry.import_.rpartition(".")[2], entry.import_
             cls = self._import_class(path, role)
-            registered, preset = _BY_PATH.get(path, Method(path, "")), {}
+            registered, preset = method_of(path), {}
         else:
             name = str(entry.name).strip().casefold()
             registered = _look_up(name, role)
@@ -108,7 +107,9 @@ class Resolver:
             path = registered.public_path
         params = {
             key: self._value(key, value, entry)
-            for key, value in sorted((preset | entry.params | point).items())
+            for key, value in sorted(
+                with_preset(preset, entry.params | point, getattr(entry, "tune", ())).items()
+            )
         }
         wants_codes = registered.categories and not entry.import_
         return name, registered, Recipe(path, params, self._importer.digest(cls, path), wants_codes)
@@ -152,12 +153,6 @@ class Resolver:
         if not isinstance(cls, type) or not all(hasattr(cls, method) for method in needed):
             raise InputError(f"{path} is not a class with `{'` and `'.join(needed)}`. Name one that is.")
         return cls
-
-
-def _public_path(path: str) -> str:
-    """Results of format 1 name our methods by the files that held them then."""
-    public = f"imbbench.methods.{path.rpartition('.')[2]}"
-    return public if path.startswith("imbbench.methods.") and public in _BY_PATH else path
 
 
 def _is_named_parts(value: Any) -> bool:
@@ -211,7 +206,9 @@ def _check_parameters(name: str, recipe: Recipe, candidate: dict[str, Any]) -> N
             f"so it is at most 1. For {ratio:g} majority rows to each minority row, write {1 / ratio:.3g}."
         )
     try:
-        check_parameters(recipe.build(0, candidate, nominal=[0]))
+        method = recipe.build(0, candidate, nominal=[0])
+        check_parameters(method)
+        refuse_ignored(method, params)
     except (Exception, SystemExit) as error:
         raise InputError(f"{name}: {str(error).rstrip('.')}. Correct its `params`.") from None
 

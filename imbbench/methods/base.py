@@ -10,6 +10,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench.methods.class_sizes import commonest_first
+from imbbench.methods.cloning import member_copy
 from imbbench.methods.parameters import Allowed, check_parameters
 from imbbench.public import public
 
@@ -71,6 +72,10 @@ class RankedClassifier(ClassifierMixin, BaseEstimator, ABC):
             "order": "C",
             "ensure_all_finite": "allow-nan" if self._takes_gaps else True,
         }
+
+    def _new_member(self, estimator: Any, rng: np.random.RandomState) -> Any:
+        """A seeded copy that is to learn the ranks. Its class weights still follow the labels."""
+        return member_copy(estimator, self.classes_, self.class_order_.tolist(), rng)
 
     def _labels(self, ranks: np.ndarray) -> np.ndarray:
         return self.classes_[self.class_order_[np.asarray(ranks, dtype=np.intp)]]

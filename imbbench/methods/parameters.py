@@ -8,6 +8,7 @@ import inspect
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -42,10 +43,28 @@ def check_parameters(estimator: Any) -> None:
     # scikit-learn has no public way to check parameters without fitting.
     if hasattr(type(estimator), "_parameter_constraints") and hasattr(estimator, "_validate_params"):
         estimator._validate_params()
-    # Not `get_params`, which a user's class may lack or break.
-    for name in inspect.signature(type(estimator)).parameters:
-        for nested in _estimators_in(getattr(estimator, name, None)):
-            check_parameters(nested)
+    for nested in parts_of(estimator):
+        check_parameters(nested)
+
+
+def parts_of(estimator: Any) -> Iterator[Any]:
+    """The estimators among its parameters. Not by `get_params`, which a user's class may lack or break."""
+    for name in parameters_of(type(estimator)):
+        yield from _estimators_in(getattr(estimator, name, None))
+
+
+def takes_any_keyword(parameters: dict[str, inspect.Parameter]) -> bool:
+    return any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
+
+
+@cache
+def parameters_of(cls: type) -> dict[str, inspect.Parameter]:
+    parameters = dict(inspect.signature(cls).parameters)
+    if not takes_any_keyword(parameters):
+        return parameters
+    # `**kwargs` usually go on to the next class with a constructor, whose seed must be set as well.
+    parent = next((base for base in cls.__mro__[1:-1] if "__init__" in vars(base)), None)
+    return (parameters_of(parent) if parent else {}) | parameters
 
 
 def _estimators_in(value: Any) -> Iterator[Any]:

@@ -1,7 +1,5 @@
 """The papers' methods on more than two classes: by hand, and against their two-class forms."""
 
-import pickle
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -78,18 +76,6 @@ def test_many_tiny_classes_give_a_sound_model(name):
     assert scores(model, X).shape == (len(y), 12)
     if hasattr(model, "predict_proba"):
         assert_allclose(model.predict_proba(X).sum(axis=1), 1)
-
-
-@pytest.mark.parametrize("name", ["c45", "fine-knn", "subspace-knn", "elm"])
-@pytest.mark.parametrize("counts", [(30, 10), (10, 30)])
-def test_a_two_class_model_saved_without_a_class_order_opens(name, counts):
-    X, y = rows(*counts)
-    model = small_method(name).fit(X, y)
-    expected = scores(model, X)
-    del model.class_order_
-    if name.endswith("knn"):
-        model._is_minority = vars(model).pop("_ranks").astype(float)
-    assert_array_equal(scores(pickle.loads(pickle.dumps(model)), X), expected)
 
 
 def test_fine_knn_is_the_nearest_standardised_row():

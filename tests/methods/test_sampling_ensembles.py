@@ -93,9 +93,7 @@ def test_rusboost_with_no_good_round_keeps_one_member_and_says_so():
 def test_rusboost_has_the_parameters_and_defaults_of_imbalanced_learns():
     ours, theirs = map(inspect.signature, (RUSBoostClassifier, imblearn.ensemble.RUSBoostClassifier))
     defaults = {name: parameter.default for name, parameter in ours.parameters.items()}
-    assert all(defaults[name] == parameter.default for name, parameter in theirs.parameters.items())
-    with pytest.warns(MethodNote, match="`algorithm` has no effect"):
-        RUSBoostClassifier(n_estimators=1, algorithm="SAMME", random_state=0).fit(*rows(50, 25))
+    assert defaults == {name: each.default for name, each in theirs.parameters.items() if name != "algorithm"}
 
 
 @pytest.mark.parametrize("replacement", [False, True])

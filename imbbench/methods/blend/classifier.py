@@ -71,8 +71,8 @@ class BlendClassifier(ProbabilisticClassifier):
     def fit(self, X: Any, y: Any, groups: Any = None, times: Any = None, copies: Any = None) -> Self:
         """Inner folds keep a group's rows and a row's copies together, and test on later times than they train on.
 
-        `copies` gives equal ids to rows that were equal before their features were encoded. By default, rows
-        with equal features are copies.
+        `copies` gives equal ids to the copies of a row. By default, rows with equal features are copies unless
+        chance explains them.
         """
         check_consistent_length(X, groups, times, copies)
         if any(pd.isna(np.asarray(ids)).any() for ids in (groups, times, copies) if ids is not None):

@@ -8,7 +8,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from imbbench.methods.ensembles.boosting import TAKES_WEIGHTS
 from imbbench.methods.margin import MarginClassifier
 from imbbench.methods.parameters import COUNT, NONE, SEED
-from imbbench.methods.randomness import own_generator, seeded_clone
+from imbbench.methods.randomness import own_generator
 from imbbench.public import public
 
 
@@ -89,7 +89,7 @@ class BalanceCascadeClassifier(MarginClassifier):
         self.estimators_, self.thresholds_ = [], np.zeros(n_stages)
         for index in range(n_stages):
             rows = np.concatenate([rng.choice(remaining, len(minority), replace=False), minority])
-            stage = seeded_clone(booster, rng).fit(X[rows], y[rows])
+            stage = self._new_member(booster, rng).fit(X[rows], y[rows])
             self.estimators_.append(stage)
             # Counted from the start, so that rounding cannot leave the last stage short of rows.
             n_staying = max(1, round(n_majority * share ** (index + 1)))

@@ -1,11 +1,10 @@
 """A binary classifier on several classes, one against one or one against the rest."""
 
-import copy
 from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.utils import Tags, gen_batches
 from sklearn.utils.metaestimators import available_if
@@ -13,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench.methods.class_sizes import commonest_first
+from imbbench.methods.cloning import member_copy
 from imbbench.methods.parameters import CLASSIFIER, NONE, check_parameters, one_of
 from imbbench.public import public
 
@@ -100,7 +100,7 @@ class DecomposedClassifier(ClassifierMixin, BaseEstimator):
         self.estimators_ = []
         for negative, positive in self.pairs_:
             rows = np.full(len(y), True) if negative < 0 else np.isin(codes, [negative, positive])
-            member = _unfitted_copy(self._base_estimator())
+            member = member_copy(self._base_estimator(), self.classes_, [negative, positive])
             member.fit(X[rows], (codes[rows] == positive).astype(np.intp))
             self.estimators_.append(member)
         return self
@@ -164,13 +164,6 @@ class DecomposedClassifier(ClassifierMixin, BaseEstimator):
         if isinstance(self.estimator, BaseEstimator):
             tags.input_tags.allow_nan = self.estimator.__sklearn_tags__().input_tags.allow_nan
         return tags
-
-
-def _unfitted_copy(estimator: Any) -> Any:
-    try:
-        return clone(estimator)
-    except (AttributeError, RuntimeError, TypeError):  # A user's class may lack or break `get_params`.
-        return copy.deepcopy(estimator)
 
 
 def _coupled(positive: np.ndarray, pairs: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from sklearn.dummy import DummyClassifier
 
 from imbbench.methods.base import ProbabilisticClassifier, as_votes
 from imbbench.methods.parameters import CLASSIFIER, COUNT, NONE, SEED
-from imbbench.methods.randomness import own_generator, seeded_clone
+from imbbench.methods.randomness import own_generator
 from imbbench.methods.trees.c45 import C45Classifier
 
 
@@ -38,7 +38,7 @@ class MemberEnsemble(ProbabilisticClassifier):
     ) -> Any:
         if y.min() == y.max():  # a bootstrap can miss a small minority, and most classifiers refuse one class
             return DummyClassifier(random_state=0).fit(X, y)
-        return seeded_clone(self._base_estimator(), rng).fit(X, y, **fit_params)
+        return self._new_member(self._base_estimator(), rng).fit(X, y, **fit_params)
 
     def _member_probabilities(self, member: Any, X: np.ndarray) -> np.ndarray:
         """A column for each rank, even one that the member never saw. Without probabilities, it votes."""

@@ -1,16 +1,14 @@
 """RUSBoost."""
 
-import warnings
 from typing import Any
 
 import numpy as np
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.tree import DecisionTreeClassifier
 
-from imbbench.methods.base import MethodNote
 from imbbench.methods.ensembles.adaboost_m2 import AdaBoostM2
 from imbbench.methods.ensembles.boosting import with_mean_one
-from imbbench.methods.parameters import BOOLEAN, SAMPLING_STRATEGY, above, one_of
+from imbbench.methods.parameters import BOOLEAN, SAMPLING_STRATEGY, above
 from imbbench.public import public
 
 
@@ -35,8 +33,6 @@ class RUSBoostClassifier(AdaBoostM2):
         The number of rounds, dropped ones included.
     learning_rate : float, default=1.0
         It multiplies the exponent g in the update of D. The paper's form has 1.
-    algorithm : {"deprecated", "SAMME", "SAMME.R"}, default="deprecated"
-        Accepted as in imbalanced-learn. It has no effect, and a `MethodNote` says so if it is set.
     sampling_strategy : str, float, dict or callable, default="auto"
         As for imbalanced-learn's under-samplers. "auto" cuts every class to the size of the rarest.
     replacement : bool, default=False
@@ -77,7 +73,6 @@ class RUSBoostClassifier(AdaBoostM2):
     _allowed_values = {
         **AdaBoostM2._allowed_values,
         "learning_rate": above(0),
-        "algorithm": one_of("deprecated", "SAMME", "SAMME.R"),
         "sampling_strategy": SAMPLING_STRATEGY,
         "replacement": BOOLEAN,
     }
@@ -90,7 +85,6 @@ class RUSBoostClassifier(AdaBoostM2):
         *,
         n_estimators: int = 50,
         learning_rate: float = 1.0,
-        algorithm: str = "deprecated",
         sampling_strategy: Any = "auto",
         replacement: bool = False,
         random_state: Any = None,
@@ -98,19 +92,12 @@ class RUSBoostClassifier(AdaBoostM2):
         self.estimator = estimator
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
-        self.algorithm = algorithm
         self.sampling_strategy = sampling_strategy
         self.replacement = replacement
         self.random_state = random_state
 
     def _default_estimator(self) -> Any:
         return DecisionTreeClassifier(max_depth=1)
-
-    def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
-        if self.algorithm != "deprecated":
-            message = "`algorithm` has no effect: RUSBoost always boosts by AdaBoost.M2."
-            warnings.warn(message, MethodNote, stacklevel=4)
-        super()._fit_members(X, y, rng)
 
     def _step_size(self) -> float:
         return self.learning_rate
