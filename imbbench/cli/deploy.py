@@ -31,21 +31,24 @@ if TYPE_CHECKING:
 @click.option("--dataset", metavar="NAME", help="Needed if the config has several.")
 @click.option("--method", metavar="LABEL", help="As tables name it. Needed if the config has several.")
 @click.option(
-    "--out", type=PATH, metavar="MODEL", required=True, help="The file to write, such as model.skops."
+    "--out",
+    type=PATH,
+    metavar="MODEL",
+    required=True,
+    help="The file to write, such as model.skops. Only an earlier model is replaced.",
 )
 @seed_option
 def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: int | None) -> None:
     """Fit one method of a config on all of a dataset's rows, and save it.
 
     It is the pipeline that `run` measures, with its tuning, calibration and threshold. The rows of a `test`
-    file stay out of it.
+    file stay out of it. After resampling or class weights, its probabilities are corrected to true risks.
     """
     from imbbench.config.load import load_config
     from imbbench.execution.announce import data_announcements
     from imbbench.execution.final_fit import choose_cell, fit_model
     from imbbench.execution.task import reason_for
-    from imbbench.model.saving import MODEL_FILE, dump_model
-    from imbbench.own_code import active_sources
+    from imbbench.model.saving import MODEL_FILE, save_model
 
     check_replaceable(out, MODEL_FILE)
     loaded = load_config(config, seed)
@@ -53,25 +56,23 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     say("\n".join(data_announcements(chosen.plan)))
     refit = ["imbbench", "fit", config, "--dataset", chosen.cell.dataset.name, "--method", chosen.method]
     refit += ["--seed", str(loaded.config.seed), "--out", str(out)]
-    with writing_whole(out, MODEL_FILE) as file:
-        try:
-            with redirect_stdout(sys.stderr):
-                model, about = fit_model(chosen, loaded)
-            sources = active_sources() if chosen.cell.classifier.is_imported else {}
-            file.write(dump_model(model, about | {"refit": shlex.join(refit)}, sources))
-        except (InputError, OSError):
-            raise
-        except Exception as error:
-            if chosen.cell.classifier.is_imported or chosen.cell.resampler.is_imported:
-                traceback.print_exception(error)
-            raise click.ClickException(
-                f"{chosen.method} failed, and nothing was saved: {reason_for(error)}"
-            ) from None
+    try:
+        with redirect_stdout(sys.stderr):
+            model = fit_model(chosen)
+            model.about_["refit"] = shlex.join(refit)
+            save_model(model, out)
+    except (InputError, OSError):
+        raise
+    except Exception as error:
+        if chosen.cell.classifier.is_imported or chosen.cell.resampler.is_imported:
+            traceback.print_exception(error)
+        raise click.ClickException(
+            f"{chosen.method} failed, and nothing was saved: {reason_for(error)}"
+        ) from None
     for note in model.notes_:
         say(f"note: {note}")
-    click.echo(
-        f"Saved {out}: {chosen.method}, fitted on {terms.counted(about['rows'], 'row')} of {about['dataset']}."
-    )
+    rows = terms.counted(model.about_["rows"], "row")
+    click.echo(f"Saved {out}: {chosen.method}, fitted on {rows} of {chosen.cell.dataset.name}.")
     for line in _decisions(model):
         click.echo(line)
     click.echo(f"To score new rows: imbbench predict {shlex.quote(str(out))} NEW.csv --out scored.csv")
@@ -84,10 +85,16 @@ def _decisions(model: "Model") -> Iterator[str]:
         yield f"The weights of its members are {listed}."
     if tuned := [f"{key}={value}" for key, value in chosen.items() if key != "threshold"]:
         yield f"The inner folds chose {', '.join(tuned)}."
+    if model.risk_curves_:
+        yield (
+            "It learned from other class shares than the data's, so its probabilities are corrected to true risks. "
+            "Its predictions stay as they were measured, and can name a rare class at a risk below 0.5."
+        )
     if model.decision_weights_ is not None:
         weights = zip(model.labels_, model.decision_weights_, strict=True)
         listed = ", ".join(f"'{label}' {weight:.3g}" for label, weight in weights)
-        yield f"It predicts the class whose probability is largest after weighting: {listed}."
+        scale = "uncorrected probability" if model.risk_curves_ else "probability"
+        yield f"It predicts the class whose {scale} is largest after weighting: {listed}."
     elif model.threshold_ is not None and model.positive_ is not None:
         scale = "probability" if hasattr(model, "predict_proba") else "score"
         yield f"It predicts '{model.positive_}' where the {scale} is at least {model.threshold_:.3g}."
@@ -97,7 +104,12 @@ def _decisions(model: "Model") -> Iterator[str]:
 @click.argument("model_file", type=PATH, metavar="MODEL")
 @click.argument("file", type=PATH)
 @click.option("--keep", metavar="COLUMN", multiple=True, help="Copy this column, such as an id. Repeatable.")
-@click.option("--out", type=PATH, metavar="FILE", help="[default: standard output]")
+@click.option(
+    "--out",
+    type=PATH,
+    metavar="FILE",
+    help="Only an earlier file of scored rows is replaced.  [default: standard output]",
+)
 @click.option(
     "--trust", is_flag=True, help="Open a model that holds someone's own code, which runs that code."
 )

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from imbbench.execution.plan import Cell, Plan, make_plan
 from imbbench.model import Model
 from imbbench.model.labels import as_pandas_reads
 from imbbench.model.matrix import to_matrix
+from imbbench.own_code import active_sources
 from imbbench.results.experiment import Pair
 from imbbench.results.files import file_digest
 
@@ -36,7 +37,7 @@ def choose_cell(loaded: LoadedConfig, dataset: str | None, method: str | None) -
     name = _pick("dataset", dataset, [source.label for source in list_sources(loaded)])
     unsampled = [entry.model_copy(update={"sample": None}) for entry in loaded.config.datasets]
     in_fold = loaded.config.model_copy(update={"protocols": [terms.IN_FOLD], "datasets": unsampled})
-    plan = make_plan(LoadedConfig(in_fold, loaded.document, loaded.folder), only=name)
+    plan = make_plan(replace(loaded, config=in_fold), only=name)
     cells = {str(Pair(*cell.names[2:])): cell for cell in plan.cells}
     chosen = Chosen(plan, cells[_pick("method", method, list(cells))])
     if chosen.cell.why_infeasible:
@@ -70,9 +71,10 @@ def _training_schema(dataset: Dataset) -> Schema:
     return replace(dataset.schema, columns=tuple(columns))
 
 
-def fit_model(chosen: Chosen, loaded: LoadedConfig) -> tuple[Model, dict[str, Any]]:
-    """The model, and what its file should record. It has the first fold's seeds, and never sees a test file."""
+def fit_model(chosen: Chosen) -> Model:
+    """The model, ready to save. It has the first fold's seeds, and never sees a test file."""
     plan, cell = chosen
+    loaded = plan.loaded
     source, design = cell.dataset.source, plan.settings.design
     dataset = source.load(loaded)
     rows = (
@@ -94,7 +96,8 @@ def fit_model(chosen: Chosen, loaded: LoadedConfig) -> tuple[Model, dict[str, An
     groups, times = (None if values is None else values[rows] for values in (dataset.groups, dataset.times))
     model.fit(dataset.X.iloc[rows], np.asarray(classes)[dataset.y[rows]], groups, times)
     file = source.entry.path and loaded.folder / Path(source.entry.path).expanduser()
-    return model, {
+    model.sources_ = active_sources() if cell.classifier.is_imported else {}
+    model.about_ |= {
         "dataset": source.label,
         "method": chosen.method,
         "classes": list(dataset.classes),
@@ -104,3 +107,4 @@ def fit_model(chosen: Chosen, loaded: LoadedConfig) -> tuple[Model, dict[str, An
         "config": plan.config.as_stored(),
         "versions": versions() | plan.settings.libraries,
     }
+    return model

@@ -1,6 +1,6 @@
 """The one fitted object: it prepares rows, resamples, classifies, searches, calibrates and decides.
 
-Saved models name the classes below by this package, so their files may move but their names must stay.
+Saved models name the classes below by this package, so their files may move but their names and attributes must stay.
 """
 
 from importlib import import_module
@@ -10,14 +10,23 @@ from imbbench.model.recipe import Recipe
 from imbbench.model.settings import Decision, Preparation, Seeds, Step
 
 if TYPE_CHECKING:
-    from imbbench.model.calibrate import GivenScores
+    from imbbench.model.calibrate import Isotonic, Sigmoid
     from imbbench.model.estimator import Model
+    from imbbench.model.linear import LogisticWeights
     from imbbench.model.prepare import Preparer
 
-__all__ = ["Decision", "GivenScores", "Model", "Preparation", "Preparer", "Recipe", "Seeds", "Step"]
+__all__ = [
+    "Decision", "Isotonic", "LogisticWeights", "Model", "Preparation", "Preparer", "Recipe", "Seeds", "Sigmoid", "Step",
+]  # fmt: skip
 
 # Imported on first use, so that reading a config does not wait for scikit-learn.
-_MODULE_OF = {"GivenScores": "calibrate", "Model": "estimator", "Preparer": "prepare"}
+_MODULE_OF = {
+    "Isotonic": "calibrate",
+    "LogisticWeights": "linear",
+    "Model": "estimator",
+    "Preparer": "prepare",
+    "Sigmoid": "calibrate",
+}
 
 
 def __getattr__(name: str) -> Any:

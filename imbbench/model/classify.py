@@ -48,9 +48,3 @@ def _checked(output: Any, shape: tuple[int, ...], method: str) -> np.ndarray:
     if not np.isfinite(values).all():
         raise ValueError(f"{method} gave values that are not finite")
     return values
-
-
-def required_scores(predictions: Predictions, key: str) -> np.ndarray:
-    if predictions.score is None:
-        raise ValueError(f"`{key}` needs a classifier with predict_proba or decision_function")
-    return predictions.score

@@ -1,5 +1,6 @@
 """The estimator that cross-validation measures and that `imbbench fit` saves."""
 
+import warnings
 from collections.abc import Sequence
 from typing import Any, Self
 
@@ -12,14 +13,17 @@ from sklearn.utils.validation import check_is_fitted
 from imbbench.data.schema import Schema
 from imbbench.evaluation.decide import best_threshold, best_weights, decided, values_to_cut, weighted
 from imbbench.evaluation.metrics import Predictions
-from imbbench.model.calibrate import calibrated, fit_calibrator
+from imbbench.model.calibrate import Curves, Sigmoid, along, calibrated, fit_calibration
 from imbbench.model.classify import predict
 from imbbench.model.labels import encode_labels
 from imbbench.model.matrix import Matrix, category_counts, to_floats
 from imbbench.model.recipe import described
+from imbbench.model.risk import risk_curves
 from imbbench.model.search import search
+from imbbench.model.self_check import made_up_rows
 from imbbench.model.settings import Decision, Preparation, Seeds, Step, refits_on_inner_folds
 from imbbench.model.training import Candidate, HeldOut, TrainingSet
+from imbbench.own_code import Sources
 from imbbench.public import public
 
 # New rows are scored in blocks of about this many encoded cells, so that memory does not grow with their number.
@@ -40,7 +44,8 @@ def _gives(method: str) -> Any:
 class Model(ClassifierMixin, BaseEstimator):
     """Everything that is learned from training rows, from filling gaps to the decision threshold.
 
-    Get one from `imbbench.load_model`. Its constructor's arguments are made from a config.
+    Get one from `imbbench.load_model` or `Results.fit`. Its constructor's arguments are made from a config.
+    What `imbbench predict` says of new rows in notes, such as unseen categories, it gives as warnings.
 
     Parameters
     ----------
@@ -76,8 +81,12 @@ class Model(ClassifierMixin, BaseEstimator):
         probability is predicted. They are in the order of `labels_`, from the commonest class to the rarest.
     chosen_ : dict
         The tuned parameters and the threshold, and for `blend` the weights of its members.
+    risk_curves_ : list or None
+        After resampling or class weights, they turn the classifier's probabilities into true risks. They change
+        no prediction. Set it to None to get the classifier's own probabilities, which `chosen_` and
+        `decision_weights_` refer to.
     about_ : dict
-        For a loaded model: its config, the data's hash, library versions and the command that fits it again.
+        Its config, the data's hash, library versions and the command that fits it again.
     classifier_ : estimator
         The fitted classifier. It takes prepared rows, and its labels are codes.
 
@@ -88,11 +97,14 @@ class Model(ClassifierMixin, BaseEstimator):
     >>> X = pd.DataFrame({"amount": [1, 2, 3, 4, 90, 99], "shop": list("aabbab")})
     >>> y = ["ok", "ok", "ok", "ok", "fraud", "fraud"]
     >>> model = Model(Step(Recipe("sklearn.tree.DecisionTreeClassifier", {}))).fit(X, y)
-    >>> model.predict(pd.DataFrame({"shop": ["c", "a"], "amount": [95, None]})).tolist()
+    >>> model.predict(pd.DataFrame({"shop": ["b", "a"], "amount": [95, 3]})).tolist()
     ['fraud', 'ok']
     """
 
     about_: dict[str, Any]
+    sources_: Sources
+    """The user's modules that its classes come from, to be saved with it."""
+    made_up_answers_: np.ndarray | None
 
     def __init__(
         self,
@@ -129,15 +141,22 @@ class Model(ClassifierMixin, BaseEstimator):
             groups=None if groups is None else np.asarray(groups),
             times=None if times is None else np.asarray(times),
         )
-        return self.fit_shared(self.training_set(data))
-
-    def training_set(self, data: Matrix) -> TrainingSet:
-        """Models with the same resampler, preparation and seeds can share one."""
-        return TrainingSet(
-            data, self.preparation, self.resampler.recipe if self.resampler else None, self.seeds
-        )
+        resampler = self.resampler.recipe if self.resampler else None
+        training = TrainingSet(data, self.preparation, resampler, self.seeds)
+        best = self._fit_best(training)
+        if self.calibration_ is None:
+            self.risk_curves_, notes = risk_curves(training, best)
+            self.notes_ += notes
+        self.made_up_rows_ = made_up_rows(data)
+        self.about_ = {"classes": list(map(str, self.labels_)), "refit": "the Python code that made it"}
+        return self
 
     def fit_shared(self, training: TrainingSet) -> Self:
+        """For cross-validation, where models share the work on a fold. Its probabilities are the method's own."""
+        self._fit_best(training)
+        return self
+
+    def _fit_best(self, training: TrainingSet) -> Candidate:
         """Parameters are chosen first, then the calibration, then the threshold."""
         resampler, classifier, decision = self.resampler, self.classifier, self.decision
         if isinstance(decision.threshold, float) and training.data.n_classes > 2:
@@ -146,13 +165,14 @@ class Model(ClassifierMixin, BaseEstimator):
         if classifier.tune or (resampler and resampler.tune):
             best, inner = search(training, resampler, classifier, decision)
         elif refits_on_inner_folds(resampler, classifier, decision):
-            inner = training.held_out(best)
-        self.calibrator_ = None
+            inner = training.held_out(best, with_margins=True)
+        self.calibration_: Curves | None = None
+        self.risk_curves_: Curves | None = None
         self.decision_weights_: np.ndarray | None = None
-        self.threshold_ = None if isinstance(decision.threshold, str) else decision.threshold
+        self.cut_ = None if isinstance(decision.threshold, str) else decision.threshold
         if decision.uses_inner_folds and inner.predictions:
             truth = np.concatenate(training.inner_truth)
-            self._fit_decision(truth, Predictions.joined(inner.predictions), training.data.n_classes)
+            self._fit_decision(truth, training.on_final_scale(inner, best), training.data.n_classes)
         elif decision.calibrate:
             self._fit_decision(*training.own_held_out(best), training.data.n_classes)
         elif isinstance(decision.threshold, str):
@@ -168,9 +188,23 @@ class Model(ClassifierMixin, BaseEstimator):
         } | best.classifier_params
         if classifier.recipe.has_own_inner_folds and hasattr(self.classifier_, "weights_"):
             chosen["weights"] = {name: round(share, 3) for name, share in self.classifier_.weights_.items()}
-        threshold = self.threshold_ if self.decision_weights_ is None else self.decision_weights_.tolist()
+        threshold = self.cut_ if self.decision_weights_ is None else self.decision_weights_.tolist()
         self.chosen_ = described(chosen if threshold is None else chosen | {"threshold": threshold})
-        return self
+        return best
+
+    @property
+    def threshold_(self) -> float | None:
+        """`cut_` is the same place among the classifier's own probabilities."""
+        if self.cut_ is None or self.risk_curves_ is None:
+            return self.cut_
+        return float(along(self.risk_curves_, np.array([self.cut_]))[0])
+
+    @threshold_.setter
+    def threshold_(self, threshold: float | None) -> None:
+        curve = self.risk_curves_ and self.risk_curves_[0]
+        self.cut_ = (
+            curve.inverse(threshold) if isinstance(curve, Sigmoid) and threshold is not None else threshold
+        )
 
     def _fit_decision(self, truth: np.ndarray, held_out: Predictions, n_classes: int) -> None:
         decision = self.decision
@@ -180,18 +214,18 @@ class Model(ClassifierMixin, BaseEstimator):
                     "`calibrate` needs every class among the inner folds' test rows, and one "
                     "occurs only before them. Remove `calibrate`, or that class"
                 )
-            self.calibrator_ = fit_calibrator(truth, held_out, decision.calibrate)
-            held_out = calibrated(held_out, self.calibrator_)
+            self.calibration_ = fit_calibration(truth, held_out, decision.calibrate)
+            held_out = calibrated(held_out, self.calibration_)
         if isinstance(decision.threshold, str):
             values = values_to_cut(held_out)
             if values.ndim == 1:
-                self.threshold_ = best_threshold(truth, values, decision.threshold, decision.costs)
+                self.cut_ = best_threshold(truth, values, decision.threshold, decision.costs)
             else:
                 self.decision_weights_ = best_weights(truth, values, decision.threshold, decision.costs)
 
     def _take_own_decision(self, classifier: Any, metric: str) -> None:
         if len(classifier.classes_) == 2:
-            self.threshold_ = classifier.best_threshold(metric, self.decision.costs, pos_label=1)
+            self.cut_ = classifier.best_threshold(metric, self.decision.costs, pos_label=1)
         else:
             self.decision_weights_ = classifier.best_decision_weights(metric, self.decision.costs)
 
@@ -199,11 +233,15 @@ class Model(ClassifierMixin, BaseEstimator):
         """Codes, scores and probabilities for rows that `preparer_` has cleaned."""
         X = self.preparer_.encode(cleaned, self.on_sparse_rows_)
         predictions = predict(self.classifier_, X, self.n_classes_)
-        if self.calibrator_ is not None:
-            predictions = calibrated(predictions, self.calibrator_)
+        if self.calibration_ is not None:
+            predictions = calibrated(predictions, self.calibration_)
         if self.decision_weights_ is not None:
-            return weighted(predictions, self.decision_weights_)
-        return predictions if self.threshold_ is None else decided(predictions, self.threshold_)
+            predictions = weighted(predictions, self.decision_weights_)
+        elif self.cut_ is not None:
+            predictions = decided(predictions, self.cut_)
+        if self.risk_curves_ is None or predictions.probability is None:
+            return predictions
+        return predictions._replace(probability=along(self.risk_curves_, predictions.probability))
 
     def predict_features(self, features: pd.DataFrame) -> Predictions:
         """The same for rows that conform to the schema."""
@@ -215,7 +253,10 @@ class Model(ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "schema_")
         if not isinstance(X, pd.DataFrame) or not len(X):
             raise ValueError("Give a pandas DataFrame with at least one row and the training data's columns.")
-        return self.predict_features(Schema.from_dict(self.schema_).conform(X)[0])
+        features, tally = Schema.from_dict(self.schema_).conform(X)
+        for sentence in tally.sentences():
+            warnings.warn(sentence, stacklevel=3)
+        return self.predict_features(features)
 
     def predict(self, X: pd.DataFrame) -> np.ndarray:
         """Each row's class, in the data's own labels."""

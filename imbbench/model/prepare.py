@@ -1,21 +1,26 @@
-"""Imputing, scaling and encoding, learned from training rows alone."""
+"""Imputing, scaling and encoding, learned from training rows alone.
 
+What is learned is kept as plain arrays, so a saved model prepares rows alike under any scikit-learn.
+"""
+
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import KFold
-from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler, TargetEncoder
+from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from imbbench.model.matrix import Matrix
+from imbbench.model.outliers import outlier_limits, pull_in
 from imbbench.model.settings import Preparation
 from imbbench.public import public
 
-_SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler}
-_TARGET_ENCODING_FOLDS = 5
+_ENCODING_FOLDS, _ENCODING_PERIODS = 5, 10
 # A category's share of a class is pulled toward the overall share, as if by this many more rows.
-_TARGET_ENCODING_SMOOTHING = 20.0
+_ENCODING_SMOOTHING = 20.0
+# A scaled number must fit the single precision of trees, or they refuse every row that comes with it.
+_FARTHEST = 1e30
 
 
 def is_target_encoded(n_categories: tuple[int, ...], preparation: Preparation) -> np.ndarray:
@@ -30,43 +35,55 @@ class Preparer:
     Encoding then turns the codes into one-hot columns. It is a step of its own, as SMOTE-NC runs before it.
     """
 
+    shares_: list[tuple[int, np.ndarray, np.ndarray]]
+    """For each class but the first and each target-encoded column: the column, its codes, and their shares of
+    the class. One more share, the last, is that of any other code."""
+    fills_: np.ndarray | None
+    """What takes a gap's place in each number and code; NaN where gaps stay."""
+    limits_: list[tuple[int, float, float]]
+    """For each column with outliers: the column, and the ends of its ordinary values."""
+    scaling_: tuple[np.ndarray, np.ndarray]
+    """Each number's mean and standard deviation, or under `minmax` its factor and offset."""
+    categories_: list[np.ndarray]
+    """The codes that get a one-hot column, for each column of codes."""
+
     def __init__(self, preparation: Preparation) -> None:
         self.preparation = preparation
 
     def fit_clean(self, data: Matrix, seed: int) -> np.ndarray:
         many = is_target_encoded(data.n_categories, self.preparation)
         nominal = np.arange(data.n_numeric, data.X.shape[1])
-        self.n_given_numbers_, self.target_encoded_, self.one_hot_ = (
-            data.n_numeric,
-            nominal[many],
-            nominal[~many],
-        )
+        self.n_given_numbers_, self.one_hot_ = data.n_numeric, nominal[~many]
         indicates = self.preparation.impute == "indicate"
         self.indicated_ = np.flatnonzero(np.isnan(data.X).any(axis=0) if indicates else [])
-        self.target_encoders_: list[TargetEncoder] = []
-        shares = self._fit_target_encoders(data, seed) if many.any() else []
-        self.n_numbers_ = data.n_numeric + sum(block.shape[1] for block in shares)
-        self.steps_ = self._steps(data.may_have_gaps)
-        cleaned = self._arranged(data.X, shares)
-        for columns, step in self.steps_:
-            cleaned[:, columns] = step.fit_transform(cleaned[:, columns])
-        self.encoder_ = None
-        if len(self.one_hot_):
-            self.encoder_ = OneHotEncoder(handle_unknown="ignore").fit(cleaned[:, self._codes])
+        self.shares_, self.limits_ = [], []
+        own_shares = self._fit_shares(data, nominal[many], seed) if many.any() else []
+        self.n_numbers_ = data.n_numeric + len(own_shares)
+        cleaned = self._arranged(data.X, own_shares)
+        self.fills_ = self._fills(cleaned) if data.may_have_gaps else None
+        self._fill(cleaned)
+        if self._is_scaled:
+            self._fit_scaling(cleaned[:, : self.n_numbers_])
+            self._scale(cleaned[:, : self.n_numbers_])
+        self.categories_ = [np.unique(codes) for codes in cleaned[:, self._codes].T]
         return cleaned
 
     def clean(self, X: np.ndarray) -> np.ndarray:
-        shares = [encoder.transform(X[:, self.target_encoded_]) for encoder in self.target_encoders_]
+        shares = [values[_positions(X[:, column], codes)] for column, codes, values in self.shares_]
         cleaned = self._arranged(X, shares)
-        for columns, step in self.steps_:
-            cleaned[:, columns] = step.transform(cleaned[:, columns])
+        self._fill(cleaned)
+        if self._is_scaled:
+            self._scale(cleaned[:, : self.n_numbers_])
         return cleaned
 
     def encode(self, cleaned: np.ndarray, as_sparse: bool = False) -> Any:
-        if self.encoder_ is None:
+        if not self.categories_:
             return cleaned
         numbers, flags = cleaned[:, : self._codes.start], cleaned[:, self._codes.stop :]
-        one_hot = self.encoder_.transform(cleaned[:, self._codes])
+        positions = np.column_stack(list(map(_positions, cleaned[:, self._codes].T, self.categories_)))
+        starts, is_known = np.cumsum([0, *map(len, self.categories_)]), positions >= 0
+        cells = (np.nonzero(is_known)[0], (positions + starts[:-1])[is_known])
+        one_hot = sparse.coo_matrix((np.ones(is_known.sum()), cells), (len(cleaned), starts[-1]))
         if as_sparse:
             return sparse.hstack([numbers, one_hot, flags], format="csr")
         return np.hstack([numbers, one_hot.toarray(), flags])
@@ -81,35 +98,100 @@ class Preparer:
 
     @property
     def encoded_width(self) -> int:
-        one_hot = sum(map(len, self.encoder_.categories_)) if self.encoder_ else 0
-        return self.n_numbers_ + one_hot + len(self.indicated_)
+        return self.n_numbers_ + sum(map(len, self.categories_)) + len(self.indicated_)
 
     @property
     def _codes(self) -> slice:
         return slice(self.n_numbers_, self.n_numbers_ + len(self.one_hot_))
 
-    def _steps(self, may_have_gaps: bool) -> list[tuple[slice, Any]]:
-        numbers, steps = slice(0, self.n_numbers_), []
-        if may_have_gaps and self.preparation.impute != "none":
-            steps.append((numbers, SimpleImputer(strategy="median", keep_empty_features=True)))
-            steps.append((self._codes, SimpleImputer(strategy="most_frequent", keep_empty_features=True)))
-        if self.preparation.scale in _SCALERS:
-            steps.append((numbers, _SCALERS[self.preparation.scale]()))
-        return [(columns, step) for columns, step in steps if columns.stop > columns.start]
+    @property
+    def _is_scaled(self) -> bool:
+        return self.preparation.scale != "none" and self.n_numbers_ > 0
 
     def _arranged(self, X: np.ndarray, shares: list[np.ndarray]) -> np.ndarray:
         numbers, gaps = X[:, : self.n_given_numbers_], np.isnan(X[:, self.indicated_])
-        return np.ascontiguousarray(np.hstack([numbers, *shares, X[:, self.one_hot_], gaps]))
+        return np.ascontiguousarray(np.column_stack([numbers, *shares, X[:, self.one_hot_], gaps]))
 
-    def _fit_target_encoders(self, data: Matrix, seed: int) -> list[np.ndarray]:
-        """The training rows' own shares. Each comes from other rows, or a model would read the label in it."""
-        codes, shares = data.X[:, self.target_encoded_], []
-        folds = KFold(min(_TARGET_ENCODING_FOLDS, len(codes)), shuffle=True, random_state=seed)
+    def _fills(self, cleaned: np.ndarray) -> np.ndarray:
+        fills, numbers = np.full(self._codes.stop, np.nan), slice(0, self.n_numbers_)
+        for columns, strategy in ((numbers, "median"), (self._codes, "most_frequent")):
+            if self.preparation.impute != "none" and columns.stop > columns.start:
+                imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
+                fills[columns] = imputer.fit(cleaned[:, columns]).statistics_
+        fills[numbers][np.isnan(cleaned[:, numbers]).all(axis=0)] = (
+            0  # Nothing can be scaled or learned there.
+        )
+        return fills
+
+    def _fill(self, cleaned: np.ndarray) -> None:
+        if self.fills_ is not None:
+            cells = cleaned[:, : self._codes.stop]
+            np.copyto(cells, self.fills_, where=np.isnan(cells))
+
+    def _fit_scaling(self, numbers: np.ndarray) -> None:
+        self.limits_ = outlier_limits(numbers)
+        ordinary = numbers.copy() if self.limits_ else numbers
+        for column, low, high in self.limits_:  # The scalers pass over gaps.
+            ordinary[(numbers[:, column] < low) | (numbers[:, column] > high), column] = np.nan
+        if self.preparation.scale == "minmax":
+            scaler = MinMaxScaler().fit(ordinary)
+            self.scaling_ = (scaler.scale_, scaler.min_)
+        else:
+            scaler = StandardScaler().fit(ordinary)
+            self.scaling_ = (scaler.mean_, scaler.scale_)
+
+    def _scale(self, numbers: np.ndarray) -> None:
+        """In place, and with the scalers' own arithmetic, so that the rounding is theirs."""
+        for column, low, high in self.limits_:
+            numbers[:, column] = pull_in(numbers[:, column], low, high)
+        if self.preparation.scale == "minmax":
+            numbers *= self.scaling_[0]
+            numbers += self.scaling_[1]
+        else:
+            numbers -= self.scaling_[0]
+            numbers /= self.scaling_[1]
+        numbers.clip(-_FARTHEST, _FARTHEST, out=numbers)
+
+    def _fit_shares(self, data: Matrix, columns: np.ndarray, seed: int) -> list[np.ndarray]:
+        """The training rows' own shares. Each comes from other rows, or a model would read the label in it.
+
+        scikit-learn's TargetEncoder gives a category that a fold lacks that fold's mean. Where categories
+        follow groups, that is every row, and the column would name the fold.
+        """
+        folds, own_shares = list(_encoding_folds(data, seed)), []
         for k in range(1, data.n_classes):
-            is_k, share = (data.y == k).astype(float), np.empty(codes.shape)
-            encoder = TargetEncoder(target_type="continuous", smooth=_TARGET_ENCODING_SMOOTHING)
-            for others, own in folds.split(codes):
-                share[own] = encoder.fit(codes[others], is_k[others]).transform(codes[own])
-            self.target_encoders_.append(encoder.fit(codes, is_k))
-            shares.append(share)
-        return shares
+            overall = np.mean(data.y == k)
+            excess = (data.y == k) - overall
+            for column in columns.tolist():
+                codes, position = np.unique(data.X[:, column], return_inverse=True)
+                own_shares.append(np.empty(len(position)))
+                for others, own in folds:
+                    lifts = _lifts(position[others], excess[others], len(codes))
+                    own_shares[-1][own] = overall + lifts[position[own]]
+                self.shares_.append((column, codes, overall + _lifts(position, excess, len(codes))))
+        return own_shares
+
+
+def _lifts(position: np.ndarray, excess: np.ndarray, n_codes: int) -> np.ndarray:
+    """How far each code's share lies above the overall one, and then 0 for any other code."""
+    counts = np.bincount(position, minlength=n_codes + 1)
+    return np.bincount(position, excess, n_codes + 1) / (counts + _ENCODING_SMOOTHING)
+
+
+def _encoding_folds(data: Matrix, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Masks of (rows to learn from, rows to encode). No row learns from its own group, or from its own time on."""
+    groups = np.arange(len(data.y)) if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
+    if data.times is None:
+        part = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % _ENCODING_FOLDS
+    else:
+        part = np.searchsorted(np.sort(data.times), data.times) * _ENCODING_PERIODS // len(groups)
+    for k in np.unique(part):
+        own = part == k
+        yield ~own if data.times is None else (part < k) & ~np.isin(groups, groups[own]), own
+
+
+def _positions(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """Each value's position among the sorted `known` ones, which may end in NaN, or else −1."""
+    nearest = np.searchsorted(known, values).clip(max=len(known) - 1)
+    is_known = (known[nearest] == values) | (np.isnan(known[nearest]) & np.isnan(values))
+    return np.where(is_known, nearest, -1)

@@ -26,6 +26,8 @@ class Resampled:
     """What has yet to encode the rows, if the resampler did not need that done."""
     notes: list[str] = field(default_factory=list)
     seconds: float = 0.0
+    kept: np.ndarray | None = None
+    """Each row's position before resampling, if the resampler only picks rows and says which."""
 
     @cached_property
     def X(self) -> np.ndarray:
@@ -51,7 +53,10 @@ def resample(recipe: Recipe, params: dict[str, Any], seed: int, given: Resampled
     _check(X, y, before, n_classes=given.y.max() + 1)
     if np.array_equal(y, given.y) and np.array_equal(X, before, equal_nan=True):
         notes.append("resampler: it changed nothing")
-    return Resampled(X, y.astype(np.intp), preparer if recipe.runs_before_encoding else None, notes, seconds)
+    kept = getattr(sampler, "sample_indices_", None)
+    kept = kept if isinstance(kept, np.ndarray) and kept.shape == y.shape else None
+    encoder = preparer if recipe.runs_before_encoding else None
+    return Resampled(X, y.astype(np.intp), encoder, given.notes + notes, seconds, kept)
 
 
 def _check(X: np.ndarray, y: np.ndarray, before: np.ndarray, n_classes: int) -> None:

@@ -1,85 +1,95 @@
-"""Saves a fitted model with skops, and loads one without running code that its user has not trusted."""
+"""Saves a fitted model with skops, and opens one without running code that its user has not trusted."""
 
 import json
+import shlex
+import sys
 import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import copy
+from dataclasses import replace
+from importlib import metadata
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import sklearn
 import skops.io
 from sklearn.exceptions import InconsistentVersionWarning
 
 import imbbench.model
 from imbbench import own_code
 from imbbench.errors import InputError
+from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.methods.saved_types import SAVED_TYPES
-from imbbench.model import Model
-from imbbench.output_file import Output
+from imbbench.model import Model, Recipe, Step, format_1
+from imbbench.model.labels import as_pandas_reads
+from imbbench.model.linear import LogisticWeights, as_plain_arrays
+from imbbench.model.self_check import agree, answers
+from imbbench.output_file import Output, writing_whole
 from imbbench.terms import listed
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 ABOUT = "imbbench.json"
 """A member of the skops archive that skops itself ignores. It can be read when the model cannot."""
 
-_TRUSTED = SAVED_TYPES | {
-    *(f"imbbench.model.{name}" for name in imbbench.model.__all__),
-    "sklearn.calibration._CalibratedClassifier",
-    "sklearn.calibration._SigmoidCalibration",
-}
+_TRUSTED = SAVED_TYPES | {format_1.BARE_TYPE, *(f"imbbench.model.{name}" for name in imbbench.model.__all__)}
+_NAMED_METHODS = {method.public_path for method in (RESAMPLERS | CLASSIFIERS).values()}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError)
+# A saved classifier may hold their private state. Only these are ever advised, whatever else a file lists.
+_LIBRARIES = ("scikit-learn", "imbalanced-learn", "lightgbm", "xgboost", "xgboost-cpu", "catboost")
 
 
-def dump_model(model: Model, about: dict[str, Any], sources: own_code.Sources) -> bytes:
-    """`about` needs `versions` and `refit`, the command that makes the model again.
+def _is_model_file(path: Path) -> bool:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as members:
+        return ABOUT in members.namelist()
+    return False
 
-    `sources` are the user's modules that the model's classes come from. They are saved as text.
+
+MODEL_FILE = Output("model", _is_model_file)
+
+
+def save_model(model: Model, path: str | PathLike[str]) -> None:
+    """Save a fitted model, for `load_model` and `imbbench predict`.
+
+    Parameters
+    ----------
+    model : Model
+        As `Results.fit` or `load_model` gives it.
+    path : str or path
+        The file to write, such as model.skops. An earlier model of that name is replaced, and no other file.
     """
-    code = {name: vars(source) | {"code": source.code.decode("latin-1")} for name, source in sources.items()}
-    archive = BytesIO(skops.io.dumps(model, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
-    with zipfile.ZipFile(archive, "a") as members:
-        members.writestr(
-            ABOUT, json.dumps({"format_version": FORMAT_VERSION} | about | {"code": code}, indent=1)
-        )
-    return archive.getvalue()
-
-
-def is_model_file(path: Path) -> bool:
-    try:
-        with zipfile.ZipFile(path) as members:
-            return ABOUT in members.namelist()
-    except zipfile.BadZipFile:
-        return False
-
-
-MODEL_FILE = Output("model", is_model_file)
-
-
-def read_about(path: Path) -> dict[str, Any]:
-    try:
-        with zipfile.ZipFile(path) as members:
-            about = json.loads(members.read(ABOUT))
-        is_newer = about["format_version"] > FORMAT_VERSION
-        if not is_newer and not (isinstance(about["refit"], str) and about["versions"]["scikit-learn"]):
-            raise ValueError
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Give the file that `imbbench fit` wrote.") from None
-    except _DAMAGE:
+    if not (isinstance(model, Model) and hasattr(model, "schema_")):
         raise InputError(
-            f"{path}: this is no imbbench model, or it is damaged. `imbbench fit` writes one."
-        ) from None
-    if is_newer:
-        raise InputError(f"{path}: the model was saved by a newer imbbench. Upgrade imbbench.")
-    return about
+            "save_model needs a fitted imbbench model, as `results.fit()` gives. It comes before the path."
+        )
+    saved = copy(model)
+    about, sources = vars(saved).pop("about_"), vars(saved).pop("sources_", {})
+    versions = about.get("versions", {"scikit-learn": None})
+    versions = {name: _installed(name) if name in _LIBRARIES else each for name, each in versions.items()}
+    code = {name: vars(source) | {"code": source.code.decode("latin-1")} for name, source in sources.items()}
+    _seal_recipes(saved, trust=True)
+    saved.classifier_, saved.made_up_answers_ = as_plain_arrays(model.classifier_), None
+    with suppress(
+        Exception
+    ):  # A user's class may refuse made-up rows, or answer at random, and cannot be checked.
+        first = answers(saved)
+        saved.made_up_answers_ = first if agree(first, answers(saved)) else None
+    archive = BytesIO(skops.io.dumps(saved, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
+    with zipfile.ZipFile(archive, "a") as members:
+        about = about | {"format_version": FORMAT_VERSION, "versions": versions, "code": code}
+        members.writestr(ABOUT, json.dumps(about, indent=1))
+    with writing_whole(Path(path), MODEL_FILE) as file:
+        file.write(archive.getvalue())
 
 
 def load_model(path: str | PathLike[str], *, trust: bool = False) -> Model:
-    """Open a model that `imbbench fit` saved.
+    """Open a model that `imbbench fit` or `save_model` saved.
+
+    The model first scores a few made-up rows that were saved with it. If it cannot give the scores that it
+    gave then, an `InputError` says which libraries open it, and how to fit it again.
 
     Parameters
     ----------
@@ -101,46 +111,150 @@ def load_model(path: str | PathLike[str], *, trust: bool = False) -> Model:
 @contextmanager
 def opened_model(path: Path, trust: bool) -> Iterator[Model]:
     """Within the block, `import` also serves the user's modules that were saved with the model."""
-    about = read_about(path)
-    refit, saved_with = f"Fit it again with: {about['refit']}", about["versions"]["scikit-learn"]
-    if saved_with != sklearn.__version__:
-        warnings.warn(
-            f"{path} was fitted with scikit-learn {saved_with}, and this is {sklearn.__version__}, so its scores "
-            f"may be wrong. {refit}",
-            stacklevel=4,
-        )
+    about = _read_about(path)
     try:
-        yield _loaded(path, about, trust, refit)
+        yield _checked_model(path, about, trust)
     finally:
         own_code.activate({})
 
 
-def _loaded(path: Path, about: dict[str, Any], trust: bool, refit: str) -> Model:
+def _read_about(path: Path) -> dict[str, Any]:
     try:
-        needed = skops.io.get_untrusted_types(file=path)
-        if (foreign := sorted(set(needed) - _TRUSTED)) and not trust:
+        with zipfile.ZipFile(path) as members:
+            about = json.loads(members.read(ABOUT))
+        is_newer = about["format_version"] > FORMAT_VERSION
+        if not is_newer and not (isinstance(about["refit"], str) and about["versions"]["scikit-learn"]):
+            raise ValueError
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Give the file that `imbbench fit` wrote.") from None
+    except _DAMAGE:
+        raise InputError(
+            f"{path}: this is no imbbench model, or it is damaged. `imbbench fit` writes one."
+        ) from None
+    if is_newer:
+        raise InputError(f"{path}: the model was saved by a newer imbbench. Upgrade imbbench.")
+    return about
+
+
+def _checked_model(path: Path, about: dict[str, Any], trust: bool) -> Model:
+    try:
+        model = _loaded(path, about, trust)
+        if as_pandas_reads(about["classes"]) != as_pandas_reads(list(map(str, model.labels_))):
             raise InputError(
-                f"{path}: the model holds {listed(foreign)}, which is not part of imbbench's methods, so opening it "
-                "runs that code. If you trust whoever made the file, add --trust, or trust=True in Python."
+                f"{path}: the model is damaged, as its two lists of the classes differ. Fit it again with: "
+                f"{about['refit']}"
             )
-        if trust:
-            saved = about.pop("code").items()
-            own_code.activate(
-                {
-                    name: own_code.Source(**each | {"code": each["code"].encode("latin-1")})
-                    for name, each in saved
-                }
+        if model.made_up_answers_ is not None and not agree(answers(model), model.made_up_answers_):
+            raise ValueError("it no longer gives the scores that it gave when it was saved")
+        if (
+            model.made_up_answers_ is None
+            and _pins(about)
+            and not isinstance(model.classifier_, LogisticWeights)
+        ):
+            answers(model)
+            warnings.warn(
+                f"{path} has no scores to check itself by, so it may score wrongly here. {_remedy(about)}",
+                stacklevel=5,
             )
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", InconsistentVersionWarning)  # Said above, once.
-            model = skops.io.load(path, trusted=needed)
-        if not (isinstance(model, Model) and hasattr(model, "schema_")):
-            raise ValueError("it holds no fitted model")
-    except InputError:
+    except (InputError, UserWarning):
         raise
-    except ModuleNotFoundError as error:
-        raise InputError(f"{path}: the model needs the library {error.name}. Install it.") from None
     except Exception as error:
-        raise InputError(f"{path}: the model cannot be opened ({str(error)[:200]}). {refit}") from None
-    model.about_ = {key: value for key, value in about.items() if key != "code"}
+        cause = " ".join(str(error).split())[:200]
+        raise InputError(f"{path}: the model cannot be used ({cause}). {_remedy(about)}") from None
     return model
+
+
+def _loaded(path: Path, about: dict[str, Any], trust: bool) -> Model:
+    is_format_1, code = about["format_version"] == 1, about.pop("code")
+    archive = format_1.with_bare_parts(path.read_bytes()) if is_format_1 else path.read_bytes()
+    needed = skops.io.get_untrusted_types(data=archive)
+    if (foreign := sorted(set(needed) - _TRUSTED)) and not trust:
+        raise InputError(
+            f"{path}: the model holds {listed(foreign)}, which is not part of imbbench's methods, so opening it "
+            "runs that code. If you trust whoever made the file, add --trust, or trust=True in Python."
+        )
+    if nameless := [name for name in foreign if name.startswith("__main__.") and not _is_defined(name)]:
+        raise InputError(
+            f"{path}: the model holds {listed(nameless)}, from a notebook or a script. Define it before you open "
+            "the model, or move it to a module of its own and fit the model again."
+        )
+    sources = {
+        name: own_code.Source(**each | {"code": each["code"].encode("latin-1")})
+        for name, each in code.items()
+    }
+    own_code.activate(sources if trust else {})
+    with warnings.catch_warnings(
+        action="ignore", category=InconsistentVersionWarning
+    ):  # Its scores will tell.
+        model = skops.io.loads(archive, trusted=needed)
+    if not (isinstance(model, Model) and hasattr(model, "schema_")):
+        raise ValueError("it holds no fitted model")
+    if is_format_1:
+        format_1.upgrade(model)
+    _seal_recipes(model, trust)
+    model.about_, model.sources_ = about, sources
+    return model
+
+
+def _is_defined(name: str) -> bool:
+    return hasattr(sys.modules["__main__"], name.removeprefix("__main__."))
+
+
+def _installed(library: str) -> str | None:
+    with suppress(metadata.PackageNotFoundError):
+        return metadata.version(library)
+    return None
+
+
+def _pins(about: dict[str, Any]) -> list[str]:
+    """The requirements that would bring back the model's libraries. There are none if those are installed."""
+    versions = {name: about["versions"].get(name) for name in _LIBRARIES}
+    return [
+        f"{name}=={version}" for name, version in versions.items() if version and version != _installed(name)
+    ]
+
+
+def _remedy(about: dict[str, Any]) -> str:
+    own = f"scikit-learn=={about['versions']['scikit-learn']}"
+    install = f"pip install {shlex.join(dict.fromkeys([own, *_pins(about)]))}"
+    if not _pins(about):
+        return (
+            f"The libraries are those that it was fitted with ({install}), so the file is damaged or needs code "
+            f"that is not here. Fit it again with: {about['refit']}"
+        )
+    return (
+        f"It was fitted with other versions of its libraries.\nTo open it, run: {install}\n"
+        f"Or fit it again, in the folder where you first did, with: {about['refit']}"
+    )
+
+
+class _SealedRecipe(Recipe):
+    """It names code that is not imbbench's, and comes from a file that nobody has trusted."""
+
+    def load(self) -> type:
+        raise InputError(
+            f"Fitting this model again would import the code that its file names for {self.path}. If you trust "
+            "whoever made the file, open it with trust=True."
+        )
+
+
+def _seal_recipes(model: Model, trust: bool) -> None:
+    """The seal is on the recipe and not on the model, so that it also holds for a clone."""
+
+    def sealed(step: Step) -> Step:
+        recipe = copy(step.recipe)
+        is_safe = trust or set(_paths([step.recipe, step.tune])) <= _NAMED_METHODS
+        object.__setattr__(recipe, "__class__", Recipe if is_safe else _SealedRecipe)
+        return replace(step, recipe=recipe)
+
+    model.classifier, model.resampler = sealed(model.classifier), model.resampler and sealed(model.resampler)
+
+
+def _paths(value: Any) -> Iterator[str]:
+    if isinstance(value, Recipe):
+        yield value.path
+        value = value.params
+    for item in (
+        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
+    ):
+        yield from _paths(item)

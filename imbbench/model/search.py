@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from imbbench.evaluation.metrics import METRICS, Predictions, measure
+from imbbench.evaluation.metrics import METRICS, measure
+from imbbench.model.notes import one_line
 from imbbench.model.settings import Decision, Step
 from imbbench.model.training import Candidate, HeldOut, TrainingSet
 
@@ -29,15 +30,23 @@ def n_candidates(resampler: Step | None, classifier: Step | None) -> int:
 def search(
     training: TrainingSet, resampler: Step | None, classifier: Step, decision: Decision
 ) -> tuple[Candidate, HeldOut]:
-    """The first candidate with the best mean over the inner folds, with the notes and time of the whole search."""
+    """The first candidate with the best mean over the inner folds, with the notes and time of the whole search.
+
+    A candidate that fails is passed over, unless all do.
+    """
     name, metric = decision.tune_metric, METRICS[decision.tune_metric]
-    best: tuple[Candidate, list[Predictions]] | None = None
+    best: tuple[Candidate, HeldOut] | None = None
+    failure: Exception | None = None
     best_score, seconds, notes = -np.inf, 0.0, dict[str, None]()
 
     def objective(resampler_params: Params, params: Params) -> float:
-        nonlocal best, best_score, seconds
+        nonlocal best, best_score, seconds, failure
         candidate = Candidate(classifier.recipe, params, resampler_params, classifier.decompose)
-        held_out = training.held_out(candidate)
+        try:
+            held_out = training.held_out(candidate, decision.uses_inner_folds)
+        except Exception as error:
+            failure = failure or error
+            return np.nan
         notes.update(dict.fromkeys(held_out.notes))
         seconds += held_out.seconds
         values = [
@@ -46,7 +55,7 @@ def search(
         ]
         score = metric.direction * float(np.mean(values))
         if score > best_score:
-            best, best_score = (candidate, held_out.predictions), score
+            best, best_score = (candidate, held_out), score
         return score
 
     if n_trials(resampler, classifier):
@@ -55,10 +64,12 @@ def search(
         for params in product(resampler.candidates if resampler else [{}], classifier.candidates):
             objective(*params)
     if best is None:
-        raise ValueError(
+        raise failure or ValueError(
             f"{name} is undefined on the inner folds for every candidate. Set another `tune_metric`"
         )
-    return best[0], HeldOut(best[1], list(notes), seconds)
+    if failure:
+        notes[f"search: candidates that failed were passed over, the first with: {one_line(failure)}"] = None
+    return best[0], best[1]._replace(notes=list(notes), seconds=seconds)
 
 
 def _run_trials(objective: Objective, resampler: Step | None, classifier: Step, seed: int) -> None:

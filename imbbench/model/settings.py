@@ -37,7 +37,7 @@ class Preparation:
     """The config's keys of these names."""
 
     scale: str = "standard"
-    impute: str = "fill"
+    impute: str = "indicate"
     max_categories: int | None = None
 
 

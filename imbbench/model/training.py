@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from imbbench import methods
-from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.evaluation.metrics import Predictions
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, make_splits
+from imbbench.model.calibrate import Margins
 from imbbench.model.classify import predict
 from imbbench.model.matrix import Matrix
 from imbbench.model.notes import noting, watching_global_generators
+from imbbench.model.outliers import FAR
 from imbbench.model.prepare import Preparer
 from imbbench.model.recipe import Recipe
 from imbbench.model.resample import Resampled, ResamplerError, resample
@@ -25,6 +25,7 @@ from imbbench.model.settings import Preparation, Seeds
 _MOST_DENSE_CELLS = 50_000_000
 # So that memory does not grow with the size of a search over a resampler's parameters.
 _MOST_RESAMPLINGS_KEPT = 8
+_MARGIN_ROWS = 200
 
 
 class Candidate(NamedTuple):
@@ -49,6 +50,8 @@ class HeldOut(NamedTuple):
     predictions: list[Predictions]
     notes: list[str]
     seconds: float
+    margins: tuple[Margins | None, ...] = ()
+    """Of each fold's fit, if they were asked for."""
 
 
 @dataclass
@@ -64,7 +67,12 @@ class TrainingSet:
     @cached_property
     def _cleaned(self) -> Resampled:
         preparer = Preparer(self.preparation)
-        return Resampled(preparer.fit_clean(self.data, self.seeds.inner_split), self.data.y, preparer)
+        rows = preparer.fit_clean(self.data, self.seeds.inner_split)
+        note = (
+            f"preparation: cells over {FAR:,} times as far out as the rest of their column were pulled in before "
+            "scaling. `scale: none` leaves them"
+        )
+        return Resampled(rows, self.data.y, preparer, [note] if preparer.limits_ else [])
 
     @property
     def preparer(self) -> Preparer:
@@ -77,6 +85,7 @@ class TrainingSet:
         if self.resampler is None:
             return cleaned
         if key not in self._resampled:
+            self.resampler.load()  # A refusal to import it is no failure of the resampler.
             if len(self._resampled) == _MOST_RESAMPLINGS_KEPT:
                 del self._resampled[next(iter(self._resampled))]
             try:
@@ -108,6 +117,10 @@ class TrainingSet:
         )
         # A copy, since the rows are shared and a user's method may write to them.
         X = (preparer.encode(rows.rows, as_sparse=True) if as_sparse else rows.X).copy()
+        if self.preparation.impute == "none" and self.data.may_have_gaps and not as_sparse:
+            X[:, np.isnan(X).all(axis=0)] = (
+                0  # Under-sampling can leave a column empty, which stops boosting.
+            )
         with noting("classifier") as notes, watching_global_generators():
             start = time.perf_counter()
             classifier = candidate.classifier.build(
@@ -116,25 +129,39 @@ class TrainingSet:
             if decomposes:
                 classifier = methods.DecomposedClassifier(classifier, candidate.decompose)
             guides = (
-                self._fold_guides() if candidate.classifier.has_own_inner_folds and not decomposes else {}
+                self._fold_guides(rows) if candidate.classifier.has_own_inner_folds and not decomposes else {}
             )
             classifier.fit(X, rows.y.copy(), **guides)
             seconds = time.perf_counter() - start
         return Fitted(classifier, as_sparse, notes, seconds)
 
-    def _fold_guides(self) -> dict[str, Any]:
-        """What a classifier with inner folds of its own cannot see in the prepared rows."""
-        data = self.data
-        if self.resampler is not None:
+    def _fold_guides(self, rows: Resampled) -> dict[str, Any]:
+        """What a classifier with inner folds of its own cannot see in the prepared rows. Groups include copies."""
+        positions = np.arange(len(rows.y)) if self.resampler is None else rows.kept
+        if positions is None:
             warnings.warn(
-                "its inner folds hold resampled rows, so they ignore groups and time, and its probabilities "
-                "are those of the resampled classes. It is meant to run without a resampler.",
+                "its inner folds hold rows that the resampler made, so they ignore groups and time. It is meant "
+                "to run without a resampler.",
                 stacklevel=1,
             )
             return {}
-        # Target encoding gives the copies of a row different numbers.
-        copies = feature_ids(pd.DataFrame(data.X)) if self.preparer.target_encoders_ else None
-        return {"groups": data.groups, "times": data.times, "copies": copies}
+        data = self.data
+        groups, times = (
+            None if values is None else values[positions] for values in (data.groups, data.times)
+        )
+        return {"groups": groups, "times": times, "copies": np.unique(positions, return_inverse=True)[1]}
+
+    def margins(self, fitted: Fitted) -> Margins | None:
+        """None unless it has two classes and a decision function."""
+        if self.data.n_classes > 2 or not hasattr(fitted.classifier, "decision_function"):
+            return None
+        means = []
+        for k in (0, 1):
+            rows = np.flatnonzero(self.data.y == k)
+            cleaned = self._cleaned.rows[rows[:: 1 + len(rows) // _MARGIN_ROWS]]
+            score = predict(fitted.classifier, self.preparer.encode(cleaned, fitted.on_sparse_rows)).score
+            means.append(float(np.mean(np.asarray(score))))
+        return Margins(*means)
 
     def own_held_out(self, candidate: Candidate) -> tuple[np.ndarray, Predictions]:
         """The labels and the predictions from a classifier's own inner folds, at no further cost."""
@@ -157,16 +184,28 @@ class TrainingSet:
     def inner_truth(self) -> list[np.ndarray]:
         return [y for _, _, y in self._inner_folds]
 
-    def held_out(self, candidate: Candidate) -> HeldOut:
-        key = repr(candidate)
+    def held_out(self, candidate: Candidate, with_margins: bool = False) -> HeldOut:
+        key = repr((candidate, with_margins))
         if key not in self._held_out:
-            start, predictions, fit_notes = time.perf_counter(), [], []
+            start, predictions, margins, fit_notes = time.perf_counter(), [], [], []
             with noting("classifier") as notes:
                 for inner, cleaned, _ in self._inner_folds:
                     fitted = inner._fit(candidate)
                     X = inner.preparer.encode(cleaned, fitted.on_sparse_rows)
                     predictions.append(predict(fitted.classifier, X, self.data.n_classes))
+                    margins.append(inner.margins(fitted) if with_margins else None)
                     fit_notes += fitted.notes
             # Only the latest is kept, so that memory does not grow with the size of a search.
-            self._held_out = {key: HeldOut(predictions, fit_notes + notes, time.perf_counter() - start)}
+            seconds = time.perf_counter() - start
+            self._held_out = {key: HeldOut(predictions, fit_notes + notes, seconds, tuple(margins))}
         return self._held_out[key]
+
+    def on_final_scale(self, held_out: HeldOut, candidate: Candidate) -> Predictions:
+        """The inner folds' predictions as one, with decision values like those of the fit on all the rows."""
+        final = self.margins(self.fitted(candidate))
+        return Predictions.joined(
+            [
+                part._replace(score=own.carried_to(final, np.asarray(part.score))) if own and final else part
+                for part, own in zip(held_out.predictions, held_out.margins, strict=True)
+            ]
+        )

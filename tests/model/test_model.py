@@ -17,6 +17,7 @@ from imbbench.config.load import load_config
 from imbbench.execution.plan import make_plan
 from imbbench.model import Decision, Model, Recipe, Step, training
 
+pytestmark = pytest.mark.filterwarnings("ignore:There is no value in")
 LOGISTIC = Step(Recipe("sklearn.linear_model.LogisticRegression", {}))
 
 

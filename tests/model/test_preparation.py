@@ -3,9 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.impute import SimpleImputer
+from sklearn.metrics import roc_auc_score
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, StandardScaler, TargetEncoder
 
 from imbbench.model import Preparation, Preparer
 from imbbench.model.matrix import Matrix, to_floats
+from tests.model.support import model_of, risky_rows
 
 NAN = np.nan
 RNG = np.random.default_rng
@@ -35,16 +40,84 @@ def test_a_date_gives_its_day_month_weekday_and_hour():
     np.testing.assert_array_equal(to_floats(dates), [[1, 32.25, 2, 0, 6], [2, NAN, NAN, NAN, NAN]])
 
 
-@pytest.mark.parametrize(("impute", "learned"), [("fill", False), ("indicate", True), ("none", True)])
-def test_gaps_that_predict_the_label(user, impute, learned):
+@pytest.mark.parametrize(("scale", "scaler"), [("standard", StandardScaler), ("minmax", MinMaxScaler)])
+def test_ordinary_numbers_are_scikit_learns_to_the_last_bit(scale, scaler):
+    X = np.column_stack([RNG(0).lognormal(0, 3, 400), RNG(1).random(400) < 0.01, np.full(400, 0.1)])
+    X[::7, 0] = NAN
+    preparer, peer = (
+        Preparer(Preparation(scale, "fill")),
+        make_pipeline(SimpleImputer(strategy="median"), scaler()),
+    )
+    np.testing.assert_array_equal(
+        preparer.fit_clean(Matrix(X[:300], X[:300, 1]), 0), peer.fit_transform(X[:300])
+    )
+    np.testing.assert_array_equal(preparer.clean(X[300:]), peer.transform(X[300:]))
+
+
+@pytest.mark.parametrize(("keys", "learned"), [({"impute": "fill"}, False), ({}, True)])
+def test_gaps_that_predict_the_label_are_kept_by_default(user, keys, learned):
     y = np.repeat([0, 1], [300, 100])
-    dataset = user.data(x=np.where(RNG(0).random(400) < 0.1 + 0.8 * y, NAN, RNG(1).integers(0, 3, 400)), y=y)
+    is_gap = RNG(0).random(400) < 0.1 + 0.8 * y
+    user.data("number.csv", x=np.where(is_gap, NAN, RNG(1).normal(size=400)), y=y)
+    user.data(
+        "region.csv", x=np.where(is_gap, "NA", RNG(1).choice(["EU", "AS"], 400)), z=RNG(2).random(400), y=y
+    )
+    user.run(datasets=[{"path": "number.csv"}, {"path": "region.csv"}], classifiers=["logistic"], **keys)
+    means = user.scores().groupby("dataset")["auc"].mean()
+    assert (means["number"] > 0.8) == learned and (means["region"] > 0.8 or not learned)
+
+
+def test_gaps_can_be_left_to_a_method_that_takes_them(user):
+    y = np.repeat([0, 1], [300, 100])
+    x = np.where(RNG(0).random(400) < 0.1 + 0.8 * y, NAN, RNG(1).integers(0, 3, 400))
     boosting = {"name": "gradient-boosting", "params": {"max_iter": 5}}
-    classifiers = [boosting, "logistic"] if learned else ["logistic"]
-    stderr = user.run(datasets=[dataset], classifiers=classifiers, impute=impute).stderr
-    assert (user.scores()["auc"].mean() > 0.8) == learned
-    assert ("`impute: indicate` keeps it" in stderr) == (impute == "fill")
-    assert ("logistic cannot take missing values" in stderr) == (impute == "none")
+    stderr = user.run(
+        datasets=[user.data(x=x, y=y)], classifiers=[boosting, "logistic"], impute="none"
+    ).stderr
+    assert user.scores()["auc"].mean() > 0.8 and "logistic cannot take missing values" in stderr
+
+
+@pytest.mark.filterwarnings("ignore:There is no value in")
+@pytest.mark.parametrize("resampler", [None, "rus"])
+def test_an_empty_column_does_not_stop_boosting(resampler):
+    X, y = risky_rows(600, gap=3)
+    X = X.assign(empty=NAN, nearly=np.where(np.arange(600) == y.argmin(), 1, NAN))
+    model = model_of("gradient-boosting", resampler, Preparation(impute="none"), max_iter=5).fit(X, y)
+    assert roc_auc_score(y, model.predict_proba(X.assign(empty=1.0))[:, 1]) > 0.95
+
+
+def test_dates_give_the_weekend_and_the_hour_by_default(user):
+    at = pd.Timestamp("2024-01-01") + pd.to_timedelta(RNG(0).integers(0, 24 * 700, 600), "h")
+    user.data("days.csv", at=at.date, y=(at.day_of_week > 4).astype(int))
+    user.data("hours.csv", at=at, y=(at.hour < 5).astype(int))
+    user.run(datasets=[{"path": "days.csv"}, {"path": "hours.csv"}], classifiers=["tree"])
+    assert user.scores()["auc"].min() == 1
+
+
+@pytest.mark.parametrize("name", ["tree", "c45", "blend", "logistic"])
+def test_one_huge_cell_spoils_no_other_row(name):
+    (X, y), (new, truth) = risky_rows(300, 0.2, gap=2.5), risky_rows(2000, 0.2, gap=2.5, seed=1)
+    spoilt = X.assign(u=X["u"].mask(X.index == 11, 1e20))
+    clean, model = (model_of(name).fit(each, y) for each in (X, spoilt))
+    scores = [roc_auc_score(truth, each.predict_proba(new)[:, 1]) for each in (clean, model)]
+    assert scores[1] == pytest.approx(scores[0], abs=0.02) and len(model.notes_) == len(clean.notes_) + 1
+    with_huge = pd.concat([new, pd.DataFrame({"u": [1e20], "v": [-1e60]})])
+    np.testing.assert_allclose(model.predict_proba(with_huge)[:-1], model.predict_proba(new))
+
+
+@pytest.mark.parametrize("scale", ["standard", "minmax"])
+@pytest.mark.parametrize("huge", [[-1e20], [1e9, 1e20, 3e38], [1e20] * 60], ids=len)
+@pytest.mark.parametrize(
+    "ordinary", [RNG(0).normal(50, 1, 200), np.arange(200) % 9 == 0], ids=["normal", "flag"]
+)
+def test_huge_cells_leave_the_others_as_they_were_and_keep_their_order(scale, huge, ordinary):
+    columns = (ordinary.astype(float), np.append(ordinary, huge))
+    alone, cleaned = (
+        Preparer(Preparation(scale)).fit_clean(Matrix(x[:, None], x > 0), 0)[:, 0] for x in columns
+    )
+    np.testing.assert_allclose(cleaned[:200], alone, atol=1e-9)
+    assert list(np.argsort(cleaned, kind="stable")) == list(np.argsort(columns[1], kind="stable"))
+    assert np.ptp(cleaned) < 4 * np.ptp(alone)
 
 
 @pytest.mark.parametrize(("strength", "low", "high"), [(0, 0.4, 0.6), (3, 0.75, 1)])
@@ -56,12 +129,37 @@ def test_a_column_of_many_categories_keeps_its_signal_and_leaks_none(user, stren
     assert low < user.mean("auc") < high
 
 
-def test_a_training_rows_share_does_not_hold_its_own_label():
-    y = RNG(0).integers(0, 2, 1000)
-    cleaned = Preparer(Preparation(max_categories=2)).fit_clean(
-        Matrix(np.arange(1000.0)[:, None], y, (1000,)), 0
+def shares(codes, y, **guides):
+    """Those of the training rows, and the fitted preparer."""
+    preparer = Preparer(Preparation("none", max_categories=2))
+    return preparer.fit_clean(Matrix(codes[:, None] * 1.0, y, (codes.max() + 1,), **guides), 0)[
+        :, 0
+    ], preparer
+
+
+def test_new_rows_get_the_shares_of_scikit_learns_encoder():
+    codes, y, new = (
+        RNG(0).integers(0, 9, 200),
+        RNG(1).integers(0, 2, 200),
+        np.append(np.arange(11), NAN)[:, None],
     )
-    assert cleaned.shape == (1000, 1) and abs(np.corrcoef(cleaned[:, 0], y)[0, 1]) < 0.15
+    peer = TargetEncoder(target_type="continuous", smooth=20).fit(codes[:, None] * 1.0, y)
+    np.testing.assert_allclose(shares(codes, y)[1].clean(new), peer.transform(new))
+
+
+def test_a_rows_share_holds_neither_its_own_label_nor_its_groups():
+    ward = np.arange(720) // 8
+    y = (ward % 5 == 0).astype(int)
+    assert set(shares(np.arange(720), y)[0]) == set(shares(ward, y, groups=ward)[0]) == {y.mean()}
+    assert roc_auc_score(y, shares(ward, y)[0]) == 1
+
+
+def test_a_rows_share_holds_no_label_of_its_own_time_or_a_later_one():
+    codes, y, times = RNG(0).integers(0, 9, 500), RNG(1).integers(0, 2, 500), RNG(2).integers(0, 50, 500)
+    shuffled = y.copy()
+    shuffled[times >= 30] = RNG(3).permutation(y[times >= 30])
+    before, after = (shares(codes, each, times=times)[0] for each in (y, shuffled))
+    assert (before == after)[times <= 30].all() and (before != after)[times > 40].any()
 
 
 @pytest.mark.parametrize("size", [1e160, 1e300])

@@ -12,6 +12,8 @@ from sklearn.svm import SVC
 
 import imbbench
 from imbbench.evaluation.seeds import derive_seed
+from imbbench.model import Model, Recipe, Step
+from tests.model.support import risky_rows
 
 
 def test_it_chooses_what_a_plain_study_of_the_training_rows_chooses(user):
@@ -51,3 +53,14 @@ def test_it_is_repeatable_and_learns_nothing_from_noise(user):
     assert user.mean("auc") == pytest.approx(0.5, abs=0.07)
     shares = [json.loads(text)["resampler.sampling_strategy"] for text in user.scores()["chosen"]]
     assert len(set(shares)) == 3 and np.all((np.array(shares) >= 0.4) & (np.array(shares) <= 1))
+
+
+@pytest.mark.parametrize(
+    "search", [{}, {"ranges": {"n_neighbors": "log-int"}, "trials": 8}], ids=["grid", "trials"]
+)
+def test_a_candidate_that_fails_is_passed_over_unless_all_do(search):
+    knn, (X, y) = Recipe("sklearn.neighbors.KNeighborsClassifier", {}), risky_rows(90, 0.3)
+    model = Model(Step(knn, {"n_neighbors": [5, 2000]}, **search)).fit(X, y)
+    assert model.chosen_["n_neighbors"] <= 60 and "n_neighbors" in model.notes_[0]
+    with pytest.raises(ValueError, match="n_neighbors"):
+        Model(Step(knn, {"n_neighbors": [1000, 2000]}, **search)).fit(X, y)

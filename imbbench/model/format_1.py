@@ -1,0 +1,76 @@
+"""Opens the models of format 1, which held scikit-learn's own imputers, scalers, encoders and calibrators.
+
+Those are read as bare attributes and turned into today's arrays, so their classes need not work, or even exist.
+"""
+
+import json
+import zipfile
+from io import BytesIO
+from typing import Any
+
+import numpy as np
+
+from imbbench.model.calibrate import Isotonic, Sigmoid
+from imbbench.model.estimator import Model
+from imbbench.model.linear import as_plain_arrays
+from imbbench.model.prepare import Preparer
+
+BARE_TYPE = "types.SimpleNamespace"
+_SKOPS_INDEX = "schema.json"
+
+
+def with_bare_parts(archive: bytes) -> bytes:
+    """The archive, with every object of its preparation and calibration declared to be of `BARE_TYPE`."""
+
+    def strip(node: Any) -> None:
+        is_object = isinstance(node, dict) and node.get("__loader__") == "ObjectNode"
+        if is_object and (node["__module__"].startswith("sklearn.") or node["__class__"] == "GivenScores"):
+            node["__module__"], node["__class__"] = BARE_TYPE.split(".")
+        for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
+            strip(child)
+
+    rewritten = BytesIO()
+    with zipfile.ZipFile(BytesIO(archive)) as old, zipfile.ZipFile(rewritten, "w") as new:
+        index = json.loads(old.read(_SKOPS_INDEX))
+        strip([index["content"]["content"][name] for name in ("preparer_", "calibrator_")])
+        for name in old.namelist():
+            new.writestr(name, json.dumps(index) if name == _SKOPS_INDEX else old.read(name))
+    return rewritten.getvalue()
+
+
+def upgrade(model: Model) -> None:
+    state = vars(model)
+    calibrator = state.pop("calibrator_")
+    model.calibration_ = calibrator and list(map(_curve, calibrator.calibrated_classifiers_[0].calibrators))
+    model.cut_, model.risk_curves_ = state.pop("threshold_"), None
+    model.classifier_ = as_plain_arrays(model.classifier_)
+    _upgrade_preparer(model.preparer_)
+    # It has no scores to check, but a row of zeros shows whether it can score at all.
+    width = model.preparer_.n_given_numbers_ + len(model.preparer_.one_hot_)
+    model.made_up_rows_ = np.zeros((1, width + len({column for column, *_ in model.preparer_.shares_})))
+    model.made_up_answers_ = None
+
+
+def _curve(old: Any) -> Sigmoid | Isotonic:
+    if hasattr(old, "a_"):
+        return Sigmoid(-float(old.a_), -float(old.b_))
+    return Isotonic(old.X_thresholds_, old.y_thresholds_, tie_break=0)
+
+
+def _upgrade_preparer(preparer: Preparer) -> None:
+    state = vars(preparer)
+    columns, one_hot = state.pop("target_encoded_").tolist(), state.pop("encoder_")
+    preparer.shares_ = [
+        (column, codes, np.append(shares, encoder.target_mean_))
+        for encoder in state.pop("target_encoders_")
+        for column, codes, shares in zip(columns, encoder.categories_, encoder.encodings_, strict=True)
+    ]
+    preparer.categories_ = list(one_hot.categories_) if one_hot else []
+    preparer.fills_, preparer.limits_ = np.full(preparer.n_numbers_ + len(preparer.one_hot_), np.nan), []
+    for place, step in state.pop("steps_"):
+        if hasattr(step, "statistics_"):
+            preparer.fills_[place] = step.statistics_
+        else:
+            preparer.scaling_ = (
+                (step.scale_, step.min_) if hasattr(step, "min_") else (step.mean_, step.scale_)
+            )
