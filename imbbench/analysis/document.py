@@ -1,7 +1,7 @@
 """What a command has to say, before it is rendered as text, Markdown, LaTeX or HTML."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -113,6 +113,11 @@ class Table:
         return {*self.rules, len(self.rows) - self.n_totals} - {0, len(self.rows)}
 
     @property
+    def title_rows(self) -> set[int]:
+        """Those with an entry in the first column alone, which name the rows after them."""
+        return {position for position, row in enumerate(self.rows) if row[1:] and not any(row[1:])}
+
+    @property
     def column_groups(self) -> list[str]:
         """The title of each column's span."""
         return [title for title, count in self.spans for _ in range(count)] or [""] * len(self.header)
@@ -144,6 +149,22 @@ class Table:
 Block = Heading | Paragraph | Bullets | Table | Figure
 
 
+Column = tuple[str, Sequence[Entry]]
+
+
+def by_columns(title: str, columns: Sequence[Column], n_labels: int = 1, caption: str = "") -> Table:
+    header, entries = zip(*columns, strict=True)
+    return Table(title, list(header), list(map(list, zip(*entries, strict=True))), n_labels, caption=caption)
+
+
+def by_rows(title: str, rows: Sequence[Mapping[str, Entry]], n_labels: int = 1, caption: str = "") -> Table:
+    """Each row gives its entries by column. A column that no row has an entry in is left out."""
+    header = [name for name in max(rows, key=len) if any(row.get(name) for row in rows)]
+    return Table(
+        title, header, [[row.get(name, "") for name in header] for row in rows], n_labels, 0, caption
+    )
+
+
 def paragraph(*sentences: str) -> list[Paragraph]:
     """Those that are not empty as one paragraph, or nothing."""
     return [Paragraph(text)] if (text := " ".join(filter(None, sentences))) else []
@@ -161,6 +182,10 @@ def interval(low: float, high: float, spec: str = ".3f") -> str:
 def score(mean: float, spread: float = math.nan, mark: Mark = "", spec: str = ".3f") -> Score:
     has_spread = not (math.isnan(mean) or math.isnan(spread))
     return Score(number(mean, spec), number(spread, spec) if has_spread else "", mark, value=mean)
+
+
+def with_interval(estimate: float, low: float, high: float, spec: str = ".3f") -> Score:
+    return Score(number(estimate, spec), interval=interval(low, high, spec.lstrip("+")), value=estimate)
 
 
 def best_marked(scores: Sequence[Score], direction: int, mark: Mark = "best") -> list[Score]:

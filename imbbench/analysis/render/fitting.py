@@ -29,10 +29,11 @@ def wrapped(text: str, width: int, **options: Any) -> list[str]:
 
 
 def column_widths(table: Table, line: int, stacked: bool = True) -> list[int]:
-    """The width that each column's text is wrapped to. With `stacked`, a span's title tops each of its columns."""
-    widths = []
+    """The width that each column's text is wrapped to. `stacked` is for formats in which no title can span columns."""
+    widths, titles = [], set() if stacked else table.title_rows
+    rows = [row for position, row in enumerate(table.rows) if position not in titles]
     for index, title in enumerate(table.full_header if stacked else table.header):
-        widest = max((_width(row[index]) for row in table.rows), default=0)
+        widest = max((_width(row[index]) for row in rows), default=0)
         title_width = max(map(displayed, wrapped(title, max(_HEADER_WIDTH, widest))))
         widths.append(min(max(widest, title_width, 1), int(line * _LABEL_SHARE)))
     # Labels get what the numbers leave, but at least their share, so that cut tables stay few.

@@ -3,7 +3,7 @@
 import re
 import textwrap
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
@@ -104,77 +104,65 @@ def to_latex(blocks: Sequence[Block]) -> str:
     """Only tables and figures are typeset. Prose becomes comments, and a caution joins the captions after it."""
     parts, labels = [r"% In the preamble: \usepackage{booktabs,longtable}"], set[str]()
     cautions: list[str] = []
-    n_floats = 0
+    # A float on the page where a longtable starts can push it off the bottom, so a document has only one kind.
+    are_long = any(isinstance(block, Table) and len(block.rows) > _LINES_IN_A_FLOAT for block in blocks)
     for block in blocks:
         match block:
             case Heading(text, level):
                 cautions = cautions if level > 1 else []
                 parts.append(_comment(text))
-            case Paragraph(text, is_caution=True):
-                cautions.append(text)
-                parts.append(_comment(text))
-            case Paragraph(text):
+            case Paragraph(text, is_caution=is_caution):
+                cautions += [text] if is_caution else []
                 parts.append(_comment(text))
             case Bullets(title, items):
-                parts.append(
-                    _comment(title, *(text for item in items for text in (item.text, *item.details)))
-                )
-            case Figure():
-                parts.append(_figure(block, block.label or f"fig:{new_name(block.title, labels)}"))
+                parts += [
+                    _comment(title),
+                    *(_comment(" ".join([item.text, *item.details])) for item in items),
+                ]
+            case Figure(title, file, caption=caption, label=label):
+                image = rf"\centering\includegraphics[width=\linewidth]{{{file}}}"
+                caption = _caption(f"{title}. {caption}", label or f"fig:{new_name(title, labels)}")
+                parts.append(_environment("figure", "[htbp]", image, caption))
             case Table():
                 table = replace(block, caption=" ".join([block.caption, *cautions]))
-                for source in _environments(table, block.label or f"tab:{new_name(block.title, labels)}"):
-                    n_floats += 1
-                    parts.append(source + ("" if n_floats % _FLOATS_AT_ONCE else "\n\\clearpage"))
-    return "\n\n".join(parts)
+                label = block.label or f"tab:{new_name(block.title, labels)}"
+                parts.append(table_source(table, LINE, "longtable" if are_long else "table", label))
+                parts += [] if are_long or len(labels) % _FLOATS_AT_ONCE else [r"\clearpage"]
+    return "\n\n".join(filter(None, parts))
 
 
-def _comment(*texts: str) -> str:
-    return "\n".join(f"% {line}" for text in texts for line in textwrap.wrap(" ".join(text.split()), 98))
+def _comment(text: str) -> str:
+    return "\n".join(f"% {line}" for line in textwrap.wrap(" ".join(text.split()), 98))
 
 
-def _figure(figure: Figure, label: str) -> str:
-    caption = breakable(f"{figure.title}. {figure.caption}")
-    image = rf"\centering\includegraphics[width=\linewidth]{{{figure.file}}}"
-    return "\n".join(
-        [r"\begin{figure}[htbp]", image, rf"\caption{{{caption}}}\label{{{label}}}", r"\end{figure}"]
-    )
+def _caption(text: str, label: str) -> str:
+    return rf"\caption{{{breakable(text)}}}\label{{{label}}}"
+
+
+def _environment(name: str, argument: str, *lines: str) -> str:
+    return "\n".join([rf"\begin{{{name}}}{argument}", *filter(None, lines), rf"\end{{{name}}}"])
 
 
 def table_source(table: Table, line: int = LINE, environment: str = "table", label: str = "") -> str:
     """A float or, for many rows, a longtable. A wide table goes on in further ones under the same number."""
-    label = label or table.label or f"tab:{new_name(table.title, set())}"
-    return "\n\n".join(_environments(table, label, line, environment))
-
-
-def _environments(table: Table, label: str, line: int = LINE, environment: str = "table") -> Iterator[str]:
     # LaTeX numbers the tables itself.
     title = table.title + ("" if table.number is None else f" (Table {table.number} of the paper)")
-    notes = breakable(f"{title}. {table.caption} {table.font_legend}")
+    label = label or table.label or f"tab:{new_name(title, set())}"
+    caption, same_number = _caption(f"{title}. {table.caption} {table.font_legend}", label), ""
     continued = rf"\caption[]{{{breakable(title)} (continued).}}"
-    widths = column_widths(table, line, stacked=False)
-    for position, columns in enumerate(column_parts(table, widths, line)):
-        caption = continued if position else rf"\caption{{{notes}}}\label{{{label}}}"
-        same_number = [r"\addtocounter{table}{-1}"] if position else []
+    widths, sources = column_widths(table, line, stacked=False), []
+    for columns in column_parts(table, widths, line):
         alignment, head, body = _grid(table, columns, widths)
-        if sum(row.count(r"\\") for row in body) <= _LINES_IN_A_FLOAT:
-            grid = [rf"\smallskip\centering{_SIZE}", _tabular(alignment, head, body)]
-            lines = [
-                rf"\begin{{{environment}}}[htbp]",
-                *same_number,
-                caption,
-                *grid,
-                rf"\end{{{environment}}}",
-            ]
+        if environment != "longtable" and body.count(r"\\") <= _LINES_IN_A_FLOAT:
+            grid = rf"\smallskip\centering{_SIZE}" + "\n" + _tabular(alignment, head, body)
+            sources.append(_environment(environment, "[htbp]", same_number, caption, grid))
         else:
-            lines = [
-                *(rf"\begingroup{_SIZE}\setlength{{\LTcapwidth}}{{\linewidth}}", *same_number),
-                rf"\begin{{longtable}}{{{alignment}}}",
-                *(rf"{caption}\\", *head, r"\endfirsthead"),
-                *(rf"{continued}\\", *head, r"\endhead"),
-                *(r"\bottomrule", r"\endfoot", *body, r"\end{longtable}\endgroup"),
-            ]
-        yield "\n".join(lines)
+            heads = rf"{caption}\\", head, r"\endfirsthead", rf"{continued}\\", head, r"\endhead"
+            grid = _environment("longtable", alignment, *heads, r"\bottomrule\endfoot", body)
+            setup = rf"\begingroup{_SIZE}\setlength{{\LTcapwidth}}{{\linewidth}}{same_number}"
+            sources.append(f"{setup}\n{grid}\\endgroup")
+        caption, same_number = continued, r"\addtocounter{table}{-1}"
+    return "\n\n".join(sources)
 
 
 def tabular(table: Table) -> str:
@@ -188,12 +176,12 @@ def tabulars(table: Table, line: int = LINE) -> list[str]:
     return [_tabular(*_grid(table, columns, widths)) for columns in column_parts(table, widths, line)]
 
 
-def _tabular(alignment: str, head: list[str], body: list[str]) -> str:
-    return "\n".join([rf"\begin{{tabular}}{{{alignment}}}", *head, *body, r"\bottomrule", r"\end{tabular}"])
+def _tabular(alignment: str, head: str, body: str) -> str:
+    return _environment("tabular", alignment, head, body, r"\bottomrule")
 
 
-def _grid(table: Table, columns: Sequence[int], widths: list[int] | None) -> tuple[str, list[str], list[str]]:
-    """The columns' alignment, and the lines of the head and of the body."""
+def _grid(table: Table, columns: Sequence[int], widths: list[int] | None) -> tuple[str, str, str]:
+    """The columns' alignment, the head and the body."""
     sides = {column: "l" if column < table.n_labels else "r" for column in columns}
     signed = {
         c for row in table.rows for c, entry in enumerate(row) if isinstance(entry, Score) and entry.sign
@@ -207,11 +195,13 @@ def _grid(table: Table, columns: Sequence[int], widths: list[int] | None) -> tup
         # A row that starts with a parenthesis would be read as an option of the rule above it.
         return re.sub(r"^(?=\()", "{}", " & ".join(cells)) + r" \\"
 
-    ruled, body = table.ruled_rows, []
+    ruled, titles, body = table.ruled_rows, table.title_rows, []
     for position, row in enumerate(table.rows):
-        body += [r"\midrule", line(row, "t")] if position in ruled else [line(row, "t")]
+        title = rf"\multicolumn{{{len(sides)}}}{{@{{}}l}}{{\emph{{{escape(str(row[0]))}}}}} \\"
+        body += [r"\midrule"] if position in ruled else []
+        body.append(title if position in titles else line(row, "t"))
     head = [r"\toprule", *_spans(table, columns), line(table.header, "b"), r"\midrule"]
-    return f"@{{}}{''.join(sides.values())}@{{}}", head, body
+    return f"{{@{{}}{''.join(sides.values())}@{{}}}}", "\n".join(head), "\n".join(body)
 
 
 def _spans(table: Table, columns: Sequence[int]) -> list[str]:

@@ -12,8 +12,8 @@ from imbbench.analysis.document import (
     Heading,
     Paragraph,
     Table,
+    by_rows,
     interval,
-    number,
     p_value,
     paragraph,
     score,
@@ -23,7 +23,7 @@ from imbbench.analysis.stats.pick import ResamplingTest, pick_method, resampling
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
-from imbbench.analysis.views.caveats import cautions, missing_cells
+from imbbench.analysis.views.caveats import caption, cautions, missing_cells
 from imbbench.analysis.views.classes import CLASS_SCORES_DEFINED
 from imbbench.analysis.views.control import gain_entry
 from imbbench.analysis.views.headline import how_sure
@@ -175,21 +175,15 @@ def _confidence(scores: Scores, pick: Pair) -> str:
 
 
 def _table(scores: Scores, pick: Pair) -> Table:
-    spec = words.value_format(scores.results, scores.metric)
-    rows: list[list[Entry]] = [
-        [
-            f"{method} (the pick)" if method == pick else str(method),
-            score(scores.means[method].estimate, spec=spec),
-            interval(*scores.means[method][1:], spec),
-            *(score(scores.by(metric).mean(method).estimate) for metric in ("recall", "precision", "auc")),
-        ]
-        for method in scores.ordered
-    ]
+    spec, rows = words.value_format(scores.results, scores.metric), []
+    for method in scores.ordered:
+        row: dict[str, Entry] = {"method": f"{method} (the pick)" if method == pick else str(method)}
+        row[scores.title] = words.mean_entry(scores, method)
+        row["95% interval"] = interval(*scores.means[method][1:], spec)
+        others = map(scores.by, ("recall", "precision", "auc"))
+        rows.append(row | {each.title: words.mean_entry(each, method) for each in others})
     title = f"{words.dataset_title(scores.results.run.datasets[0])}. The methods, by {scores.title}"
-    caption = f"The scores come from {words.describe_design(scores.results)}. {words.interval_basis(scores)}"
-    return Table(
-        title, ["method", scores.title, "95% interval", "recall", "precision", "AUC"], rows, caption=caption
-    )
+    return by_rows(title, rows, caption=caption(scores, words.interval_basis(scores)))
 
 
 def _without_a_model(results: Experiment, method: Pair) -> str:
@@ -199,7 +193,7 @@ def _without_a_model(results: Experiment, method: Pair) -> str:
     course = f"call every row '{dataset.classes[cheapest]}'"
     if not words.multi_class(results):
         course = "flag every row" if cheapest == 1 else "flag no row"
-    cost = number(by_constant_prediction[cheapest], words.value_format(results, "cost"))
+    cost = format(by_constant_prediction[cheapest], words.value_format(results, "cost"))
     return f"Without a model, the cheapest course is to {course}, which costs {cost}."
 
 
@@ -260,8 +254,8 @@ def _class_table(results: Experiment, method: Pair) -> Table:
             label,
             f"{counts[k].sum():,.0f}",
             f"{counts[k, k]:,.0f}",
-            number(recall[k]),
-            number(precision[k]),
+            score(recall[k]),
+            score(precision[k]),
             classes[errors[k].argmax()] if errors[k].any() else "",
         ]
         for k, label in enumerate(classes)

@@ -8,6 +8,7 @@ import numpy as np
 from imbbench import terms
 from imbbench.analysis.document import Bullets, Item, Paragraph
 from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views import words
 from imbbench.results.experiment import CellName, Experiment, Pair
 
 
@@ -104,6 +105,14 @@ def left_out(scores: Scores) -> str:
             f"{terms.listed(methods, 3)} {verb} no mean {scores.title}, as some folds have no number."
         )
     return " ".join(sentences)
+
+
+def caption(scores: Scores, *notes: str, metrics: Sequence[str] = ()) -> str:
+    """For a table that sums up the datasets: its own notes, with what the page says around it."""
+    results, metrics = scores.results, metrics or [scores.metric]
+    basis = f"The scores come from {words.describe_design(results)}.", words.votes_text(scores)
+    gaps = (left_out(scores.by(metric)) for metric in metrics)
+    return " ".join(filter(None, [*notes, *basis, *gaps, words.definitions(results, metrics)]))
 
 
 def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequence[str]) -> list[Bullets]:

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from imbbench import terms
-from imbbench.analysis.document import Block, Entry, Paragraph, Table, score
+from imbbench.analysis.document import Block, Column, Paragraph, Table, by_columns, score
 from imbbench.analysis.stats.cells import ClassScores, chosen_thresholds, class_scores, sets_threshold
-from imbbench.analysis.views.tables import Run, by_columns, run_labels, runs_of
+from imbbench.analysis.views.tables import Run, run_labels, runs_of
 from imbbench.analysis.views.words import multi_class
 from imbbench.results.experiment import Experiment, cell_name
 from imbbench.results.record import StoredDataset
@@ -34,7 +34,7 @@ def class_blocks(results: Experiment, protocols: Sequence[str]) -> list[Block]:
 
 def _class_tables(results: Experiment, dataset: StoredDataset, runs: list[Run]) -> Iterator[Table]:
     labels = run_labels(runs)
-    caption = CLASS_SCORES_DEFINED + (f" {terms.PROTOCOLS_DEFINED}" if "protocol" in labels else "")
+    caption = CLASS_SCORES_DEFINED + (f" {terms.PROTOCOLS_DEFINED}" if labels[1:] else "")
     # By run, then recall or precision, then class.
     values = np.array(
         [class_scores(results, cell_name(dataset.name, protocol, method)) for method, protocol in runs]
@@ -46,7 +46,7 @@ def _class_tables(results: Experiment, dataset: StoredDataset, runs: list[Run]) 
             for kind, name in enumerate(ClassScores._fields)
         ]
         title = f"{dataset.name}: each class's recall and precision"
-        yield by_columns(title, [*labels.items(), *columns], len(labels), caption)
+        yield by_columns(title, [*labels, *columns], len(labels), caption)
         return
     names = [
         str(each) if protocol == terms.IN_FOLD else f"{each}, {terms.PROTOCOL_TITLES[protocol]}"
@@ -66,7 +66,7 @@ def weight_blocks(results: Experiment) -> list[Block]:
     methods = [method for method in results.methods if sets_threshold(results, method)]
     tables = []
     for dataset in multi_class(results) if methods else ():
-        columns: list[tuple[str, Sequence[Entry]]] = [("class", dataset.classes)]
+        columns: list[Column] = [("class", dataset.classes)]
         for method in methods:
             weights = chosen_thresholds(results, cell_name(dataset.name, terms.IN_FOLD, method))
             medians = np.median(weights, axis=0) if weights.size else np.full(len(dataset.classes), np.nan)

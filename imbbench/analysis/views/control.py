@@ -2,25 +2,37 @@
 
 import math
 import shlex
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
 from imbbench import terms
-from imbbench.analysis.document import Block, Entry, Score, Table, interval, number, p_value, paragraph, score
+from imbbench.analysis.document import (
+    Block,
+    Entry,
+    Paragraph,
+    Score,
+    Table,
+    by_rows,
+    number,
+    p_value,
+    paragraph,
+    with_interval,
+)
 from imbbench.analysis.stats.bayes import DEFAULT_ROPE, SURE, UNDECIDED
 from imbbench.analysis.stats.control import ControlComparison, Family, variant_tests
 from imbbench.analysis.stats.pairs import PairTest, votes_needed
 from imbbench.analysis.stats.scores import Scores, contenders, metric_bounds
 from imbbench.analysis.stats.significance import ALPHA
 from imbbench.analysis.views import words
+from imbbench.analysis.views.caveats import caption
 from imbbench.analysis.views.headline import ONE_SPLIT
-from imbbench.analysis.views.ranks import MOST_PAIRS_SHOWN, definitions, page, record
-from imbbench.analysis.views.tables import by_columns
+from imbbench.analysis.views.ranks import MOST_PAIRS_SHOWN, page, record
 from imbbench.results.experiment import Pair
 
 NOTHING_TO_COMPARE = "No two of the methods have a number on the same dataset, so nothing can be compared."
 _OUTCOMES = {1: "better", -1: "worse", 0: "unclear"}
 _SIGNIFICANT = {"better": "significantly better than", "worse": "significantly worse than"}
+_NO_DIFFERENCE = "does not differ significantly from"
 _PROBABLE = {
     "better": "very probably better than",
     "equivalent": "very probably equivalent in practice to",
@@ -58,28 +70,21 @@ def _title(family: Family) -> str:
     return f"{_subject(family)} against each {whom}, by {scores.title}{words.protocol_suffix(scores)}"
 
 
-def _findings(
-    families: Sequence[Family], result_of: Callable[[PairTest], str], relations: Mapping[str, str], doubt: str
-) -> list[Block]:
-    """A paragraph for each family. `doubt` is said of the methods with which none of the relations is shown."""
-    blocks: list[Block] = []
-    for family in families:
-        by_result: dict[str, list[str]] = {}
-        for test in family.tests:
-            by_result.setdefault(result_of(test) if result_of(test) in relations else "", []).append(
-                name_in(family, test.other)
-            )
-        noun = "variants" if family.of_variants else "rivals"
-        named = {
-            key: terms.joined(names) if len(names) <= _MOST_NAMED else f"{len(names)} {noun}"
-            for key, names in by_result.items()
-        }
-        if clauses := [f"{relation} {named[key]}" for key, relation in relations.items() if key in named]:
-            rest = f"It {doubt} {named['']}." if "" in named else ""
-            blocks += paragraph(f"{_subject(family)} is {', and '.join(clauses)}.", rest)
-        else:
-            blocks += paragraph(f"{_subject(family)} {doubt} {named['']}.")
-    return blocks
+def _finding(
+    family: Family, results: Sequence[str], relations: Mapping[str, str], doubt: str
+) -> list[Paragraph]:
+    """From each test's result. `doubt` is said of the methods with which none of the relations is shown."""
+    names, noun = defaultdict(list), "variants" if family.of_variants else "rivals"
+    for test, result in zip(family.tests, results, strict=True):
+        names[relations.get(result, doubt)].append(name_in(family, test.other))
+    clauses = {
+        relation: f"{relation} {terms.joined(who) if len(who) <= _MOST_NAMED else f'{len(who)} {noun}'}"
+        for relation, who in names.items()
+    }
+    shown = ", and ".join(clauses[relation] for relation in relations.values() if relation in clauses)
+    if not shown:
+        return paragraph(f"{_subject(family)} {clauses[doubt]}.")
+    return paragraph(f"{_subject(family)} is {shown}.", f"It {clauses[doubt]}." if doubt in clauses else "")
 
 
 def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str]:
@@ -117,13 +122,13 @@ def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str
 
 def control_blocks(comparison: ControlComparison) -> list[Block]:
     scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    findings = _findings(families, lambda test: _OUTCOMES[test.outcome], _SIGNIFICANT, "cannot be told from")
-    body = [
-        *findings,
-        *paragraph(*doubts(comparison)),
-        *map(family_table, families),
-        *paragraph(_gains_defined(scores, comparison.label)),
-    ]
+    body: list[Block] = []
+    for family in families:
+        body += _finding(
+            family, [_OUTCOMES[test.outcome] for test in family.tests], _SIGNIFICANT, _NO_DIFFERENCE
+        )
+    body += [*paragraph(*doubts(comparison)), *map(family_table, families)]
+    body += paragraph(_gains_defined(scores, comparison.label))
     return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
 
 
@@ -133,47 +138,41 @@ def variant_blocks(scores: Scores) -> list[Block]:
         return []
     results, rivals = scores.results, contenders(scores.results)
     parents = {results.roles[method].parent for method in results.methods if method not in rivals}
-    tests = {method: variant_tests(scores, method) for method in results.methods if method in parents}
-    tables = [
-        family_table(Family(method, None, each, of_variants=True)) for method, each in tests.items() if each
+    families = [
+        Family(each, None, variant_tests(scores, each), True) for each in results.methods if each in parents
     ]
+    tables = [family_table(family) for family in families if family.tests]
     return [*tables, *paragraph(_gains_defined(scores, "the method itself"))] if tables else []
 
 
 def gain_entry(test: PairTest) -> Score:
     # Gains are smaller than scores, so a score's three decimals become four.
     spec = words.value_format(test.scores.results, test.scores.metric).replace(".3f", ".4f")
-    estimate, low, high = test.effect
-    return replace(score(estimate, spec=f"+{spec}"), interval=interval(low, high, spec))
+    return with_interval(*test.effect, f"+{spec}")
 
 
 def family_table(family: Family) -> Table:
     """The control's own mean comes first."""
-    tests, scores = family.tests, family.tests[0].scores
-    methods, spec = (
-        [family.control, *(test.other for test in tests)],
-        words.value_format(scores.results, scores.metric),
-    )
-    columns: list[tuple[str, Sequence[Entry]]] = [
-        ("method", [name_in(family, method) for method in methods]),
-        (f"mean\n{scores.title}", [score(scores.mean(method).estimate, spec=spec) for method in methods]),
-        *([] if scores.within_dataset else [("W/T/L", ["", *map(record, tests)])]),
-        ("gain (interval)", ["", *map(gain_entry, tests)]),
-        ("Holm's p", ["", *(p_value(test.p_adjusted) for test in tests)]),
-        ("result", ["", *(_OUTCOMES[test.outcome] for test in tests)]),
-    ]
-    notes = (
-        _gains_defined(scores, name_in(family, family.control)),
-        words.votes_text(scores),
-        definitions(scores),
-    )
-    return by_columns(_title(family), columns, caption=" ".join(notes))
+    scores = family.tests[0].scores
+
+    def start(method: Pair) -> dict[str, Entry]:
+        return {"method": name_in(family, method), f"mean\n{scores.title}": words.mean_entry(scores, method)}
+
+    rows = [start(family.control)]
+    for test in family.tests:
+        evidence: dict[str, Entry] = {"W/T/L": record(test), "gain (interval)": gain_entry(test)}
+        rows.append(
+            start(test.other)
+            | evidence
+            | {"Holm's p": p_value(test.p_adjusted), "result": _OUTCOMES[test.outcome]}
+        )
+    notes = caption(scores, _gains_defined(scores, name_in(family, family.control)))
+    return by_rows(_title(family), rows, caption=notes)
 
 
 def _gains_defined(scores: Scores, label: str) -> str:
-    gain = (
-        f"The gain is how much {'higher' if scores.direction > 0 else 'lower'} {scores.title} is with {label}"
-    )
+    side = "higher" if scores.direction > 0 else "lower"
+    gain = f"The gain is how much {side} {scores.title} is with {label}"
     typical = (
         f" on a typical {scores.unit} (the Hodges–Lehmann estimate), and W/T/L counts the {scores.unit}s on which "
         "it wins, ties and loses."
@@ -196,54 +195,37 @@ def probability(p: float) -> str:
 
 def bayes_blocks(comparison: ControlComparison, rope: float) -> list[Block]:
     scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    shown, n_pairs = (
-        families[:1] if comparison.all_pairs else families,
-        sum(len(each.tests) for each in families),
-    )
-    findings = _findings(
-        shown, lambda test: test.posterior(rope).decision, _PROBABLE, f"is {UNDECIDED} against"
-    )
+    if not families:
+        return page(control_title(comparison), scores, paragraph(NOTHING_TO_COMPARE))
+    shown = families[:1] if comparison.all_pairs else families
+    n_pairs = sum(len(family.tests) for family in families)
+    body: list[Block] = []
+    for family in shown:
+        decisions = [test.posterior(rope).decision for test in family.tests]
+        body += _finding(family, decisions, _PROBABLE, f"is {UNDECIDED} against")
+    body += paragraph(*doubts(comparison, rope))
     is_whole = comparison.all_pairs and n_pairs <= MOST_PAIRS_SHOWN
-    tables = [
-        bayes_table(group, rope)
-        for group in ([families] if is_whole else [[each] for each in shown])
-        if group
-    ]
+    body += [bayes_table(families, rope)] if is_whole else [bayes_table([family], rope) for family in shown]
     more = f"--format csv lists all {n_pairs:,} pairs." if comparison.all_pairs and not is_whole else ""
-    body = [
-        *findings,
-        *paragraph(*doubts(comparison, rope)),
-        *tables,
-        *paragraph(_probabilities_defined(scores, rope), more),
-    ]
-    return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
+    return page(
+        control_title(comparison), scores, body + paragraph(_probabilities_defined(scores, rope), more)
+    )
 
 
 def bayes_table(families: Sequence[Family], rope: float) -> Table:
-    scores, labels = families[0].tests[0].scores, ["method", "other"] if families[1:] else ["other"]
-    rows: list[list[Entry]] = [
-        [
-            *[name_in(family, test.method), name_in(family, test.other)][-len(labels) :],
-            replace(gain_entry(test), interval="") if scores.within_dataset else record(test),
-            *(Score(probability(p), value=p) for p in test.posterior(rope)),
-            test.posterior(rope).decision,
-        ]
-        for family in families
-        for test in family.tests
-    ]
-    header = [
-        *labels,
-        "mean gain" if scores.within_dataset else "W/T/L",
-        "P(better)",
-        "P(equiv.)",
-        "P(worse)",
-        "result",
-    ]
-    title = (
-        f"All pairs by {scores.title}{words.protocol_suffix(scores)}" if families[1:] else _title(families[0])
+    scores, rows = families[0].tests[0].scores, []
+    for family, test in [(each, test) for each in families for test in each.tests]:
+        posterior = test.posterior(rope)
+        row: dict[str, Entry] = {"method": name_in(family, test.method) if families[1:] else ""}
+        row |= {"other": name_in(family, test.other), "W/T/L": record(test)}
+        row["mean gain"] = gain_entry(test).mean if scores.within_dataset else ""
+        for title, p in zip(("P(better)", "P(equiv.)", "P(worse)"), posterior, strict=True):
+            row[title] = Score(probability(p), value=p)
+        rows.append(row | {"result": posterior.decision})
+    title = f"All pairs {words.by_what(scores)}" if families[1:] else _title(families[0])
+    return by_rows(
+        title, rows, 2 if families[1:] else 1, caption(scores, _probabilities_defined(scores, rope))
     )
-    caption = " ".join([_probabilities_defined(scores, rope), words.votes_text(scores), definitions(scores)])
-    return Table(title, header, rows, len(labels), caption=caption)
 
 
 def _probabilities_defined(scores: Scores, rope: float) -> str:

@@ -42,7 +42,8 @@ def headline(scores: Scores, test: str = "wilcoxon") -> str:
             if round(scores.means[leader].estimate - scores.means[each].estimate, 12) == 0
         ]
         if tied:
-            sentences.append(f"{terms.listed(tied, 3)} {'tie' if tied[1:] else 'ties'} with it.")
+            names = terms.listed(tied, 3) if tied[3:] else terms.joined(tied)
+            sentences.append(f"{names} {'tie' if tied[1:] else 'ties'} with it.")
         for second in others[len(tied) :][:1]:
             sentences.append(f"The next is {second}, with {words.mean_text(scores, second)}.")
         sentences.append(how_sure(rank(scores, test), leader))

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from imbbench.analysis.document import Block, Table, best_marked, paragraph, score
+from imbbench.analysis.document import Block, Column, Table, best_marked, by_columns, paragraph
 from imbbench.analysis.stats.scores import Scores, at_levels
 from imbbench.analysis.views import words
-from imbbench.analysis.views.tables import by_columns
+from imbbench.analysis.views.caveats import caption
 from imbbench.evaluation.variation import FACTORS
 
 
@@ -22,21 +22,13 @@ def level_blocks(scores: Scores, metrics: Sequence[str]) -> list[Block]:
 
 
 def level_table(scores: Scores, factor: str) -> Table:
-    levels, spec = at_levels(scores, factor), words.value_format(scores.results, scores.metric)
-    columns = [
-        (
-            f"{value:g}",
-            best_marked(
-                [score(each.mean(method).estimate, spec=spec) for method in scores.means], scores.direction
-            ),
-        )
-        for value, each in levels.items()
-    ]
+    levels, columns = at_levels(scores, factor), list[Column]([("method", list(map(str, scores.means)))])
+    for value, each in levels.items():
+        means = [words.mean_entry(each, method) for method in scores.means]
+        columns.append((f"{value:g}", best_marked(means, scores.direction)))
     first = next(iter(levels.values()))
     where = f"on {first.results.run.datasets[0].family}" if first.within_dataset else words.over_what(first)
     title = f"Mean {scores.title} {where}, by {FACTORS[factor].title.lower()}"
     if others := {name: value for name, value in scores.all_levels.levels[0].items() if name != factor}:
         title += f", at {words.level_text(others)}"
-    design = f"The scores come from {words.describe_design(first.results)}."
-    caption = f"{FACTORS[factor].meaning} {design} {words.votes_text(first)}"
-    return by_columns(title, [("method", list(map(str, scores.means))), *columns], caption=caption)
+    return by_columns(title, columns, caption=caption(first, FACTORS[factor].meaning))

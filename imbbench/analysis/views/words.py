@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from imbbench import terms
-from imbbench.analysis.document import interval, number
+from imbbench.analysis.document import Score, interval, number, score
 from imbbench.analysis.stats.scores import Scores, metric_bounds
 from imbbench.results.experiment import Experiment, Pair
 from imbbench.results.record import Level, StoredDataset
@@ -18,6 +19,7 @@ _DECOMPOSITIONS = {
 }
 
 
+@lru_cache(maxsize=32)
 def value_format(results: Experiment, metric: str) -> str:
     """Three decimals. A metric with no fixed scale, such as a cost, gets three or four significant digits."""
     if metric not in results.run.metrics or math.isfinite(metric_bounds(metric)[1]):
@@ -30,6 +32,10 @@ def value_format(results: Experiment, metric: str) -> str:
     if not -6 <= power <= 9:
         return ".2e"
     return f",.{max(0, 3 - power) if power >= 0 else 2 - power}f"
+
+
+def mean_entry(scores: Scores, method: Pair) -> Score:
+    return score(scores.mean(method).estimate, spec=value_format(scores.results, scores.metric))
 
 
 def mean_text(scores: Scores, method: Pair, with_interval: bool = False) -> str:
@@ -78,6 +84,11 @@ def has_leaking_cells(results: Experiment) -> bool:
 
 def protocol_suffix(scores: Scores) -> str:
     return f", {terms.PROTOCOL_TITLES[scores.protocol]}" if has_leaking_cells(scores.results) else ""
+
+
+def by_what(scores: Scores) -> str:
+    """Such as "by AUC over 26 sources"."""
+    return f"by {scores.title} {over_what(scores)}{protocol_suffix(scores)}"
 
 
 def level_text(level: Level) -> str:
@@ -152,6 +163,12 @@ def metric_defined(results: Experiment, metric: str) -> str:
     return (
         for_several if is_all_multi_class(results) else f"{for_two} With more than two classes, {for_several}"
     )
+
+
+def definitions(results: Experiment, metrics: Sequence[str]) -> str:
+    """Of the protocols and of the metrics' form for several classes, where there are such."""
+    protocols = terms.PROTOCOLS_DEFINED if has_leaking_cells(results) else ""
+    return f"{protocols} {multi_class_caption(results, metrics)}".strip()
 
 
 def multi_class_caption(
