@@ -7,7 +7,7 @@ import pandas as pd
 
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table
 from imbbench.data.dataset import Dataset
-from imbbench.data.diagnostics.checks import column_warnings, informative_gaps
+from imbbench.data.diagnostics.checks import column_warnings
 from imbbench.data.diagnostics.difficulty import measure_difficulty, minority_classes
 from imbbench.data.diagnostics.hvdm import MOST_CATEGORIES
 from imbbench.data.labels import with_counts
@@ -29,12 +29,8 @@ def preview(dataset: Dataset) -> list[Block]:
     if len(columns) > len(rows):
         blocks.append(Paragraph(f"Only the first {len(rows)} of {len(columns):,} features are shown."))
     blocks.append(Bullets("Minority rows", [Item(fact) for fact in _difficulty(dataset)]))
-    notes = list(dataset.notes)
-    if telling := informative_gaps(dataset):
-        notes.append(
-            f"The gaps in {listed(map(repr, telling))} predict the label. `impute: indicate` keeps that signal."
-        )
-    for title, texts in (("Notes", notes), ("Warnings", column_warnings(dataset))):
+    warnings = [*dataset.warnings, *column_warnings(dataset)]
+    for title, texts in (("Notes", dataset.notes), ("Warnings", warnings)):
         if texts:
             blocks.append(Bullets(title, [Item(text) for text in texts]))
     return blocks

@@ -34,7 +34,8 @@ _MEANING = [
     click.option(
         "--duplicates",
         type=choice(("auto", "keep", "drop", "group")),
-        help="For copies of a row. With auto they stay on one side of every split, unless chance explains them.  [default: auto]",
+        help="For copies of a row. With auto they stay on one side of every split, unless "
+        "chance explains them.  [default: auto]",
     ),
     click.option(
         "--nominal", metavar="COLUMN", multiple=True, help="A column to read as categories. Repeatable."

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset, Partitions
-from imbbench.data.diagnostics.duplicates import feature_ids, merge_groups
 from imbbench.data.features import read_features
 from imbbench.data.labels import choose_classes, class_codes, read_labels
 from imbbench.data.options import ReadOptions
@@ -40,6 +39,7 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         positive=classes[-1],
         origin=name,
         groups=None if group_column is None else _read_groups(table, group_column, options),
+        group_column=group_column,
         partitions=partitions,
         target=target,
         classes=classes,
@@ -49,10 +49,6 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         rows=np.flatnonzero(labelled),
         schema=replace(schema, target=target),
     )
-    if options.duplicates == "drop":
-        dataset = _drop_duplicates(dataset, table.notes)
-    elif options.duplicates == "group":
-        dataset = replace(dataset, groups=merge_groups(feature_ids(X), dataset.groups))
     return replace(dataset, notes=tuple(table.notes))
 
 
@@ -122,22 +118,3 @@ def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
 def _are_plain(ids: pd.Series) -> bool:
     """Whether the ids need no tidying. There can be so many that a look at each would outlast the reading."""
     return bool(ids.str.fullmatch(r"[A-Za-z0-9_-]+", na=True).all())
-
-
-def _drop_duplicates(dataset: Dataset, notes: list[str]) -> Dataset:
-    ids = feature_ids(dataset.X)
-    first = ~pd.Series(ids * len(dataset.classes) + dataset.y).duplicated().to_numpy()
-    notes.append(f"Dropped {counted(int((~first).sum()), 'row')} with an earlier row's features and label.")
-    if conflicts := int(first.sum() - ids.max() - 1):
-        notes.append(
-            f"Kept {counted(conflicts, 'pair')} of rows with equal features and opposite labels; "
-            "`duplicates: group` keeps such rows on one side of every split."
-        )
-    return replace(
-        dataset,
-        X=dataset.X[first].reset_index(drop=True),
-        y=dataset.y[first],
-        rows=dataset.rows[first],
-        times=None if dataset.times is None else dataset.times[first],
-        groups=None if dataset.groups is None else pd.factorize(dataset.groups[first])[0],
-    )

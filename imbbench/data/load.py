@@ -20,12 +20,13 @@ from imbbench.data.io.libsvm import read_libsvm
 from imbbench.data.io.packing import plain_name
 from imbbench.data.io.parquet import read_parquet
 from imbbench.data.options import ReadOptions
+from imbbench.data.safeguards import make_leak_free
 from imbbench.data.sources.bundled import read_bundled
 from imbbench.data.sources.catalogue import Entry, catalogue
 from imbbench.data.sources.openml import read_openml
 from imbbench.data.sources.packaged import read_packaged
 from imbbench.data.sources.partitions import holds_fold_files, read_partitions
-from imbbench.data.table import Table
+from imbbench.data.table import Table, select_columns
 from imbbench.errors import InputError, suggest
 
 _READERS: dict[Format, Callable[[Path, ReadOptions], Table]] = {
@@ -94,12 +95,12 @@ def load_bundled(name: str, options: ReadOptions) -> Dataset:
     _refuse_idle_options(name, options, None)
     with explained_failures(entry.path, options.encoding):
         table = read_packaged(entry) if entry.needs_extra else read_bundled(entry)
-    return replace(assemble(name, table, options), origin=entry.origin)
+    return _finish(replace(assemble(name, table, options), origin=entry.origin), options)
 
 
 def load_openml(name: str, data_id: int, options: ReadOptions) -> Dataset:
     _refuse_idle_options(name, options, None)
-    return assemble(name, read_openml(data_id, options), options)
+    return _finish(assemble(name, read_openml(data_id, options), options), options)
 
 
 def load_file(path: Path, options: ReadOptions, test: Path | None = None) -> Dataset:
@@ -110,7 +111,7 @@ def load_file(path: Path, options: ReadOptions, test: Path | None = None) -> Dat
         _refuse_idle_options(path, options, kind)
         table = _READERS[kind](path, options)
     dataset = assemble(plain_name(path).stem, table, options)
-    return dataset if test is None else add_test_file(dataset, table, test, options)
+    return _finish(dataset if test is None else add_test_file(dataset, table, test, options), options)
 
 
 def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
@@ -122,7 +123,14 @@ def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
     _refuse_idle_options(folder, options, "arff")
     with explained_failures(folder, options.encoding):
         table, partitions = read_partitions(folder, options)
-    return assemble(Path(os.path.abspath(folder)).name, table, options, partitions)
+    return _finish(assemble(Path(os.path.abspath(folder)).name, table, options, partitions), options)
+
+
+def _finish(dataset: Dataset, options: ReadOptions) -> Dataset:
+    """The safeguards get the options with the features' exact names."""
+    names = dataset.schema.names
+    exact = {key: tuple(select_columns(names, getattr(options, key))) for key in ("keep", "nominal")}
+    return make_leak_free(dataset, options.model_copy(update=exact))
 
 
 def _check_test_file(path: Path, test: Path, options: ReadOptions) -> None:

@@ -36,8 +36,8 @@ def settle_rare_classes(dataset: Dataset, treatment: str | None, folds: int) -> 
                 f"{place}: a class needs 2 rows to be both learned and tested, so these cannot be kept: "
                 f"{with_counts(single)}. Set `rare_classes` to drop or merge."
             )
-        return _noted(
-            dataset, f"Kept the rare classes {named}. A fold's scores cover the classes that it tests."
+        return dataset.noting(
+            f"Kept the rare classes {named}. A fold's scores cover the classes that it tests."
         )
     common = {label: count for label, count in counts.items() if label not in rare}
     if treatment == "merge":
@@ -56,24 +56,6 @@ def settle_rare_classes(dataset: Dataset, treatment: str | None, folds: int) -> 
     codes = np.array([classes.index(label) if label in classes else -1 for label in new_label])
     recoded = replace(dataset, y=codes[dataset.y], classes=classes, labels=classes, positive=classes[-1])
     if treatment == "merge":
-        return _noted(recoded, f"Merged the rare classes {named} into one, called '{_MERGED}'.")
+        return recoded.noting(f"Merged the rare classes {named} into one, called '{_MERGED}'.")
     dropped = counted(int((recoded.y < 0).sum()), "row")
-    return _noted(_kept_rows(recoded, recoded.y >= 0), f"Left out {dropped} of the rare classes {named}.")
-
-
-def _noted(dataset: Dataset, note: str) -> Dataset:
-    return replace(dataset, notes=(*dataset.notes, note))
-
-
-def _kept_rows(dataset: Dataset, kept: np.ndarray) -> Dataset:
-    moved = np.cumsum(kept) - 1
-    return replace(
-        dataset,
-        X=dataset.X[kept].reset_index(drop=True),
-        y=dataset.y[kept],
-        rows=dataset.rows[kept],
-        groups=None if dataset.groups is None else dataset.groups[kept],
-        times=None if dataset.times is None else dataset.times[kept],
-        partitions=dataset.partitions
-        and tuple((moved[a[kept[a]]], moved[b[kept[b]]]) for a, b in dataset.partitions),
-    )
+    return recoded.take(recoded.y >= 0).noting(f"Left out {dropped} of the rare classes {named}.")

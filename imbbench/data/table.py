@@ -52,3 +52,9 @@ def find_column(source: object, names: Collection[str], wanted: str, option: str
             f"{source}: `{option}` names {wanted!r}, which is no column. {suggest(wanted, names)}"
         )
     return name
+
+
+def select_columns(names: Collection[str], wanted: Collection[str]) -> list[str]:
+    """Those of the names that an option lists. `*` lists them all."""
+    found = {match(each, names) or match(f"column {each}", names) for each in wanted}
+    return [name for name in names if name in found or "*" in wanted]
