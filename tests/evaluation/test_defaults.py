@@ -83,10 +83,7 @@ def test_copies_stay_apart_in_time_in_a_test_file_and_in_a_sample(user):
         assert auc[f"{kind}-auto"] == CHANCE
         assert auc[f"{kind}-keep"] > 0.7
         assert record[f"{kind}-auto"].copies_across == 0 < record[f"{kind}-keep"].copies_across
-    assert (
-        record["file-keep"].copies_across
-        == twice[900:].u.isin(twice[:900].u)[twice[900:].v.isin(twice[:900].v)].sum()
-    )
+    assert record["file-keep"].copies_across == len(twice[900:].merge(twice[:900]))
 
 
 def test_a_test_file_that_repeats_the_training_file_is_refused_with_a_remedy(user):

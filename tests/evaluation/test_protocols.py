@@ -79,7 +79,7 @@ def test_cells_equal_a_plain_pipeline(user, name):
         model = make_pipeline(
             make_column_transformer(
                 (
-                    make_pipeline(SimpleImputer(strategy="median"), StandardScaler()),
+                    make_pipeline(SimpleImputer(strategy="median", add_indicator=True), StandardScaler()),
                     data.X.columns.drop(nominal),
                 ),
                 (OneHotEncoder(handle_unknown="ignore", sparse_output=False), nominal),

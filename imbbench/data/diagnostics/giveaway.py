@@ -30,7 +30,8 @@ def as_numbers(X: pd.DataFrame) -> np.ndarray:
         if column.dtype.kind == "M":
             values[position] = (column - column.min()).dt.total_seconds()
         else:
-            values[position] = np.where(column.array.codes < 0, np.nan, column.array.codes)
+            codes = pd.Categorical(column).codes
+            values[position] = np.where(codes < 0, np.nan, codes)
     return values
 
 
