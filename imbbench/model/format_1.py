@@ -9,7 +9,9 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
+from sklearn.base import BaseEstimator
 
+from imbbench.methods.base import RankedClassifier
 from imbbench.model.calibrate import Isotonic, Sigmoid
 from imbbench.model.estimator import Model
 from imbbench.model.linear import as_plain_arrays
@@ -44,11 +46,22 @@ def upgrade(model: Model) -> None:
     model.calibration_ = calibrator and list(map(_curve, calibrator.calibrated_classifiers_[0].calibrators))
     model.cut_, model.risk_curves_ = state.pop("threshold_"), None
     model.classifier_ = as_plain_arrays(model.classifier_)
+    _add_class_order(model.classifier_, set())
     _upgrade_preparer(model.preparer_)
     # It has no scores to check, but a row of zeros shows whether it can score at all.
     width = model.preparer_.n_given_numbers_ + len(model.preparer_.one_hot_)
     model.made_up_rows_ = np.zeros((1, width + len({column for column, *_ in model.preparer_.shares_})))
     model.made_up_answers_ = None
+
+
+def _add_class_order(part: Any, seen: set[int]) -> None:
+    """Our classifiers from before they took more than two classes lack it, as members of an ensemble too."""
+    if isinstance(part, BaseEstimator | list | tuple) and id(part) not in seen:
+        seen.add(id(part))
+        if isinstance(part, RankedClassifier) and hasattr(part, "minority_index_"):
+            vars(part).setdefault("class_order_", np.array([1 - part.minority_index_, part.minority_index_]))
+        for each in vars(part).values() if isinstance(part, BaseEstimator) else part:
+            _add_class_order(each, seen)
 
 
 def _curve(old: Any) -> Sigmoid | Isotonic:

@@ -11,6 +11,7 @@ import numpy as np
 from imbbench import methods
 from imbbench.evaluation.metrics import Predictions
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, make_splits
+from imbbench.methods.libraries import version_notes
 from imbbench.model.calibrate import Margins
 from imbbench.model.classify import predict
 from imbbench.model.matrix import Matrix
@@ -133,7 +134,7 @@ class TrainingSet:
             )
             classifier.fit(X, rows.y.copy(), **guides)
             seconds = time.perf_counter() - start
-        return Fitted(classifier, as_sparse, notes, seconds)
+        return Fitted(classifier, as_sparse, notes + version_notes(classifier), seconds)
 
     def _fold_guides(self, rows: Resampled) -> dict[str, Any]:
         """What a classifier with inner folds of its own cannot see in the prepared rows. Groups include copies."""
