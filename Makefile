@@ -7,7 +7,7 @@ INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --co
 PAPERS := ecfcm ecfcm-literal deflection-forest enwsvm enwsvm-order enwsvm-random akmeans akmeans-alpha dpcr-elm dpcr-elm-rates
 LEADERBOARDS := leaderboard leaderboard-applied leaderboard-multi-class
 
-.PHONY: run install test test-wheel test-oldest lint reproduce-all leaderboard bench docs
+.PHONY: run install test test-wheel test-oldest test-upgrade lint reproduce-all leaderboard bench docs
 
 run: install
 	$(BIN)/imbbench run configs/ecfcm.yaml
@@ -24,10 +24,15 @@ test-wheel: | $(BIN)/python
 test-oldest: | $(BIN)/python
 	PYTHON=$(abspath $(BIN)/python) bash .ci/oldest
 
+# Fits models under the oldest allowed libraries, and opens them under the newest.
+test-upgrade: $(VENV)/.installed-dev
+	PYTHON=$(abspath $(BIN)/python) bash .ci/upgrade
+
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 reproduce-all: install
 	$(BIN)/imbbench run $(PAPERS:%=configs/%.yaml)
@@ -38,13 +43,15 @@ reproduce-all: install
 # A failed fit stops this with an error, once all three have run and are saved.
 leaderboard: $(VENV)/.installed-leaderboard
 	$(BIN)/imbbench run $(LEADERBOARDS:%=configs/%.yaml)
-	for name in $(LEADERBOARDS); do $(BIN)/imbbench rank results/$$name --by-source || exit; done
+	for name in $(LEADERBOARDS); do $(BIN)/imbbench rank results/$$name || exit; done
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
 
-docs: install
+docs: $(VENV)/.installed-dev
 	$(BIN)/python -m docs.refresh
+	$(BIN)/python -m docs.gallery
+	$(BIN)/mkdocs build --strict
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "imbbench needs Python 3.11 or later: make PYTHON=python3.12")'
@@ -59,5 +66,5 @@ $(VENV)/.installed-leaderboard: $(VENV)/.installed
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed
-	$(INSTALL) --editable ".[test,lint]"
+	$(INSTALL) --editable ".[test,lint,docs]"
 	@touch $@

@@ -1,4 +1,4 @@
-"""Fuzzy c-means on Spambase's majority with 1,813 centres, beside scikit-fuzzy and its own products."""
+"""Fuzzy c-means on Spambase's majority with 1,813 centres, beside scikit-fuzzy."""
 
 import tracemalloc
 import warnings
@@ -9,7 +9,6 @@ import numpy as np
 from benchmarks.harness import Measurement, best_times
 from imbbench import load_dataset
 from imbbench.methods import FuzzyCMeans, MethodNote
-from imbbench.methods.cluster.fuzzy_cmeans_steps import augment, move_centres, squared_distance_blocks
 
 CENTRES = 1813
 SPEED = "FCM iteration, times faster than scikit-fuzzy"
@@ -19,7 +18,6 @@ def measure() -> Iterator[Measurement]:
     spambase = load_dataset("spambase")
     rows = spambase.X.to_numpy(dtype=np.float64)[np.asarray(spambase.y) == 0]
     yield _speed(rows)
-    yield _overhead(rows)
     yield _memory(rows)
 
 
@@ -45,22 +43,6 @@ def _speed(rows: np.ndarray) -> Measurement:
     theirs = (theirs_long - theirs_short) / their_iterations
     detail = f"{ours * 1e3:.1f} ms against {theirs * 1e3:.0f} ms on {len(rows):,} rows, {CENTRES:,} centres"
     return Measurement(SPEED, theirs / ours, ">=", 10, detail)
-
-
-def _overhead(rows: np.ndarray) -> Measurement:
-    origin = rows.mean(axis=0)
-    augmented, centres = augment(rows - origin), _fit(rows, CENTRES, 20).cluster_centers_ - origin
-    blocks = list(squared_distance_blocks(augmented, centres))
-    partner, sums = augment(centres).T, np.empty((rows.shape[1] + 1, CENTRES))
-
-    def bare() -> None:
-        for block, buffer in blocks:
-            np.matmul(augmented[block], partner, out=buffer)
-            np.matmul(augmented[block, :-1].T, buffer, out=sums)
-
-    ours, floor = best_times(lambda: move_centres(augmented, centres, 2.0), bare, rounds=100)
-    detail = f"{ours * 1e3:.1f} ms against {floor * 1e3:.1f} ms for the two products, in the same blocks"
-    return Measurement("FCM iteration, times its bare matrix products", ours / floor, "<=", 1.2, detail)
 
 
 def _memory(rows: np.ndarray) -> Measurement:

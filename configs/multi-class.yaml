@@ -1,8 +1,9 @@
-# Do the five papers' ideas help with several classes? See docs/multi-class.md, whose pairs were fixed before the run.
+# Do the five papers' ideas help with several classes? The pairs were fixed before the run. See docs/leaderboard.md.
 note: >-
   Classes of under 5 rows are left out, larger datasets are sampled down to about 2,000 rows, and copies of a row stay on
   one side of every split. No parameter is tuned.
-datasets: [{suite: multi-class, rare_classes: drop, duplicates: group, sample: 2000}]
+datasets: [{suite: multi-class, rare_classes: drop, duplicates: group, sample: 2000, sample_floor: 10, keep: ["*"]}]
+impute: fill
 
 methods:
   # Each paper's method, then the same learner without the paper's idea, then the usual remedy for imbalance.
