@@ -120,7 +120,7 @@ def predict(
     """Score new rows with a model that `fit` saved.
 
     It writes CSV with one line for each row of FILE, in order: the kept columns, the prediction, and the
-    probability of the positive class.
+    probability of the positive class. FILE is read with the training file's column types.
     """
     from imbbench.data.options import ReadOptions
     from imbbench.data.tally import Tally
@@ -166,7 +166,12 @@ def predict(
 def predictions(path: Path, selection: "Selection") -> None:
     """Print every test row's truth, prediction and score as CSV.
 
-    PATH is one experiment's folder.
+    PATH is one experiment's folder. The columns are dataset, protocol, resampler, classifier, repeat, fold,
+    row, truth, prediction and score; several classes add a score for each.
+
+    `row` counts the data rows of your file, or of its test file, from 0. It is empty under before-split.
+    `score` is the probability of the positive class, or else the decision function. The predictions come from
+    the experiment's cache. If that is gone, the error gives the command that makes it again.
     """
     from imbbench.results.export import prediction_tables
 

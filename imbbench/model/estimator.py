@@ -10,6 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
+from imbbench.data.conform import conform_frame
+from imbbench.data.features import describe_frame
 from imbbench.data.schema import Schema
 from imbbench.evaluation.decide import best_threshold, best_weights, decided, values_to_cut, weighted
 from imbbench.evaluation.metrics import Predictions
@@ -68,7 +70,8 @@ class Model(ClassifierMixin, BaseEstimator):
     Attributes
     ----------
     classes_ : ndarray of shape (n_classes,)
-        The data's own labels, sorted. The columns of `predict_proba` are in this order.
+        The data's own labels, sorted. The columns of `predict_proba` are in this order, so
+        the positive class is not always the second.
     positive_ : label or None
         The positive class, if there are two.
     feature_names_in_ : ndarray of shape (n_features,)
@@ -126,8 +129,8 @@ class Model(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: pd.DataFrame, y: Any, groups: Any = None, times: Any = None) -> Self:
         """Inner folds keep the rows of a group together, and train on earlier times than they test on."""
-        schema = Schema.of_frame(X) if self.schema is None else Schema.from_dict(self.schema)
-        features, _ = schema.conform(X)
+        schema = describe_frame(X) if self.schema is None else Schema.from_dict(self.schema)
+        features, _ = conform_frame(schema, X)
         self.labels_, codes = encode_labels(y, self.classes)
         self.classes_ = np.sort(self.labels_)
         self.positive_ = self.labels_[1] if len(self.labels_) == 2 else None
@@ -253,7 +256,7 @@ class Model(ClassifierMixin, BaseEstimator):
         check_is_fitted(self, "schema_")
         if not isinstance(X, pd.DataFrame) or not len(X):
             raise ValueError("Give a pandas DataFrame with at least one row and the training data's columns.")
-        features, tally = Schema.from_dict(self.schema_).conform(X)
+        features, tally = conform_frame(Schema.from_dict(self.schema_), X)
         for sentence in tally.sentences():
             warnings.warn(sentence, stacklevel=3)
         return self.predict_features(features)
