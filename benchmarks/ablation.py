@@ -15,7 +15,6 @@ from sklearn.utils.parallel import Parallel, delayed
 
 from imbbench import terms
 from imbbench.config.load import load_config
-from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.data.sources.catalogue import catalogue
 from imbbench.evaluation.metrics import Predictions, measure
 from imbbench.execution.plan import make_plan
@@ -35,7 +34,7 @@ def variants(fold: Fold) -> Iterator[tuple[str, np.ndarray]]:
     X, y = training.resampled({}).X, training.data.y
     seed = np.random.RandomState(training.seeds.classifier).randint(2**30)
     groups = pd.factorize(np.asarray(training.data.groups))[0]
-    folds = inner_folds(y, feature_ids(pd.DataFrame(X)), groups, None, seed)
+    folds = inner_folds(y, None, groups, None, seed)
     inner = np.concatenate(
         [Committee(X[train], y[train], INNER, seed).scores(X[test]) for train, test in folds]
     )

@@ -101,10 +101,6 @@ def test_inner_folds_test_on_later_times():
     assert len(folds) == 3 and all(times[train].max() < times[test].min() for train, test in folds)
 
 
-def test_a_few_rows_that_each_recur_often_are_not_copies():
-    assert not apart(DISTINCT % 8, inner_folds(Y, DISTINCT % 8, None, None, 0))
-
-
 def test_copies_are_parted_only_with_a_note():
     with pytest.warns(MethodNote, match="part copies"):
         assert len(inner_folds(Y, np.unique(DISTINCT * (1 - Y), return_inverse=True)[1], None, None, 0)) == 3

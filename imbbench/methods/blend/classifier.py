@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
-from imbbench.data.diagnostics.duplicates import feature_ids
+from imbbench.data.diagnostics.duplicates import find_copies
 from imbbench.evaluation.decide import best_threshold, best_weights
 from imbbench.evaluation.metrics import METRICS
 from imbbench.methods.base import MethodNote, ProbabilisticClassifier, complemented
@@ -90,7 +90,7 @@ class BlendClassifier(ProbabilisticClassifier):
     ) -> None:
         seed = int(own_generator(self.random_state).randint(2**30))
         folds = inner_folds(
-            y, feature_ids(pd.DataFrame(X)) if copies is None else copies, groups, times, seed
+            y, find_copies(pd.DataFrame(X)) if copies is None else copies, groups, times, seed
         )
         X = self._encoder.fit_encoded(X)
         self._committee = Committee(X, y, FULL, seed)

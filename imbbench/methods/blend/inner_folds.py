@@ -9,19 +9,15 @@ from imbbench.data.diagnostics.duplicates import merge_groups
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, TooFewRows, make_splits
 from imbbench.methods.base import MethodNote
 
-# In a table with few distinct rows, each repeated many times, equal rows are different cases and not copies.
-_FEW_DISTINCT_ROWS, _MANY_REPEATS = 100, 10
-
 
 def inner_folds(
-    y: np.ndarray, copies: np.ndarray, groups: np.ndarray | None, times: np.ndarray | None, seed: int
+    y: np.ndarray, copies: np.ndarray | None, groups: np.ndarray | None, times: np.ndarray | None, seed: int
 ) -> list[Split]:
     """No fold parts a group, or trains on later times than it tests on. It is empty if there are no such folds.
 
     `copies` and `groups` are codes from 0.
     """
-    n_distinct = copies.max() + 1
-    if n_distinct == len(y) or n_distinct < min(_FEW_DISTINCT_ROWS, len(y) / _MANY_REPEATS):
+    if copies is None or copies.max() + 1 == len(y):
         return _folds(y, groups, times, seed)
     if folds := _folds(y, merge_groups(copies, groups), times, seed):
         return folds
