@@ -13,8 +13,11 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+import imbbench
 from imbbench.evaluation.metrics import METRICS, Metric
+from imbbench.results.inputs import load_rows
 from imbbench.results.read import read_results
+from imbbench.results.record import Pair
 
 HERE = Path(__file__).parent
 WITH_CACHE = ["format-1-with-cache", "format-2"]
@@ -72,3 +75,61 @@ def test_a_metric_is_added_in_one_place_and_older_results_lack_it_aloud(user, mo
     assert user.mean("npv") == pytest.approx((scores["tn"] / (scores["tn"] + scores["fn"])).mean())
     text = " ".join(user("table", HERE / name, "--metric", "npv", "--metric", "auc").stdout.split())
     assert "n/a" in text and "NPV is newer than these results" in text
+
+
+PROJECTS = sorted(path.name for path in HERE.glob("format-*-project"))
+
+
+@pytest.fixture(params=PROJECTS)
+def project(request, user):
+    """A user's file, code, config and results, and the comparison of that file, in the current folder."""
+    shutil.copytree(HERE / request.param, user.folder, dirs_exist_ok=True)
+    return int(request.param.split("-")[1])
+
+
+@pytest.mark.parametrize("name", ["own", "visits"])
+def test_a_project_gives_the_table_that_its_release_printed(user, project, name):
+    printed = pd.read_csv(f"results/{name}/table.csv")
+    pd.testing.assert_frame_equal(user.csv("table", f"results/{name}")[printed.columns], printed)
+
+
+def test_a_project_is_ranked_and_written_up_and_stays_as_it_is(user, project):
+    before = contents(user.folder / "results/own")
+    assert len(user.csv("rank", "results/own", "--by-dataset")) >= 5
+    user("paper", "results/own", "--control", "Copies", "--out", "paper")
+    assert (user.folder / "paper/rerun/mine.py").read_bytes() == (user.folder / "mine.py").read_bytes()
+    assert contents(user.folder / "results/own") == before
+
+
+def test_every_format_gives_the_whole_record(project):
+    own, comparison = read_results(Path("results/own")), read_results(Path("results/visits"))
+    late = own.datasets["late"]
+    assert [each.source for each in own.run.datasets] == ["visits", "visits", "glass"]
+    assert (own.run.kind, late.kind, late.options["positive"]) == ("run", "file", "late")
+    assert [label for label, part in own.run.resamplers.items() if part.imported] == ["Copies"]
+    assert [each.role for each in own.run.methods] == ["baseline", "sweep", "sweep", "rival", "rival"]
+    assert (comparison.run.kind, comparison.run.goal) == ("comparison", "f1")
+    remedied = [comparison.remedied(Pair("none", "logistic"), each) for each in ("weights", "threshold")]
+    assert [each.classifier for each in remedied] == ["logistic-weighted", "logistic-threshold"]
+    if project < 3:
+        assert (own.run.config.impute, late.copies, late.copies_across) == ("fill", "keep", 16)
+        assert ["patient_id" in text for text in late.warnings] == [True]
+    if project > 1:
+        assert own.datasets["lost"].rows_before_sample == 170 > own.datasets["lost"].rows
+    for name, stored in own.datasets.items():
+        assert np.bincount(load_rows(own, name).y).tolist() == stored.class_sizes
+
+
+def test_a_folder_runs_again_with_the_settings_that_it_had(user, project):
+    """The file has copies, gaps, dates, a shared id and a run of nines, whose defaults have all changed."""
+    old = read_results(Path("results/own"))
+    user("run", "results/own", "--out", "again", "--jobs", 1)
+    new = read_results(Path("again/own"))
+    for cell in old.planned_cells:
+        np.testing.assert_allclose(new.values(cell, "brier"), old.values(cell, "brier"), atol=1e-4)
+
+
+def test_a_comparison_is_refitted_with_the_settings_that_it_had(user, project):
+    source = read_results(Path("results/visits")).config_source
+    user("fit", source, "--method", "logistic", "--out", "m.skops")
+    assert ("patient_id" in imbbench.load_model("m.skops").feature_names_in_) == (project < 3)
