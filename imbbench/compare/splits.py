@@ -58,9 +58,10 @@ def choose_splitting(problem: Problem, most: int = MOST_FOLDS, repeats: int = 1,
 
 def _most_folds(data: Matrix) -> int:
     """Of several classes, a rare one need not be tested in every fold, so it does not cut the others' folds."""
-    if data.n_classes == 2 or data.groups is not None:
+    if data.n_classes == 2:
         return most_folds(data.y, data.groups)
-    return int(np.sort(np.bincount(data.y))[-2])
+    units = np.arange(len(data.y)) if data.groups is None else data.groups
+    return sorted(len(np.unique(units[data.y == k])) for k in range(data.n_classes))[-2]
 
 
 def _possible_by_time(data: Matrix, schemes: list[Scheme]) -> Iterator[tuple[Scheme, list[Split]]]:

@@ -1,9 +1,14 @@
 """A run never loses a stored score in silence."""
 
+import shlex
+from pathlib import Path
+
 import pytest
 
 from imbbench.compare import panel
+from imbbench.compare.folder import folder_for
 from imbbench.execution.cache import open_cache
+from imbbench.results.read import read_results
 
 FIRST = {"classifiers": ["naive-bayes", "knn"], "cv": {"repeats": 2}}
 
@@ -34,27 +39,43 @@ def test_a_run_that_only_adds_keeps_no_copy(user, change):
     assert not (user.folder / "results/e/earlier").exists()
 
 
-@pytest.mark.parametrize(
-    ("files", "folder"),
-    [(("2023/data.csv", "2024/data.csv"), "data"), (("x" * 36 + "a.csv", "x" * 36 + "b.csv"), "x" * 36)],
-)
-def test_comparing_two_files_of_like_names_keeps_both(user, monkeypatch, files, folder):
+@pytest.fixture
+def compared(user, monkeypatch):
+    """A quick comparison of d.csv, in results/d."""
     monkeypatch.setattr(panel, "LEARNERS", ("logistic",))
-    stored = []
-    for file, shift, name in zip(files, (1, 2), (folder, f"{folder}-2"), strict=True):
-        user.gaussians(shift=shift)
-        user.write(file, (user.folder / "d.csv").read_text())
-        user("compare", file)
-        stored.append(user.stored(f"results/{name}"))
-    assert user.stored(f"results/{folder}") == stored[0] != stored[1]
-    assert "0 fits to do" in user("compare", files[1]).stderr
-
-
-def test_compare_writes_nothing_in_a_busy_folder(user, monkeypatch):
-    monkeypatch.setattr(panel, "LEARNERS", ("logistic",))
+    monkeypatch.setattr(panel, "usual_repeats", lambda rows: 1)
     user.gaussians()
     user("compare", "d.csv")
-    config = (user.folder / "results/d/config.yaml").read_text()
-    with open_cache(user.folder / "results/d", fresh=False):
+    return user.folder / "results/d/config.yaml"
+
+
+def test_another_file_of_the_same_name_gets_another_folder(user, compared):
+    out = Path("results")
+    assert folder_for(Path("d.csv"), out) == (out / "d", "")
+    assert folder_for(Path("2024/d.csv"), out) == folder_for(Path("d!.csv.gz"), out) == (out / "d-2", "")
+
+
+def test_an_edited_config_of_compare_is_kept_and_the_advice_runs_it(user, compared):
+    edited = compared.read_text().replace("max_categories: 50", "max_categories: 7")
+    compared.write_text(edited)
+    before = user.stored("results/d")
+    advice = user("compare", "d.csv").stderr.split("`")[1]
+    assert compared.read_text() == edited and user.stored("results/d") == before
+    assert read_results(Path("results/d-2")).run.config.max_categories == 50
+    user(*shlex.split(advice)[1:])
+    run = read_results(compared.parent).run
+    assert (run.kind, run.config.max_categories, compared.read_text()) == ("comparison", 7, edited)
+
+
+def test_a_config_that_is_too_old_to_show_an_edit_is_kept_with_the_earlier_files(user, compared):
+    unchecked = compared.read_text().rpartition("# Check sum")[0] + "tune_metric: ap\n"
+    compared.write_text(unchecked)
+    assert "results/d/earlier/1" in user("compare", "d.csv").stderr
+    assert Path("results/d/earlier/1/config.yaml").read_text() == unchecked != compared.read_text()
+
+
+def test_compare_writes_nothing_in_a_busy_folder(user, compared):
+    config = compared.read_text()
+    with open_cache(compared.parent, fresh=False):
         assert "another run" in user.refused("compare", "d.csv", "--seed", 5)
-    assert (user.folder / "results/d/config.yaml").read_text() == config
+    assert compared.read_text() == config

@@ -34,9 +34,9 @@ def test_one_file_is_one_source_however_often_and_under_whatever_name_it_is_list
         user.data(name, x=rng.normal(size=160), y=list("abcdefgh") * 20)
     shutil.copy("d.csv", "copy.csv")
     datasets = [{"path": "d.csv", "positive": label, "label": label} for label in "abcdefgh"]
-    datasets += [{"path": "copy.csv"}, {"path": "other.csv", "label": "d"}, "glass2", "glass4"]
+    datasets += [{"path": "copy.csv"}, {"path": "other.csv", "label": "glass"}, "glass2", "glass4"]
     sources = [each.source for each in planned(user.config(datasets=datasets)).run.datasets]
-    assert sources == [*["d"] * 9, "d (2)", "glass", "glass"]
+    assert sources == [*["d"] * 9, "glass", "glass (2)", "glass (2)"]
 
 
 def test_a_comparison_and_its_remedies_are_known_by_their_settings_and_not_by_their_labels(user):

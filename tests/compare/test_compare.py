@@ -159,7 +159,7 @@ def test_gaps_that_predict_the_label_survive(user, quick):
 
 def test_boosting_is_the_same_model_on_either_side_of_ten_thousand_rows(user):
     user.gaussians(11_000, 1000, features=1)
-    plan, _ = plan_comparison(Request(user.folder / "d.csv", {}, user.folder))
+    plan = plan_comparison(Request(user.folder / "d.csv", {}, user.folder)).plan
     data = plan.datasets[0].problem.data
     recipes = [spec.recipe for _, spec in plan.methods if spec.name == "gradient-boosting"]
     assert len(recipes) == 5

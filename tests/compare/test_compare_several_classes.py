@@ -16,7 +16,7 @@ from tests.analysis.test_several_classes_shown import (
     peer_scores,
     visible_text,
 )
-from tests.cli.test_compare import written_config
+from tests.compare.test_compare import written_config
 from tests.evaluation.test_several_classes import SIZES, blobs
 
 
