@@ -66,4 +66,4 @@ def test_a_sample_keeps_the_class_shares_the_row_numbers_and_the_whole_test_file
     assert np.array_equal(sample.X.iloc[train], whole.X.iloc[sample.rows[train]])
     assert np.array_equal(sample.X.iloc[test], whole.X.iloc[120:])
     assert sample_rows(whole, 120, seed=0) is whole
-    assert list(np.bincount(sample_rows(whole, 16, seed=0).y[:22])) == [12, 10]
+    assert list(np.bincount(sample_rows(whole, 16, seed=0, floor=10).y[:22])) == [12, 10]

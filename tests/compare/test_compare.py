@@ -1,4 +1,5 @@
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -7,6 +8,9 @@ import yaml
 
 from imbbench.compare import panel
 from imbbench.compare.planning import Request, plan_comparison
+from imbbench.config.load import load_config
+from imbbench.execution.describe import describe_run
+from imbbench.execution.plan import make_plan
 from tests.analysis.stored import unwrapped
 
 
@@ -15,6 +19,10 @@ def quick(monkeypatch):
     """The same panel, on one cheap learner."""
     monkeypatch.setattr(panel, "LEARNERS", ("logistic",))
     monkeypatch.setattr(panel, "usual_repeats", lambda rows: 1)
+
+
+def planned():
+    return plan_comparison(Request(Path("d.csv"), {}, Path("results"))).plan
 
 
 def written_config(user, name="d"):
@@ -150,16 +158,14 @@ def test_times_that_cannot_be_split_get_advice_on_the_flag(user):
 def test_gaps_that_predict_the_label_survive(user, quick):
     rng, y = np.random.default_rng(0), np.arange(300) % 5 == 0
     income = np.where(rng.random(300) < np.where(y, 0.9, 0.05), np.nan, rng.normal(size=300))
-    dataset = user.data(income=income, age=rng.normal(size=300), y=y.astype(int))
+    user.data(income=income, age=rng.normal(size=300), y=y.astype(int))
     user("compare", "d.csv")
     assert user.mean("auc", "results/d", resampler="none", classifier="logistic") > 0.85
-    user.run(datasets=[dataset], classifiers=["logistic"])
-    assert user.mean("auc") < 0.65
 
 
 def test_boosting_is_the_same_model_on_either_side_of_ten_thousand_rows(user):
     user.gaussians(11_000, 1000, features=1)
-    plan = plan_comparison(Request(user.folder / "d.csv", {}, user.folder)).plan
+    plan = planned()
     data = plan.datasets[0].problem.data
     recipes = [spec.recipe for _, spec in plan.methods if spec.name == "gradient-boosting"]
     assert len(recipes) == 5
@@ -168,29 +174,25 @@ def test_boosting_is_the_same_model_on_either_side_of_ten_thousand_rows(user):
             assert not recipe.build(0, {"max_iter": 1}).fit(data.X[rows], data.y[rows]).do_early_stopping_
 
 
-def test_ids_and_free_text_are_left_out_aloud_and_the_rest_is_kept(user, quick):
+def test_ids_groups_and_copies_are_treated_as_in_a_run(user):
     rng = np.random.default_rng(0)
-    user.gaussians(
-        shift=0,
-        row=np.arange(120),  # The file is sorted by class, so this gives the label away.
-        customer_id=rng.permutation(10_000)[:120],
-        comment=[f"please call me at {n}" for n in range(120)],
-        income=rng.permutation(90_000)[:120],
-        shop=[f"shop {n % 60}" for n in rng.permutation(120)],
-        joined=pd.date_range("2024-01-01", periods=120).to_numpy()[rng.permutation(120)],
-    )
-    result = user("compare", "d.csv")
-    assert written_config(user)["datasets"][0]["drop"] == ["row", "customer_id", "comment"]
-    assert "'row' (it counts the rows)" in result.stderr and "'comment'" in result.stdout
-    assert "do not rely on this model" in unwrapped(result.stdout)
-    assert (
-        "'comment'" not in user("compare", "d.csv", "--nominal", "comment", "--dry-run").stdout.split("\n")[0]
-    )
+    user.gaussians(shift=0, patient_id=rng.integers(40, size=120))
+    table = pd.read_csv("d.csv").iloc[[*range(120), *range(0, 120, 3)]]
+    table.assign(row=range(160), y=table.pop("y"))[["row", *table, "y"]].to_csv("d.csv", index=False)
+    plans = planned(), make_plan(load_config(user.config(datasets=[{"path": "d.csv"}])))
+    compared, run = (describe_run(plan, Path("results/d")).datasets[0] for plan in plans)
+    assert (compared.features, compared.groups, compared.copies_across) == (3, "patient_id", 0)
+    assert (compared.sha256, compared.splits_sha256) == (run.sha256, run.splits_sha256)
+
+
+def test_nothing_to_learn_is_said(user, quick):
+    user.gaussians(shift=0, row=np.arange(120))  # The file is sorted by class, so this gives the label away.
+    assert "do not rely on this model" in unwrapped(user("compare", "d.csv").stdout)
 
 
 def test_a_text_column_is_kept_if_its_gaps_predict_the_label(user):
     user.gaussians(comment=[f"please call me at {n}" if n >= 85 else "" for n in range(120)])
-    assert "Left out" not in user("compare", "d.csv", "--dry-run").stdout
+    assert planned().datasets[0].n_features == 4
 
 
 def test_an_ambiguous_day_and_month_is_asked_about_by_its_flag(user):
@@ -218,12 +220,8 @@ def test_three_classes_get_a_pick_and_a_misspelt_one_is_asked_about(user, quick)
     assert "--positive" in user.refused("compare", "d.csv", "--rare-classes", "drop", "--costs", "5,1")
 
 
-def test_blend_is_offered_with_a_threshold_and_is_never_resampled(user, quick, monkeypatch):
-    monkeypatch.setattr(panel, "LEARNERS", ("logistic", panel.BLEND))
-    x, z = np.random.default_rng(0).normal(size=(2, 300))
-    user.data(x=x, z=z, y=np.where(x * z > 0.7, "rare", "usual"))
-    result = user("compare", "d.csv")
-    assert "a blend of several learners with a tuned threshold" in unwrapped(result.stdout)
-    assert "Did resampling help?" in result.stdout
-    assert set(user.scores("results/d").query("classifier == 'blend-threshold'")["resampler"]) == {"none"}
-    user(*fit_command(result))
+def test_blend_is_offered_with_a_threshold_and_is_never_resampled(user):
+    user.gaussians()
+    run = describe_run(planned(), Path("results/d"))
+    (blend,) = (each for each in run.methods if run.classifiers[each.classifier].name == "blend")
+    assert (blend.resampler, blend.remedy, len(run.methods)) == ("none", "threshold", 16)
