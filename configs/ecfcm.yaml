@@ -4,7 +4,7 @@ note: >-
   4 splits, bagging-stump is 30 full trees, and bagging-knn is a subspace ensemble. The config ecfcm-literal
   takes the names at their word. The paper's ECFCM rows are fcm with a learner, before-split.
 first_table: 3
-datasets: [{suite: ecfcm}]
+datasets: [{suite: ecfcm, duplicates: keep}]
 resamplers: [none, fcm]
 classifiers:
   - {name: coarse-tree, label: decision-stump}
@@ -13,4 +13,5 @@ classifiers:
   - {name: subspace-knn, label: bagging-knn}
 cv: {folds: 10}
 scale: none
+impute: fill
 protocols: [in-fold, before-split]

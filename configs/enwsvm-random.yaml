@@ -10,4 +10,5 @@ classifiers:
   - {name: svm, label: svm-rbf, params: {kernel: rbf}}
   - {name: wsvm, label: wsvm-rbf, params: {kernel: rbf}}
 cv: {holdout: 0.25, repeats: 20}
+impute: fill
 metrics: [acc, recall, gmean, f1]

@@ -1,19 +1,23 @@
 title: ECFCM
 citation: >-
   Xiao Lianjie, Gao Mengrui, Su Xinning: An under-sampling ensemble classification algorithm based on fuzzy
-  c-means clustering for imbalanced data.
+  c-means clustering for imbalanced data. Data Analysis and Knowledge Discovery 3(4):90–96, 2019.
+  doi:10.11925/infotech.2096-3467.2018.0533
 about: >-
-  ECFCM is a published method for data with one rare class. It shrinks the common class to a few cluster centres,
-  and then trains a classifier: a small tree (decision-stump), the nearest neighbour (knn), or a vote of 30 trees
-  or neighbours (bagging-stump, bagging-knn).
+  ECFCM shrinks the common class to a few cluster centres, and then trains a small tree (decision-stump), the
+  nearest neighbour (knn), or a vote of 30 trees or neighbours (bagging-stump, bagging-knn).
 experiment: ecfcm
-other_readings: [ecfcm-literal]
+readings:
+  - experiment: {ecfcm: MATLAB's presets, ecfcm-literal: the learners as named}
 protocol: before-split
 caveat: >-
   The paper does not state its protocol. It describes experiments on the balanced set, and only before-split fits
-  its numbers. That reading, or our reconstruction of its learners, may be the cause of a gap.
+  its numbers. The tables use the presets of MATLAB that fit its numbers: decision-stump has up to 4 splits,
+  bagging-stump is 30 full trees, and bagging-knn is a subspace ensemble. The config ecfcm-literal takes the names
+  at their word.
 cells: ecfcm-tables-3-6.csv
 gains: ecfcm-table-7.csv
+more_metrics: [gmean]
 names: {fcm: ECFCM}
 claims:
   - text: Mean AUC rises 5.88%.
