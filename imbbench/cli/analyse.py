@@ -10,10 +10,8 @@ from imbbench import terms
 from imbbench.cli import common
 from imbbench.cli.common import (
     choice,
-    experiments_in,
     format_option,
     published_option,
-    results_argument,
     say,
     selection_options,
     show,
@@ -126,9 +124,10 @@ def table(
     labels in a non-Latin script need XeLaTeX or LuaLaTeX. CSV is complete and unrounded, with the columns
     experiment, dataset, protocol, resampler, classifier, metric, mean, std and n_folds.
     """
-    from imbbench.analysis.overview import _paper_blocks
+    from imbbench.analysis.audit.verdicts import audits_of
     from imbbench.analysis.views.frames import tidy
-    from imbbench.analysis.views.overview import Overview, experiment_blocks
+    from imbbench.analysis.views.overview import Overview
+    from imbbench.analysis.views.papers import table_blocks
     from imbbench.evaluation.metrics import metric_named
 
     experiments, overviews = load_experiments(paths, selection, protocol), []
@@ -139,44 +138,45 @@ def table(
             warn(results, overviews[-1].protocols)
     # A paper's tables have its own metrics and protocol, so these options ask for ours.
     wants_papers = form != "csv" and not (metrics or protocol or pooled or selection)
-    audits = common.audits_of(experiments, published) if wants_papers else []
-    if published and not any(each.readings for each in audits):
+    audits = audits_of(experiments, published) if wants_papers else []
+    if published and not any(each.results for each in audits):
         say(
             "note: --published is not used. It needs its experiment's results, and a form other than CSV, "
             "without --metric, --protocol, --pooled or a selection."
         )
-    shown = [each for each in audits if each.readings and (each.paper.cells or each.paper.gains)]
-    papers = [block for each in shown for block in _paper_blocks(each, each.readings[0], show_all)]
-    rest = [
-        each for each in overviews if show_all or each.results not in [a.readings[0].results for a in shown]
-    ]
     show(
         form,
-        lambda: [*papers, *experiment_blocks(rest, bool(papers))],
+        lambda: table_blocks(overviews, audits),
         lambda: [tidy(each.results, each.metrics, each.protocols, pooled) for each in overviews],
     )
 
 
 @click.command()
-@results_argument
+@paths_argument
 @format_option
 @published_option
-def audit(path: Path, form: str, published: Sequence[Path]) -> None:
-    """Check the papers' numbers and claims against the results."""
-    from imbbench.analysis.audit.findings import tidy_audit
-    from imbbench.analysis.audit.write_up import audit_blocks, cautions
+def audit(paths: Sequence[Path], form: str, published: Sequence[Path]) -> None:
+    """Check the papers' numbers and claims against the results.
 
-    experiments = experiments_in(path)
-    audits = common.audits_of(experiments, published, even_unrun=experiments[0].folder != path)
+    It says whether each paper reproduces and whether its gain is real, judges each claim with its evidence, and
+    puts each published number beside ours. Without --published, the papers are the five bundled ones.
+
+    CSV has a row for each published `cell` and `gain` and for each `claim`, as its column `kind` says.
+    """
+    from imbbench.analysis.audit.verdicts import audits_of
+    from imbbench.analysis.views.papers import audit_document, csv_warnings, tidy_audit
+
+    experiments = load_experiments(paths, joined=False)
+    audits = audits_of(experiments, published, even_unrun=experiments[0].folder not in paths)
     if not any(each.used for each in audits):
         held = ", ".join(results.name for results in experiments)
-        wanted = ", ".join(f"'{each.experiment}'" for each in audits)
+        wanted = ", ".join(f"'{each.paper.file.experiment}'" for each in audits)
         remedy = (
             f"{wanted} is what the file names as its `experiment`."
             if published
             else "Give a paper's file with --published."
         )
-        raise InputError(f"{path}: no published numbers or claims are about {held}. {remedy}")
-    for line in cautions(audits) if form == "csv" else ():
+        raise InputError(f"{paths[0]}: no published numbers or claims are about {held}. {remedy}")
+    for line in csv_warnings(audits) if form == "csv" else ():
         say(f"warning: {line}")
-    show(form, lambda: audit_blocks(audits), lambda: [tidy_audit(audits)])
+    show(form, lambda: audit_document(audits), lambda: [tidy_audit(audits)])

@@ -13,7 +13,6 @@ from imbbench.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-    from imbbench.analysis.audit.findings import Audit
     from imbbench.analysis.document import Block
     from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
@@ -127,20 +126,3 @@ def with_protocol(experiments: list["Experiment"], protocol: str | None, path: P
         if results not in kept:
             say(f"note: {results.name} is left out, as it was not run {protocol}.")
     return kept
-
-
-def audits_of(
-    experiments: list["Experiment"], published: Sequence[Path], even_unrun: bool = False
-) -> list["Audit"]:
-    """The audits of the given papers, or else of the bundled ones that these experiments are about."""
-    from imbbench import resources
-
-    bundled_names = {path.stem for path in resources.CONFIGS.iterdir()}
-    if not (published or even_unrun or any(results.name in bundled_names for results in experiments)):
-        return []
-
-    from imbbench.analysis.audit.findings import audit
-    from imbbench.analysis.audit.published import bundled_papers, read_paper
-
-    audits = [audit(paper, experiments) for paper in [*map(read_paper, published)] or bundled_papers()]
-    return [each for each in audits if each.used or published or even_unrun]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from imbbench import terms
-from imbbench.cli.common import audits_of, format_option, jobs_option, out_option, say, seed_option, show
+from imbbench.cli.common import format_option, jobs_option, out_option, say, seed_option, show
 from imbbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,10 +92,11 @@ def run_plans(
     dry_run: bool,
     more_files: Mapping[str, str] | None = None,
 ) -> None:
+    from imbbench.analysis.audit.verdicts import audits_of
     from imbbench.analysis.caveats import method_notes
-    from imbbench.analysis.overview import overview
     from imbbench.analysis.render import render
-    from imbbench.analysis.tables import ScoreTables
+    from imbbench.analysis.views.overview import Overview
+    from imbbench.analysis.views.papers import table_blocks
     from imbbench.execution.announce import announcements
     from imbbench.execution.runner import check_folder, execute
     from imbbench.execution.schedule import Schedule
@@ -117,8 +118,7 @@ def run_plans(
         say(f"Results are in {results.folder}.")
         if (tracebacks := results.folder / TRACEBACKS).exists():
             say(f"The failed fits' tracebacks are in {tracebacks}.")
-        view = ScoreTables(results, plan.config.metric_names, results.protocols)
-        click.echo(f"\n{render(overview([view], audits_of([results], ())), 'text')}")
+        click.echo(f"\n{render(table_blocks([Overview(results)], audits_of([results])), 'text')}")
         failed += _failed_folds(results)
     _exit_if_failed(failed, "The rest are saved, and scores.csv has each reason.")
 

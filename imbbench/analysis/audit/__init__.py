@@ -1,1 +1,1 @@
-"""Published numbers and claims, beside what the stored results show."""
+"""Judges a paper by stored results. It works out numbers and verdicts, and `views.papers` puts them in words."""

@@ -1,4 +1,4 @@
-"""Finds the stored scores that a claim compares."""
+"""Finds the stored scores that a claim compares, under one reading of its paper."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from imbbench import terms
-from imbbench.analysis.audit.published import Check, Selector
-from imbbench.analysis.caveats import why_undefined
-from imbbench.analysis.summary import prevalence
+from imbbench.analysis.audit.papers import Check, Kind, Reading, Selector
+from imbbench.analysis.stats.cells import prevalence
 from imbbench.errors import suggest
-from imbbench.results.experiment import Experiment, Pair, cell_name
+from imbbench.results.experiment import CellName, Experiment, cell_name
+from imbbench.results.record import Pair, StoredMethod
 
 # These treat each class on its own, so they do not move with the test rows' class ratio.
 RATIO_FREE_METRICS = ("auc", "gmean", "bacc", "recall", "specificity", "fpr")
@@ -19,6 +19,13 @@ _SAME_PREVALENCE = 0.02
 
 class NotRun(Exception):
     """The results lack something that a claim needs."""
+
+
+@dataclass
+class NoScore(NotRun):
+    results: Experiment
+    cell: CellName
+    metric: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +40,10 @@ class Comparison:
     subject: list[Pair]
     rival: list[Pair]
     paired: list[tuple[np.ndarray, np.ndarray]]
-    """For each dataset, the subject's and the rival's value on each split."""
+    """For each dataset, the subject's and the rival's value on each split.
+
+    For steadiness, each value is instead the distance from the mean of the splits, or of the split's `runs`.
+    """
 
     @property
     def sign(self) -> int:
@@ -42,82 +52,113 @@ class Comparison:
         return -direction if self.check.worse_than else direction
 
     @property
-    def title(self) -> str:
-        title = self.results.metrics[self.metric].title
-        classifiers = (
-            f"{len(self.subject)} classifiers" if len({m.resampler for m in self.subject}) == 1 else "methods"
-        )
-        if len(self.datasets) == 1:
-            what = f"mean {title} of {classifiers}" if len(self.subject) > 1 else title
-            return f"{what} on {self.datasets[0]}"
-        over = f"mean {title} over {len(self.datasets)} datasets"
-        return f"{over} and {classifiers}" if len(self.subject) > 1 else over
+    def figures(self) -> tuple[float, float]:
+        """The two sides' means or, for steadiness, standard deviations. Each dataset has one vote."""
+        statistic = np.std if self.check.steadier_than else np.mean
+        ours, theirs = np.mean([[statistic(side) for side in pair] for pair in self.paired], axis=0)
+        return float(ours), float(theirs)
 
     @property
     def class_ratios_differ(self) -> bool:
         """Whether the metric moves with the test rows' class ratio, and the two sides have different ones."""
         if self.protocol == terms.IN_FOLD or self.metric in RATIO_FREE_METRICS or not self.rival:
             return False
-        for dataset in self.datasets:
-            ours, theirs = (
-                np.mean(
-                    [prevalence(self.results, cell_name(dataset, self.protocol, method)) for method in side]
-                )
-                for side in (self.subject, self.rival)
+
+        def share(dataset: str, side: list[Pair]) -> np.floating:
+            return np.mean(
+                [prevalence(self.results, cell_name(dataset, self.protocol, each)) for each in side]
             )
-            if abs(ours - theirs) > _SAME_PREVALENCE:
-                return True
-        return False
+
+        gaps = (share(name, self.subject) - share(name, self.rival) for name in self.datasets)
+        return any(abs(gap) > _SAME_PREVALENCE for gap in gaps)
 
 
-def comparisons_of(check: Check, protocol: str, results: Experiment) -> Iterator[Comparison]:
-    for name in (*check.datasets, *check.except_):
-        if name not in results.datasets:
-            raise NotRun(f"the results have no dataset '{name}'. {suggest(name, results.datasets)}")
-    datasets = [name for name in check.datasets or results.datasets if name not in check.except_]
-    subject = _select(check.of, results)
+def comparisons_of(
+    check: Check, protocol: str, results: Experiment, reading: Reading, named: list[str]
+) -> Iterator[Comparison]:
+    """`named` lists the datasets that count where the check names none. If it is empty, all do."""
+    datasets = _datasets(check, results, reading, named)
+    subject = _select(check.of, check.runs, results, reading)
     matched = [
-        [method for method in _select(rival, results) if method not in subject] for rival in check.rivals
+        [method for method in _select(rival, check.runs, results, reading) if method not in subject]
+        for rival in check.rivals
     ]
     if not (datasets and all(matched)):
         raise NotRun("the results hold nothing to compare it with.")
-    rivals = matched if check.averaged else [[method] for methods in matched for method in methods]
+    rivals = matched if check.averaged else [side for each in matched for side in _sides(each, check)]
     for metric in check.metric:
         for group in [[name] for name in datasets] if check.each_dataset else [datasets]:
-            ours = [_split_means(results, dataset, protocol, subject, metric) for dataset in group]
+            ours = [_values(check, results, name, protocol, subject, metric) for name in group]
             for rival in rivals or [[]]:
                 if rival:
-                    theirs = [_split_means(results, dataset, protocol, rival, metric) for dataset in group]
+                    theirs = [_values(check, results, name, protocol, rival, metric) for name in group]
                 else:
                     theirs = [np.full_like(values, check.equals) for values in ours]
                 paired = list(zip(ours, theirs, strict=True))
                 yield Comparison(check, results, protocol, metric, group, subject, rival, paired)
 
 
-def _select(selector: Selector, results: Experiment) -> list[Pair]:
-    methods = results.methods
-    for part, wanted, stored in (
-        (0, selector.resampler, results.run.resamplers),
-        (1, selector.classifier, results.run.classifiers),
-    ):
-        known = {name for label, spec in stored.items() for name in (label, spec.family)}
-        if unknown := [name for name in wanted if name not in known]:
-            raise NotRun(
-                f"the results have no {Pair._fields[part]} '{unknown[0]}'. {suggest(unknown[0], sorted(known))}"
-            )
-        methods = [m for m in methods if not wanted or {m[part], stored[m[part]].family} & set(wanted)]
+def _datasets(check: Check, results: Experiment, reading: Reading, named: list[str]) -> list[str]:
+    wanted, unwanted = (
+        [reading.label("dataset", name) for name in names]
+        for names in (check.datasets or named, check.except_)
+    )
+    for name in (*wanted, *unwanted):
+        if name not in results.datasets:
+            raise NotRun(f"the results have no dataset '{name}'. {suggest(name, results.datasets)}")
+    every = (name for name in results.datasets if not reading.excludes("dataset", name))
+    return [name for name in wanted or every if name not in unwanted]
+
+
+def _select(selector: Selector, runs: str | None, results: Experiment, reading: Reading) -> list[Pair]:
+    resamplers = _labels("resampler", [runs] if runs else selector.resampler, results.run.resamplers, reading)
+    classifiers = _labels("classifier", selector.classifier, results.run.classifiers, reading)
+    methods = [
+        each for each in results.methods if each.resampler in resamplers and each.classifier in classifiers
+    ]
     if not methods:
-        resamplers, classifiers = terms.listed(selector.resampler, 6), terms.listed(selector.classifier, 6)
-        raise NotRun(f"the results do not pair {resamplers} with {classifiers}.")
+        raise NotRun(f"the results do not pair {terms.listed(resamplers)} with {terms.listed(classifiers)}.")
     return methods
 
 
-def _split_means(
-    results: Experiment, dataset: str, protocol: str, methods: list[Pair], metric: str
+def _labels(kind: Kind, wanted: list[str], stored: dict[str, StoredMethod], reading: Reading) -> list[str]:
+    """A sweep value stands for the same value of the reading's sweep."""
+    if not wanted:
+        return [label for label, each in stored.items() if not reading.excludes(kind, each.family)]
+    labels = []
+    for name in wanted:
+        one = stored.get(name)
+        family = reading.label(kind, one.family if one else name)
+        found = [
+            label
+            for label, each in stored.items()
+            if each.family == family and (not one or (each.swept, each.variant) == (one.swept, one.variant))
+        ]
+        if not found:
+            raise NotRun(f"the results have no {kind} '{family}'. {suggest(family, stored)}")
+        labels += found
+    return labels
+
+
+def _sides(rivals: list[Pair], check: Check) -> list[list[Pair]]:
+    """Each rival alone or, with `runs`, each classifier with all its runs."""
+    if not check.runs:
+        return [[method] for method in rivals]
+    classifiers = dict.fromkeys(method.classifier for method in rivals)
+    return [[method for method in rivals if method.classifier == label] for label in classifiers]
+
+
+def _values(
+    check: Check, results: Experiment, dataset: str, protocol: str, methods: list[Pair], metric: str
 ) -> np.ndarray:
-    """Each split's mean over the methods."""
     cells = [cell_name(dataset, protocol, method) for method in methods]
-    for cell, method in zip(cells, methods, strict=True):
-        if reason := why_undefined(results, cell, metric):
-            raise NotRun(f"{dataset}, {method}: {reason}")
-    return np.mean([results.values(cell, metric) for cell in cells], axis=0)
+    values = [results.values(cell, metric) for cell in cells]
+    for cell, each in zip(cells, values, strict=True):
+        if np.isnan(each).any():
+            raise NoScore(results, cell, metric)
+    by_split = np.mean(values, axis=0)
+    if check.runs:
+        if len({method.classifier for method in methods}) > 1:
+            raise NotRun("with `runs`, each side must be one classifier.")
+        return (values - by_split).ravel()
+    return by_split - by_split.mean() if check.steadier_than else by_split

@@ -5,11 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from imbbench.data.io.chunks import read_chunks
-from imbbench.data.io.files import explained_failures
-from imbbench.data.io.wanted import Wanted
-from imbbench.data.options import ReadOptions
-from imbbench.data.schema import Column, Schema
+from imbbench.analysis.stats.scores import metric_bounds
+from imbbench.data.new_rows import read_text_columns
 from imbbench.errors import InputError, suggest
 from imbbench.evaluation.metrics import METRICS
 
@@ -26,7 +23,6 @@ class PublishedCell(NamedTuple):
     metric: str
     value: float
     decimals: int
-    place: str
 
 
 class PublishedGain(NamedTuple):
@@ -34,7 +30,12 @@ class PublishedGain(NamedTuple):
     resampler: str
     metric: str
     percent: float
-    place: str
+
+
+def out_of_range(metric: str, value: float) -> str:
+    """The values that the metric can take, if this is not one of them."""
+    lowest, highest = metric_bounds(metric)
+    return "" if lowest <= value <= highest else f"between {lowest:g} and {highest:g}"
 
 
 def read_cells(path: Path) -> list[PublishedCell]:
@@ -42,17 +43,15 @@ def read_cells(path: Path) -> list[PublishedCell]:
     for (dataset, resampler, classifier, metric, text), place in _rows(path, _CELL_COLUMNS):
         value, decimals = _number(text, place)
         value /= 100 if text.endswith("%") else 1
-        if not (-1 if metric == "mcc" else 0) <= value <= 1:
-            raise InputError(f"{place}: {text} is not between 0 and 1. Write a percentage as 0.87 or 87%.")
-        cells.append(PublishedCell(dataset, resampler, classifier, metric, value, decimals, place))
+        if allowed := out_of_range(metric, value):
+            raise InputError(f"{place}: {text} is not {allowed}. Write a percentage as 0.87 or 87%.")
+        cells.append(PublishedCell(dataset, resampler, classifier, metric, value, decimals))
     return cells
 
 
 def read_gains(path: Path) -> list[PublishedGain]:
     rows = _rows(path, ("dataset", "resampler", "metric", "gain_percent"))
-    return [
-        PublishedGain(d, r, metric, _number(text, place)[0], place) for (d, r, metric, text), place in rows
-    ]
+    return [PublishedGain(d, r, metric, _number(text, place)[0]) for (d, r, metric, text), place in rows]
 
 
 def _number(text: str, place: str) -> tuple[float, int]:
@@ -69,8 +68,15 @@ def _number(text: str, place: str) -> tuple[float, int]:
 
 def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[list[str], str]]:
     """The wanted columns of each row under the header, with the row's place. The metric comes last but one."""
+    if not path.is_file():
+        raise InputError(f"{path}: there is no such file. Paths are relative to the file that names them.")
+    if path.stat().st_size > MAX_BYTES:
+        raise InputError(
+            f"{path}: larger than the limit of {MAX_BYTES:,} bytes. Keep one paper's tables in it."
+        )
     seen: set[tuple[str, ...]] = set()
-    for line, row in _read_text(path, columns):
+    # The cells stay text, since a value's printed decimals count.
+    for line, row in read_text_columns(path, columns):
         place, cells = f"{path}, line {line}", [cell.strip() for cell in row]
         if not any(cells):
             continue
@@ -83,19 +89,3 @@ def _rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[list[str], str
             raise InputError(f"{place}: this cell is given twice. Keep one.")
         seen.add(key)
         yield cells, place
-
-
-def _read_text(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[int, list[str]]]:
-    """Each row's number and cells. They stay text, since a value's printed decimals count."""
-    if not path.is_file():
-        raise InputError(f"{path}: there is no such file. Paths are relative to the file that names them.")
-    if path.stat().st_size > MAX_BYTES:
-        raise InputError(
-            f"{path}: larger than the limit of {MAX_BYTES:,} bytes. Keep one paper's tables in it."
-        )
-    # A last row that names a metric is then data, even if its dataset is called "mean".
-    schema = Schema(tuple(Column(name, "category", tuple(_METRICS)) for name in columns))
-    options = ReadOptions()
-    with explained_failures(path, options.encoding):
-        for chunk in read_chunks(path, Wanted(schema, columns), options):
-            yield from zip(chunk.text.index, chunk.text.to_numpy().tolist(), strict=True)

@@ -1,24 +1,36 @@
-"""The rules that judge a claim's direction and its size under one protocol. docs/audit.md has them in words."""
+"""The rules that judge a claim's direction and its size under one reading. docs/audit.md has them in words."""
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from enum import StrEnum
+from functools import cached_property
 
 import numpy as np
 
-from imbbench.analysis import statistics
+from imbbench import terms
 from imbbench.analysis.audit.comparisons import Comparison, NotRun
-from imbbench.analysis.statistics import ALPHA, Uncertain
+from imbbench.analysis.stats.cells import split_mean
+from imbbench.analysis.stats.significance import ALPHA, Uncertain, corrected_mean, holm, mean_of
 
-HOLDS, ONLY_LEAKING, NOISE, FAILS, NOT_RUN = VERDICTS = (
-    "holds",
-    "holds only before-split",
-    "within noise",
-    "does not hold",
-    "not run",
-)
 # A published gain holds only if the splits rule out a gain under this share of it.
 _LEAST_SHARE = 0.5
+
+
+class Verdict(StrEnum):
+    """From the least favourable to the most."""
+
+    NOT_RUN = "not run"
+    FAILS = "does not hold"
+    DEPENDS = "depends on the reading"
+    NOISE = "within noise"
+    ONLY_LEAKING = "holds only before-split"
+    HOLDS = "holds"
+
+
+class Part(StrEnum):
+    DIRECTION = "direction"
+    SIZE = "size"
 
 
 @dataclass(frozen=True)
@@ -30,6 +42,9 @@ class Procedure:
     holm: bool = True
     other_scale: bool = False
     """For a gain in percent: its direction by the relative gain, and its size by the plain difference."""
+
+
+STANDARD = Procedure()
 
 
 @dataclass(frozen=True)
@@ -46,22 +61,75 @@ class Finding:
     """1 unless the means lie against the claim."""
 
 
-def outcome(findings: Sequence[Finding], procedure: Procedure) -> str:
-    if p_against(findings, procedure) < ALPHA:
-        return FAILS
-    return HOLDS if all(finding.supported for finding in findings) else NOISE
+@dataclass
+class NoPercentage(NotRun):
+    """The rival scores 0 on these datasets, so a gain over it has no size."""
+
+    comparison: Comparison
+    datasets: list[str]
 
 
-def p_against(findings: Sequence[Finding], procedure: Procedure) -> float:
+@dataclass(frozen=True)
+class Trial:
+    """A claim's direction or size under one reading."""
+
+    part: Part
+    comparisons: dict[str, list[Comparison]] = field(default_factory=dict)
+    """By protocol, the paper's first and in-fold last."""
+    missing: NotRun | None = None
+
+    @cached_property
+    def findings(self) -> dict[str, list[Finding]]:
+        return {protocol: self._findings(protocol, STANDARD) for protocol in self.comparisons}
+
+    def outcome(self, protocol: str, procedure: Procedure = STANDARD) -> Verdict:
+        if self.missing:
+            return Verdict.NOT_RUN
+        findings = self.findings[protocol] if procedure == STANDARD else self._findings(protocol, procedure)
+        if p_against(findings, procedure) < ALPHA:
+            return Verdict.FAILS
+        return Verdict.HOLDS if all(finding.supported for finding in findings) else Verdict.NOISE
+
+    def verdict(self, procedure: Procedure = STANDARD) -> Verdict:
+        """Over both protocols."""
+        outcomes = {protocol: self.outcome(protocol, procedure) for protocol in self.comparisons}
+        if outcomes.get(terms.IN_FOLD) is not Verdict.HOLDS and Verdict.HOLDS in outcomes.values():
+            return Verdict.ONLY_LEAKING
+        if Verdict.HOLDS in outcomes.values():
+            return Verdict.HOLDS
+        return least_favourable(list(outcomes.values()) or [Verdict.NOT_RUN])
+
+    def _findings(self, protocol: str, procedure: Procedure) -> list[Finding]:
+        judge = judge_direction if self.part is Part.DIRECTION else _judge_size
+        return [judge(comparison, procedure) for comparison in self.comparisons[protocol]]
+
+
+def least_favourable(verdicts: Sequence[Verdict]) -> Verdict:
+    return min(verdicts, key=list(Verdict).index)
+
+
+def worst_finding(findings: Sequence[Finding]) -> Finding:
+    return min(
+        findings,
+        key=lambda each: (each.p_against, each.supported, each.as_claimed, -np.nan_to_num(each.estimate.p())),
+    )
+
+
+def p_against(findings: Sequence[Finding], procedure: Procedure = STANDARD) -> float:
     """One comparison in many may look bad by chance, so evidence against the authors allows for their number."""
     p_values = [finding.p_against for finding in findings]
-    return float(min(statistics.holm(p_values) if procedure.holm else p_values))
+    return float(min(holm(p_values) if procedure.holm else p_values))
 
 
-def judge_direction(comparison: Comparison, procedure: Procedure) -> Finding:
+def zero_baselines(comparison: Comparison) -> list[str]:
+    pairs = zip(comparison.datasets, comparison.paired, strict=True)
+    return [dataset for dataset, (_, theirs) in pairs if theirs.mean() <= 0]
+
+
+def judge_direction(comparison: Comparison, procedure: Procedure = STANDARD) -> Finding:
     if comparison.check.steadier_than:
         lead = _lead_in_steadiness(comparison)
-    elif comparison.check.by_percent and procedure.other_scale and _has_positive_baseline(comparison):
+    elif comparison.check.by_percent and procedure.other_scale and not zero_baselines(comparison):
         lead = _gain(comparison, procedure)
     else:
         lead = _mean(comparison, [comparison.sign * (a - b) for a, b in comparison.paired], procedure)
@@ -69,25 +137,19 @@ def judge_direction(comparison: Comparison, procedure: Procedure) -> Finding:
     return Finding(comparison, lead, ahead, ahead and lead.p() < ALPHA, 1 if ahead else _known(lead.p()))
 
 
-def judge_size(comparison: Comparison, procedure: Procedure) -> Finding:
+def _judge_size(comparison: Comparison, procedure: Procedure) -> Finding:
     published = comparison.check.by_percent
     if not published:
-        return _judge_equality(comparison, procedure)
-    if not _has_positive_baseline(comparison):
-        raise NotRun(f"a gain in percent is undefined, as the rival's {comparison.title} is 0.")
+        distance = _mean(comparison, [a - b for a, b in comparison.paired], procedure)
+        close = abs(distance.mean) <= comparison.check.within
+        p = distance.p(math.copysign(comparison.check.within, distance.mean))
+        return Finding(comparison, distance, close, close, 1 if close else _known(p))
     gain = _gain(comparison, procedure)
     reaches = round(gain.mean, 2) >= round(published, 2)
     least = _LEAST_SHARE * published
     p_short = 1 if reaches else _known(_gain(comparison, procedure, published).p(published))
     above_least = gain.mean > least and _gain(comparison, procedure, least).p(least) < ALPHA
     return Finding(comparison, gain, reaches, above_least and p_short >= ALPHA, p_short)
-
-
-def _judge_equality(comparison: Comparison, procedure: Procedure) -> Finding:
-    distance = _mean(comparison, [a - b for a, b in comparison.paired], procedure)
-    close = abs(distance.mean) <= comparison.check.within
-    p = distance.p(math.copysign(comparison.check.within, distance.mean))
-    return Finding(comparison, distance, close, close, 1 if close else _known(p))
 
 
 def _gain(comparison: Comparison, procedure: Procedure, against: float | None = None) -> Uncertain:
@@ -105,39 +167,23 @@ def _gain(comparison: Comparison, procedure: Procedure, against: float | None = 
     return _mean(comparison, shares, procedure)
 
 
-def _has_positive_baseline(comparison: Comparison) -> bool:
-    return all(theirs.mean() > 0 for _, theirs in comparison.paired)
-
-
 def _lead_in_steadiness(comparison: Comparison) -> Uncertain:
     """The claim is about these very splits, so their shared training rows need no correction."""
-    spreads = [(b - b.mean()) ** 2 - (a - a.mean()) ** 2 for a, b in comparison.paired]
+    spreads = [theirs**2 - ours**2 for ours, theirs in comparison.paired]
     lead = _mean(comparison, spreads, Procedure(corrected=False))
     # Two values lie equally far from their mean, whatever the noise.
     return lead._replace(error=np.nan) if min(map(len, spreads)) < 3 else lead
 
 
 def _mean(comparison: Comparison, by_dataset: list[np.ndarray], procedure: Procedure) -> Uncertain:
-    parts = [
-        statistics.corrected_mean(
-            values, comparison.results.test_over_training(name) if procedure.corrected else 0
-        )
-        for name, values in zip(comparison.datasets, by_dataset, strict=True)
-    ]
-    return statistics.mean_of(parts)
+    return mean_of(
+        [
+            split_mean(comparison.results, name, values) if procedure.corrected else corrected_mean(values, 0)
+            for name, values in zip(comparison.datasets, by_dataset, strict=True)
+        ]
+    )
 
 
 def _known(p: float) -> float:
     """An unknown p-value is no evidence."""
     return 1 if math.isnan(p) else p
-
-
-def over_protocols(as_published: str, leak_free: str) -> str:
-    """The verdict, from the outcomes under the paper's protocol and in-fold."""
-    if NOT_RUN in (as_published, leak_free):
-        return NOT_RUN
-    if leak_free == HOLDS:
-        return HOLDS
-    if as_published == HOLDS:
-        return ONLY_LEAKING
-    return FAILS if FAILS in (as_published, leak_free) else NOISE

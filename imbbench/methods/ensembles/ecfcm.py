@@ -8,7 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from imbbench.methods.base import ProbabilisticClassifier, as_votes
 from imbbench.methods.cluster.fuzzy_cmeans import FCM_PARAMETERS, FuzzyCMeans
 from imbbench.methods.parameters import CLASSIFIER, COUNT, NONE, SEED
-from imbbench.methods.randomness import own_generator, seeded_clone
+from imbbench.methods.randomness import own_generator
 from imbbench.public import public
 
 
@@ -69,7 +69,7 @@ class VoteBaggingClassifier(ProbabilisticClassifier):
         self.estimators_ = []
         for _ in range(self.n_estimators):
             drawn = _bootstrap_of_several_classes(y, rng)
-            self.estimators_.append(seeded_clone(learner, rng).fit(X[drawn], y[drawn]))
+            self.estimators_.append(self._new_member(learner, rng).fit(X[drawn], y[drawn]))
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
         votes = sum(as_votes(member.predict(X), len(self.classes_)) for member in self.estimators_)

@@ -14,7 +14,7 @@ from imbbench.methods.ensembles.combination_rules import AVERAGES, RULES, log_su
 from imbbench.methods.ensembles.majority_bins import PARTITIONS
 from imbbench.methods.ensembles.platt import PlattMember, Sigmoid
 from imbbench.methods.parameters import CLASSIFIER, NONE, SEED, Allowed, at_least, check_parameters, one_of
-from imbbench.methods.randomness import own_generator, seeded_clone
+from imbbench.methods.randomness import own_generator
 from imbbench.methods.svm.rbf_decisions import rbf_gamma
 from imbbench.public import public
 
@@ -132,7 +132,7 @@ class PartitionEnsembleClassifier(RankedClassifier):
     def _fit_member(
         self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState
     ) -> tuple[Any, Sigmoid | None]:
-        member = seeded_clone(SVC() if self.estimator is None else self.estimator, rng)
+        member = self._new_member(SVC() if self.estimator is None else self.estimator, rng)
         if hasattr(member, "predict_proba"):
             return member.fit(X, y), None
         calibrated = PlattMember.train(member, X, y)
