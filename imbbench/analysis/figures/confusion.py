@@ -1,6 +1,7 @@
 """Confusion matrices: what the test rows of each class were predicted as."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from matplotlib.figure import Figure
 from imbbench import terms
 from imbbench.analysis.document import UNDEFINED
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, numbered
+from imbbench.analysis.figures.request import CannotDraw, Request
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.results.description import StoredDataset
 from imbbench.results.experiment import Pair, cell_name
@@ -23,7 +24,7 @@ _MOST_CLASSES_WITH_NUMBERS = 26
 _CHARACTERS_ACROSS = 36
 
 
-def confusion(request: Request) -> Iterator[Drawn]:
+def confusion(request: Request) -> Iterator[Figure]:
     """A figure for each dataset or, with many classes, for each dataset and method."""
     drawn = 0
     for name in request.datasets(MOST_DATASETS):
@@ -34,7 +35,7 @@ def confusion(request: Request) -> Iterator[Drawn]:
             groups = [{method: matrix} for method, matrix in counts.items()]
         for group in groups:
             drawn += 1
-            yield numbered("confusion", drawn), _figure(request, dataset, group)
+            yield _figure(request, dataset, group)
     if not drawn:
         raise CannotDraw(
             f"no method of {request.results.name} has counts for every split. `imbbench table` says why."
@@ -44,7 +45,7 @@ def confusion(request: Request) -> Iterator[Drawn]:
 def _counts(request: Request, dataset: str) -> dict[Pair, np.ndarray]:
     """Of the methods that were named, or else of the best on this dataset. Repeats are averaged."""
     results, counts = request.results, {}
-    best_first = Request(results, only_datasets=[dataset]).best_first()
+    best_first = replace(request, only_datasets=[dataset]).best_first()
     most = _MOST_METHODS if len(results.datasets[dataset].classes) <= _FEW_CLASSES else 1
     for method in request.named_methods or best_first:
         cell = cell_name(dataset, request.protocol, method)

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 from imbbench import terms
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.ranking import Ranking, rank_fairly
 from imbbench.analysis.statistics import ALPHA
 
@@ -17,7 +17,7 @@ _MOST_TWO_SIDED = 10
 _LONGEST_TWO_SIDED = 26
 
 
-def ranks(request: Request) -> Iterator[Drawn]:
+def ranks(request: Request) -> Iterator[Figure]:
     ranking = rank_fairly(request.results, request.protocol)
     votes, methods = ranking.scores.shape
     if methods < 2:
@@ -27,7 +27,7 @@ def ranks(request: Request) -> Iterator[Drawn]:
             f"{request.results.name} has {terms.counted(votes, ranking.unit)}, too few for any two of its "
             f"{methods} methods to differ significantly, whatever their scores. See the figure `means` instead."
         )
-    yield "ranks", diagram(ranking)
+    yield diagram(ranking)
 
 
 def diagram(ranking: Ranking) -> Figure:

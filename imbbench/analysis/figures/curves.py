@@ -1,6 +1,6 @@
 """ROC, precision–recall and calibration curves, from the predictions in the cache."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,15 +8,34 @@ from matplotlib.figure import Figure
 
 from imbbench.analysis.classes import multi_class
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.folds import Folds, scored_folds
-from imbbench.analysis.figures.request import Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.evaluation.metrics import threshold_curve
+from imbbench.results.experiment import Pair, cell_name
+from imbbench.results.predictions import FoldPredictions, NoPredictions, open_predictions
 
+Folds = list[FoldPredictions]
 Curve = tuple[np.ndarray, np.ndarray]
 
 _GRID = np.linspace(0, 1, 201)
 _CALIBRATION_BINS = 10
 _FEWEST_IN_BIN = 5
+
+
+def scored_folds(request: Request, methods: Sequence[Pair]) -> dict[tuple[str, Pair], Folds]:
+    """By dataset and method. A method that gives no scores, or failed in some fold, is left out."""
+    results, scored = request.results, {}
+    try:
+        with open_predictions(results) as stored:
+            for dataset in request.datasets():
+                for method in methods:
+                    cell = cell_name(dataset, request.protocol, method)
+                    folds = list(stored.of(cell).values())
+                    has_scores = all(fold.predictions.score is not None for fold in folds)
+                    if has_scores and len(folds) == results.planned_cells[cell]:
+                        scored[dataset, method] = folds
+    except NoPredictions as error:
+        raise CannotDraw(str(error)) from None
+    return scored
 
 
 def mean_roc(folds: Folds) -> Curve:
@@ -43,19 +62,16 @@ def reliability(folds: Folds) -> Curve:
     return predicted, observed
 
 
-def roc(request: Request) -> Iterator[Drawn]:
-    yield "roc", _draw(request, "ROC curves", mean_roc, "false-positive rate", "true-positive rate")
+def roc(request: Request) -> Iterator[Figure]:
+    yield _draw(request, "ROC curves", mean_roc, "false-positive rate", "true-positive rate")
 
 
-def precision_recall(request: Request) -> Iterator[Drawn]:
-    yield "pr", _draw(request, "precision–recall curves", mean_precision_recall, "recall", "precision")
+def precision_recall(request: Request) -> Iterator[Figure]:
+    yield _draw(request, "precision–recall curves", mean_precision_recall, "recall", "precision")
 
 
-def calibration(request: Request) -> Iterator[Drawn]:
-    yield (
-        "calibration",
-        _draw(request, "calibration", reliability, "predicted probability", "share of positive rows"),
-    )
+def calibration(request: Request) -> Iterator[Figure]:
+    yield _draw(request, "calibration", reliability, "predicted probability", "share of positive rows")
 
 
 def _is_defined(curve: Callable[[Folds], Curve], folds: Folds) -> bool:

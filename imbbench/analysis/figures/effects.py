@@ -9,18 +9,14 @@ from imbbench.analysis.figures.request import CannotDraw
 from imbbench.analysis.statistics import ALPHA
 
 
-def effects_figure(comparison: ControlComparison, titled: bool = True) -> Figure:
-    """A row for each rival. Call it within `style.styled`.
-
-    Without `titled` it has neither title nor note, and `effects_note` gives the words for its caption.
-    """
+def effects_figure(comparison: ControlComparison) -> Figure:
+    """A row for each rival. Call it within `style.styled`."""
     families = [family for family in comparison.families if family.rivals]
     if not families:
         raise CannotDraw(NOTHING_TO_COMPARE)
     rows = [(family, rival) for family in families for rival in family.rivals]
     names = [style.wrapped(rival.method.title(comparison.protocol)) for _, rival in rows]
-    height = style.rows_height(names) + (0.6 if titled else -0.3)
-    figure, (panel,) = style.panels(comparison.title if titled else "", 1, 1, height)
+    figure, (panel,) = style.panels(comparison.title, 1, 1, style.rows_height(names) + 0.6)
     for position, (family, rival) in enumerate(rows):
         if position and family is not rows[position - 1][0]:
             panel.axhline(position - 0.5, color="#cccccc", linewidth=0.6)
@@ -29,18 +25,12 @@ def effects_figure(comparison: ControlComparison, titled: bool = True) -> Figure
         panel.plot([low, high], [position] * 2, color=style.BLUE, linewidth=1.2)
         panel.plot(estimate, position, marker="o", color=style.BLUE, markerfacecolor=fill)
     panel.axvline(0, color=style.GREY, linewidth=0.8, zorder=0)
-    panel.set_yticks(range(len(rows)), names)
-    label = style.short(comparison.label)
-    panel.set(ylim=(len(rows) - 0.5, -0.5), xlabel=f"gain of {label} in {comparison.metric_title}")
-    if titled:
-        style.note_below(figure, effects_note(comparison))
-    return figure
-
-
-def effects_note(comparison: ControlComparison) -> str:
-    estimate = "mean" if comparison.within_dataset else "Hodges–Lehmann"
-    return (
-        f"Each dot is the {estimate} gain over a rival, and a line is its uncorrected 95% interval. To the right "
-        f"of 0, {comparison.label} is better. A dot is filled if the difference is significant at the {ALPHA:.0%} "
-        "level after Holm's correction."
+    style.name_rows(panel, names)
+    panel.set_xlabel(f"gain of {style.short(comparison.label)} in {comparison.metric_title}")
+    style.note_below(
+        figure,
+        f"Each dot is the {'mean' if comparison.within_dataset else 'Hodges–Lehmann'} gain over a rival, and a "
+        f"line is its uncorrected 95% interval. To the right of 0, {comparison.label} is better. A dot is filled "
+        f"if the difference is significant at the {ALPHA:.0%} level after Holm's correction.",
     )
+    return figure

@@ -5,22 +5,22 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import LogLocator, PercentFormatter
-from matplotlib.transforms import Bbox
+from matplotlib.ticker import PercentFormatter
+from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.control import control_families, require_direction
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.summary import default_metric, mean_matrix
-from imbbench.data.sources.catalogue import catalogue
+from imbbench.analysis.figures.point_labels import label_points
 from imbbench.results.experiment import Experiment, Pair
 
 _FEWEST_DATASETS = 3
-_MOST_NAMED = 8
+_MOST_NAMED = 5
 
 
-def gain(request: Request) -> Iterator[Drawn]:
+def gain(request: Request) -> Iterator[Figure]:
     results, control = request.results, request.control
     if control is None:
         raise Unsuited("it needs a method to compare with the others. Name one with --control.")
@@ -34,7 +34,8 @@ def gain(request: Request) -> Iterator[Drawn]:
         )
     sizes = {name: results.datasets[name].class_sizes for name in gains.index}
     ratios = pd.Series({name: max(each) / min(each) for name, each in sizes.items()})
-    overlaps, why_missing = overlaps_of(request, list(gains.index))
+    known = [name for name in gains.index if request.inputs.has_rows(name)]
+    overlaps = pd.Series({name: request.inputs.overlap(name) for name in known}, dtype=float).dropna()
     measures = {"imbalance ratio": ratios}
     if len(overlaps) >= _FEWEST_DATASETS:
         measures["overlap"] = overlaps
@@ -51,10 +52,14 @@ def gain(request: Request) -> Iterator[Drawn]:
     )
     figure.draw_without_rendering()
     for panel, (rivals, measure) in zip(axes, views, strict=True):
-        _name_the_extremes(panel, measures[measure], gains[rivals])
-    yield "gain", figure
-    if why_missing:
-        raise CannotDraw(f"the overlap is missing, as {why_missing}")
+        shown = gains.loc[measures[measure].index, rivals]
+        unusual = (shown - shown.median()).abs().sort_values(ascending=False, kind="stable").index
+        points = np.column_stack([measures[measure][unusual], shown[unusual]])
+        label_points(panel, points, unusual, [{}] * _MOST_NAMED)
+    yield figure
+    if own_files := [name for name in gains.index if name not in known]:
+        reason = request.needs_config(f"the rows of {terms.listed(own_files, 3)}")
+        raise CannotDraw(f"the overlap is missing, as {reason}")
 
 
 def gains_by_dataset(results: Experiment, control: str, metric: str, protocol: str) -> pd.DataFrame:
@@ -78,28 +83,6 @@ def gains_by_dataset(results: Experiment, control: str, metric: str, protocol: s
     return pd.DataFrame(gains, index=list(results.datasets)).dropna()
 
 
-def overlaps_of(request: Request, names: list[str]) -> tuple[pd.Series, str]:
-    """The overlaps that can be had, and why any of the user's files has none."""
-    from imbbench.analysis.figures.run_inputs import NeedsConfig, RunInputs
-    from imbbench.data.diagnostics.difficulty import measure_difficulty
-
-    overlaps, own_files = {}, []
-    try:
-        inputs = RunInputs(request)
-        for name in names:
-            try:
-                if bundled := inputs.as_bundled(name):
-                    overlaps[name] = catalogue()[bundled].overlap
-                elif difficulty := measure_difficulty(inputs.dataset(name)):
-                    overlaps[name] = difficulty.overlap
-            except NeedsConfig:
-                own_files.append(name)
-    except CannotDraw as reason:
-        return pd.Series(dtype=float), str(reason)
-    why_missing = inputs.why_missing(f"the rows of {terms.listed(own_files, 3)}") if own_files else ""
-    return pd.Series(overlaps, dtype=float), why_missing
-
-
 def _draw(panel: Axes, measure: str, values: pd.Series, gains: pd.Series) -> None:
     gains = gains[values.index]
     panel.axhline(0, color=style.GREY, linewidth=0.8)
@@ -108,41 +91,12 @@ def _draw(panel: Axes, measure: str, values: pd.Series, gains: pd.Series) -> Non
         panel.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     elif values.max() >= 10 * values.min():
         style.log_x_axis(panel)
-        panel.xaxis.set_major_locator(
-            LogLocator(subs=(1, 2, 5) if values.max() < 500 * values.min() else (1,))
-        )
     if values.nunique() > 1 and gains.nunique() > 1:
         correlation = f"{values.corr(gains, method='spearman'):.2f}".replace("-", "−")
         panel.set_title(f"Spearman's ρ = {correlation}", loc="right", fontsize=8)
     panel.set_xlabel(measure)
     panel.margins(0.08)
     panel.grid()
-
-
-def _name_the_extremes(panel: Axes, values: pd.Series, gains: pd.Series) -> None:
-    """From the most unusual gain inward, each name on the first side where it covers nothing."""
-    gains = gains[values.index]
-    dots = panel.transData.transform(np.column_stack([values, gains]))
-    taken = [Bbox.from_bounds(x - 1, y - 1, 2, 2) for x, y in dots]
-    zero = panel.transData.transform((1, 0))[1]
-    taken.append(Bbox.from_extents(panel.bbox.x0, zero, panel.bbox.x1, zero + 1))
-    for name in (gains - gains.median()).abs().nlargest(_MOST_NAMED).index:
-        for offset, side in (((4, 0), "left"), ((-4, 0), "right"), ((0, 7), "center"), ((0, -8), "center")):
-            text = panel.annotate(
-                style.short(name, 26),
-                (values[name], gains[name]),
-                offset,
-                textcoords="offset points",
-                ha=side,
-                va="center",
-                fontsize=7,
-                in_layout=False,
-            )
-            box = text.get_window_extent().padded(1)
-            if not box.count_overlaps(taken) and panel.bbox.x0 <= box.x0 and box.x1 <= panel.bbox.x1:
-                taken.append(box)
-                break
-            text.remove()
 
 
 def _note(results: Experiment, control: str, n_drawn: int, n_overlaps: int) -> str:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited, numbered
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.summary import mean_matrix, value_format
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.results.experiment import Experiment, Pair
@@ -30,14 +30,14 @@ class Grid(NamedTuple):
     methods: dict[tuple[str, ...], Pair]
 
 
-def heat_maps(request: Request) -> Iterator[Drawn]:
+def heat_maps(request: Request) -> Iterator[Figure]:
     grids = list(grids_of(request.results))
     if not grids:
         raise Unsuited(
             f"no method of {request.results.name} has a `sweep` over a grid of just two parameters."
         )
-    for number, grid in enumerate(grids, 1):
-        yield numbered("heat-map", number), _figure(request, grid)
+    for grid in grids:
+        yield _figure(request, grid)
 
 
 def grids_of(results: Experiment) -> Iterator[Grid]:

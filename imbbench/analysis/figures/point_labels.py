@@ -1,22 +1,24 @@
 """Writes a name near each point of a panel, where it covers no other name and no point."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.text import Annotation
+
+from imbbench.analysis.figures import style
 
 # In typographic points.
 _STEP, _MARKER_RADIUS, _LONGEST_GAP_WITHOUT_LINE = 3, 3, 6
 _CLEARANCE = np.array([3, 1])
 _DETOUR_FOR_A_CROSSING = 40
 _PLACES_TO_WEIGH = 1000
+_TEXT: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "fontsize": 7, "in_layout": False}
 _LINE: dict[str, Any] = {"color": "#b0b0b0", "linewidth": 0.5, "zorder": 1}
 
 
-def label_points(panel: Axes, points: np.ndarray, labels: Sequence[Annotation]) -> None:
-    """Moves each label, a centred annotation with an offset in points, to a free place. The first choose first.
+def label_points(panel: Axes, points: np.ndarray, names: Iterable[str], looks: Iterable[dict[str, Any]]) -> None:
+    """The first names choose their places first. Points past the last name are only kept clear.
 
     The panel's size and limits must be final. A label that ends up far from its point is joined to it by a line.
     """
@@ -27,7 +29,8 @@ def label_points(panel: Axes, points: np.ndarray, labels: Sequence[Annotation]) 
     # Each box is its centre, and half of its width and height.
     boxes = [(anchor, np.full(2, _MARKER_RADIUS)) for anchor in anchors]
     lines = np.empty((0, 2))
-    for anchor, label in zip(anchors, labels, strict=True):
+    for point, anchor, name, look in zip(points, anchors, names, looks, strict=False):
+        label = panel.annotate(style.short(name, 36), point, (0, 0), **_TEXT | look)
         half = np.array(label.get_window_extent().size) * scale / 2 + _CLEARANCE
         is_free = ((places - half >= frame[0]) & (places + half <= frame[1])).all(axis=1)
         for centre, size in boxes:

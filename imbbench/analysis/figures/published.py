@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import Drawn, Request, Unsuited, numbered
+from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.results.experiment import Experiment
 
 
@@ -19,7 +20,7 @@ def _shown(cells: pd.DataFrame, results: Experiment) -> pd.DataFrame:
     return cells[is_selected].dropna(subset="reproduced")
 
 
-def published(request: Request) -> Iterator[Drawn]:
+def published(request: Request) -> Iterator[Figure]:
     results = request.results
     readings = [
         (audit, cells)
@@ -31,7 +32,7 @@ def published(request: Request) -> Iterator[Drawn]:
         raise Unsuited(
             f"no published table has numbers for {request.results.name}. Give one with --published."
         )
-    for number, (audit, cells) in enumerate(readings, 1):
+    for audit, cells in readings:
         by_metric = list(cells.groupby("metric", sort=False))
         title = f"{audit.paper.file.title}: published against reproduced ({request.results.name})"
         figure, axes = style.panels(title, len(by_metric), 3, 2.6)
@@ -43,26 +44,15 @@ def published(request: Request) -> Iterator[Drawn]:
                 (leaking, "reproduced", style.LEAKING_STYLE),
             ):
                 if rows.any():
-                    panel.plot(
-                        shown["published"][rows],
-                        shown[column][rows],
-                        linestyle="",
-                        alpha=0.8,
-                        markersize=4,
-                        **look,
-                    )
+                    xy = shown.loc[rows, ["published", column]].to_numpy().T
+                    panel.plot(*xy, linestyle="", alpha=0.8, markersize=4, **look)
             values = shown[["published", "reproduced", "in_fold"]]
             low, high = values.min().min(), values.max().max()
             room = 0.06 * (high - low) or 0.05
             limits = (low - room, high + room)
             panel.plot(limits, limits, color="#bbbbbb", linewidth=1, zorder=0)
-            panel.set(
-                title=request.results.metrics[str(metric)].title,
-                xlabel="published",
-                xlim=limits,
-                ylim=limits,
-                aspect=1,
-            )
+            panel.set_title(results.metrics[str(metric)].title)
+            panel.set(xlabel="published", xlim=limits, ylim=limits, aspect=1)
         axes[0].set_ylabel("measured")
         style.legend_below(figure, note="A mark on the diagonal equals the published number.")
-        yield numbered("published", number), figure
+        yield figure

@@ -1,23 +1,17 @@
 """What a figure is asked to show."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple, Protocol
 
-from matplotlib.figure import Figure
+import numpy as np
 
 from imbbench import terms
 from imbbench.analysis.audit.findings import Audit
 from imbbench.analysis.summary import mean_matrix
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.results.experiment import Experiment, Pair
-
-if TYPE_CHECKING:
-    from imbbench.config.load import LoadedConfig
-
-Drawn = tuple[str, Figure]
-"""A figure, with its file name's stem."""
-
 
 class CannotDraw(Exception):
     """Something that the figure needs is missing."""
@@ -27,15 +21,34 @@ class Unsuited(CannotDraw):
     """The figure could show nothing about this experiment. Only a user who asked for it is told."""
 
 
+class Rows(NamedTuple):
+    X: np.ndarray
+    y: np.ndarray
+
+
+class Inputs(Protocol):
+    """The rows and resamplers behind an experiment, for the figures that need more than its scores."""
+
+    def has_rows(self, dataset: str) -> bool: ...
+
+    def has_resampler(self, label: str) -> bool: ...
+
+    def rows(self, dataset: str, resampler: str | None = None) -> Rows:
+        """Prepared as in the run, and then resampled."""
+
+    def overlap(self, dataset: str) -> float:
+        """NaN where it cannot be measured."""
+
+
 @dataclass(frozen=True)
 class Request:
     results: Experiment
+    inputs: Inputs
     audits: Sequence[Audit] = ()
     only_datasets: Sequence[str] = ()
     only_methods: Sequence[str] = ()
     control: str | None = None
-    config: "LoadedConfig | None" = None
-    """The experiment's config, if the user named it and so asked for its files to be read and its code run."""
+    metric: str | None = None
 
     @property
     def protocol(self) -> str:
@@ -79,7 +92,12 @@ class Request:
         )
         return [results.methods[position] for position in means.index]
 
-
-def numbered(stem: str, number: int) -> str:
-    """The first file of a kind has no number."""
-    return stem if number == 1 else f"{stem}-{number}"
+    def needs_config(self, what: str) -> str:
+        """Why a figure lacks a user's rows or code, with the command that draws it."""
+        command = ["imbbench", "plot", str(self.results.folder), "--config", self.results.config_source]
+        if self.control:
+            command += ["--control", self.control]
+        return (
+            f"stored results do not hold {what}. For that, run `{shlex.join(command)}`, which reads the "
+            "config's files and runs its code."
+        )

@@ -1,54 +1,40 @@
 """A dataset before and after each resampler, with the rows that it made and removed."""
 
-import json
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import redirect_stdout
-from io import StringIO
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.figures import plane, style
-from imbbench.analysis.figures.class_marks import MOST_DOTS, ClassMarks, thinned
-from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited, numbered
-from imbbench.analysis.figures.row_changes import change_between
-from imbbench.data.dataset import Dataset
-from imbbench.results.experiment import Experiment, cell_name
-
-if TYPE_CHECKING:
-    from imbbench.analysis.figures.run_inputs import RunInputs
+from imbbench.analysis.figures.request import CannotDraw, Request, Rows, Unsuited
 
 _MOST_DATASETS, _MOST_RESAMPLERS = 3, 8
-_MOST_ROWS_FOR_THE_PLANE = 5000
 
 
-def resampling(request: Request) -> Iterator[Drawn]:
-    results = request.results
-    labels = _resamplers(request)
+def resampling(request: Request) -> Iterator[Figure]:
+    results, inputs = request.results, request.inputs
+    labels, names = _resamplers(request), request.datasets(_MOST_DATASETS)
     if not labels:
         raise Unsuited(f"{results.name} has no resampler.")
-    from imbbench.analysis.figures.run_inputs import NeedsConfig, RunInputs
-
-    inputs = RunInputs(request)
     imported = [label for label in labels if not inputs.has_resampler(label)]
-    labels = [label for label in labels if label not in imported]
-    own_files, drawn = [], 0
-    for name in request.datasets(_MOST_DATASETS):
-        try:
-            dataset = inputs.dataset(name)
-        except NeedsConfig:
-            own_files.append(name)
-            continue
-        if labels:
-            drawn += 1
-            yield numbered("resampling", drawn), _figure(request, inputs, name, dataset, labels)
+    own_files = [name for name in names if not inputs.has_rows(name)]
+    if labels := [label for label in labels if label not in imported]:
+        for name in (name for name in names if name not in own_files):
+            yield before_and_after(
+                f"{results.name}: {name} before and after resampling",
+                name,
+                results.datasets[name].classes,
+                inputs.rows(name),
+                labels,
+                partial(inputs.rows, name),
+            )
     lacking = {"the code": imported, "the rows": own_files}
-    if what := [f"{part} of {terms.listed(names, 3)}" for part, names in lacking.items() if names]:
-        raise CannotDraw(inputs.why_missing(", or ".join(what)))
+    if what := [f"{part} of {terms.listed(each, 3)}" for part, each in lacking.items() if each]:
+        raise CannotDraw(request.needs_config(", or ".join(what)))
 
 
 def _resamplers(request: Request) -> list[str]:
@@ -61,80 +47,64 @@ def _resamplers(request: Request) -> list[str]:
     return sorted(kept[:_MOST_RESAMPLERS], key=labels.index)
 
 
-def _figure(request: Request, inputs: "RunInputs", name: str, dataset: Dataset, labels: list[str]) -> Figure:
-    from imbbench.model.matrix import to_matrix
+def before_and_after(
+    title: str,
+    name: str,
+    classes: list[str],
+    given: Rows,
+    labels: Sequence[str],
+    resample: Callable[[str], Rows],
+) -> Figure:
+    """A panel for the given rows, and one for what `resample` gives for each label."""
     from imbbench.model.resample import ResamplerError
-    from imbbench.model.training import TrainingSet
 
-    data, design = to_matrix(dataset), inputs.design
-    if dataset.has_test_file and dataset.partitions:
-        data = data.take(dataset.partitions[0][0])
-    seeds = design.model_seeds(repeat=0, fold=0)
-    X = TrainingSet(data, design.preparation, None, seeds).resampled({}).X
-    project = plane.fit(np.nan_to_num(thinned(X, _MOST_ROWS_FOR_THE_PLANE)))
-    points = project.transform(np.nan_to_num(X))
-    count = 1 + len(labels)
-    columns = 2 if count in (2, 4) else 3
-    title = f"{request.results.name}: {name} before and after resampling"
-    figure, axes = style.panels(title, count, columns, 2.7 if columns == 2 else 2.2)
-    marks = ClassMarks(dataset.classes, data.y)
-    marks.draw_given(axes[0], points, np.zeros(len(X), dtype=bool))
-    titles = [f"{style.short(name, 34)}\n{terms.counted(len(X), 'row')}, as given"]
-    in_view, largest_group = [points], np.bincount(data.y).max()
+    (X, y), marks = given, plane.ClassMarks(classes)
+    project = plane.projection(X)
+    points = project(X)
+    columns = 2 if len(labels) in (1, 3) else 3
+    figure, axes = style.panels(title, 1 + len(labels), columns, 2.7 if columns == 2 else 2.2)
+    marks.given(axes[0], points, y)
+    outcomes = [f"{terms.counted(len(X), 'row')}, as given"]
+    in_view, largest_group = [points], np.bincount(y).max()
     for panel, label in zip(axes[1:], labels, strict=True):
-        spec = inputs.resampler(label, dataset)
         try:
-            with redirect_stdout(
-                StringIO()
-            ):  # What a user's method prints must not mix with the list of files.
-                training = TrainingSet(data, design.preparation, spec.recipe, seeds)
-                after = training.resampled(_usual_choice(request.results, name, label, spec.candidates))
+            after = resample(label)
         except ResamplerError as error:
             reason = textwrap.fill(textwrap.shorten(f"It failed on these rows: {error}", 200), 36)
             panel.text(0.5, 0.5, reason, ha="center", va="center", fontsize=8, transform=panel.transAxes)
-            titles.append(f"{style.short(label, 34)}\n")
+            outcomes.append("")
             continue
-        change = change_between(X, data.y, after.X, after.y)
-        marks.draw_given(panel, points, change.is_removed)
-        if len(change.made):
-            in_view.append(project.transform(np.nan_to_num(change.made)))
-            marks.draw_made(panel, in_view[-1], change.made_y)
-            largest_group = max(largest_group, np.bincount(change.made_y).max())
-        titles.append(
-            f"{style.short(label, 34)}\n{len(change.made):,} made, {change.is_removed.sum():,} removed"
-        )
-    for panel, text in zip(axes, titles, strict=True):
-        plane.frame(panel, text, *in_view)
-    style.legend_below(figure, 5, _note(X.shape[1], largest_group > MOST_DOTS))
+        is_removed, is_made = surplus(given, after), surplus(after, given)
+        marks.given(panel, points[~is_removed], y[~is_removed])
+        marks.removed(panel, points[is_removed], y[is_removed], is_removed.mean() < 0.3)
+        if is_made.any():
+            in_view.append(project(after.X[is_made]))
+            marks.made(panel, in_view[-1], after.y[is_made])
+            largest_group = max(largest_group, np.bincount(after.y[is_made]).max())
+        outcomes.append(f"{is_made.sum():,} made, {is_removed.sum():,} removed")
+    for panel, label, outcome in zip(axes, [name, *labels], outcomes, strict=True):
+        plane.frame(panel, f"{style.short(label, 34)}\n{outcome}", *in_view)
+    directions = "first two principal components" if X.shape[1] > 2 else "features"
+    note = f"Each resampler was run once. The axes are the {directions}; outliers may lie outside."
+    if largest_group > plane.MOST_DOTS:
+        note += f" At most {plane.MOST_DOTS} marks of each kind are drawn, picked at random."
+    style.legend_below(figure, 5, note)
     return figure
 
 
-def _usual_choice(
-    results: Experiment, dataset: str, label: str, candidates: list[dict[str, Any]]
-) -> dict[str, Any]:
-    """For a tuned resampler, the parameters that the run chose most often."""
-    from imbbench.model.recipe import described
+def surplus(rows: Rows, others: Rows) -> np.ndarray:
+    """Which rows have no counterpart among the others. A further copy has none, nor has a relabelled row.
 
-    counts = Counter(
-        json.dumps(
-            {key.partition(".")[2]: value for key, value in chosen.items() if key.startswith("resampler.")}
-        )
-        for method in results.methods
-        if method.resampler == label
-        for chosen in results.chosen(cell_name(dataset, terms.IN_FOLD, method))
-    )
-    for text, _ in counts.most_common():
-        if stored := json.loads(text):
-            # A stored value is plain data. Where it describes a method, only the config's own candidate is built.
-            return next((each for each in candidates if described(each) == stored), stored)
-    return candidates[0]
+    It is found from the rows alone, since a resampler need not keep their order or say what it did.
+    """
+    left, is_surplus = Counter(_identities(others)), np.empty(len(rows.y), dtype=bool)
+    for position, row in enumerate(_identities(rows)):
+        left[row] -= 1
+        is_surplus[position] = left[row] < 0
+    return is_surplus
 
 
-def _note(n_columns: int, is_thinned: bool) -> str:
-    axes = "first two principal components" if n_columns > 2 else "features"
-    note = f"Each resampler was run once. The axes are the {axes}; outliers may lie outside."
-    if is_thinned:
-        note += (
-            f" At most {MOST_DOTS} given, made and removed rows of each class are drawn, picked at random."
-        )
-    return note
+def _identities(rows: Rows) -> list[bytes]:
+    # In single precision, which some resamplers work in. Adding 0 turns −0 into 0.
+    with np.errstate(over="ignore"):
+        return [row.tobytes() for row in np.column_stack(rows).astype(np.float32) + np.float32(0)]

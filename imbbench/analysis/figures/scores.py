@@ -6,12 +6,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.classes import multi_class_caption
 from imbbench.analysis.design import has_leaking_cells
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.summary import interval_basis, mean_matrix, method_mean, method_means
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.methods.registry import NO_RESAMPLER
@@ -24,7 +25,7 @@ _LEAKING_OFFSET = 0.3
 _MOST_METRICS_IN_A_ROW = 4
 
 
-def means(request: Request) -> Iterator[Drawn]:
+def means(request: Request) -> Iterator[Figure]:
     results = request.results
     metrics, sorted_by = results.run.config.metrics, deciding_metric(results)
     methods = [each.method for each in method_means(results, sorted_by, request.protocol)]
@@ -43,8 +44,7 @@ def means(request: Request) -> Iterator[Drawn]:
     ]
     if not any(drawn):
         raise CannotDraw(_NO_NUMBERS.format(results.name))
-    axes[0].set_yticks(range(len(names)), names)
-    axes[0].set_ylim(len(names) - 0.3, -0.6)
+    style.name_rows(axes[0], names)
     has_intervals = any(panel.collections for panel in axes)
     if len(methods) == 1 and not (has_intervals or leaks):
         raise Unsuited(f"{results.name} has one method and one split, so there is nothing to compare.")
@@ -54,7 +54,7 @@ def means(request: Request) -> Iterator[Drawn]:
         style.legend_below(figure, note=f"{note} {terms.LEAK_NOTICE}")
     elif note:
         style.note_below(figure, note)
-    yield "means", figure
+    yield figure
 
 
 def _draw_means(panel: Axes, results: Experiment, methods: Sequence[Pair], metric: str) -> bool:
@@ -85,7 +85,7 @@ def _draw_means(panel: Axes, results: Experiment, methods: Sequence[Pair], metri
     return any(points.values())
 
 
-def leak(request: Request) -> Iterator[Drawn]:
+def leak(request: Request) -> Iterator[Figure]:
     results = request.results
     resampled = [method for method in results.methods if method.resamples]
     if len(results.protocols) < 2 or not resampled:
@@ -113,9 +113,8 @@ def leak(request: Request) -> Iterator[Drawn]:
         panel.set_title(style.short(dataset, 34))
         panel.tick_params(labelbottom=True)
         panel.grid(axis="x")
-    axes[0].set_yticks(rows, names)
-    axes[0].set_ylim(len(rows) - 0.4, -0.6)
+    style.name_rows(axes[0], names)
     style.legend_below(
         figure, note=f"{terms.PROTOCOLS_DEFINED} {multi_class_caption(results, ['auc'], datasets)}"
     )
-    yield "leak", figure
+    yield figure

@@ -8,14 +8,14 @@ from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.summary import mean_matrix
 from imbbench.results.experiment import Pair, cell_name
 
 _RUNS_SHOWN = 8
 
 
-def sweeps(request: Request) -> Iterator[Drawn]:
+def sweeps(request: Request) -> Iterator[Figure]:
     results = request.results
     curves: dict[tuple[str, str, str], dict[float, Pair]] = {}
     for method in results.methods:
@@ -29,7 +29,7 @@ def sweeps(request: Request) -> Iterator[Drawn]:
     if not curves:
         raise Unsuited(f"no method of {results.name} has a `sweep` over two or more numbers.")
     for number, ((family, parameter, _), by_value) in enumerate(curves.items(), 1):
-        yield f"sweep-{number}", _sweep(request, family, parameter, dict(sorted(by_value.items())))
+        yield _sweep(request, family, parameter, dict(sorted(by_value.items())))
 
 
 def _sweep(request: Request, family: str, parameter: str, by_value: dict[float, Pair]) -> Figure:
@@ -62,7 +62,7 @@ def _sweep(request: Request, family: str, parameter: str, by_value: dict[float, 
     return figure
 
 
-def runs(request: Request) -> Iterator[Drawn]:
+def runs(request: Request) -> Iterator[Figure]:
     """A repeated hold-out, run by run."""
     results = request.results
     if not all(dataset.split == "holdout" and dataset.repeats > 1 for dataset in results.run.datasets):
@@ -75,7 +75,7 @@ def runs(request: Request) -> Iterator[Drawn]:
         else [chosen[: len(chosen) // 2], chosen[len(chosen) // 2 :]]
     )
     for (number, methods), metric in product(enumerate(halves, 1), results.run.config.metrics):
-        yield f"runs-{metric}-{number}", _runs(request, methods, metric)
+        yield _runs(request, methods, metric)
 
 
 def _runs(request: Request, methods: list[Pair], metric: str) -> Figure:

@@ -7,13 +7,12 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogLocator
 
 from imbbench import terms
 from imbbench.analysis.classes import multi_class_caption
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.point_labels import label_points
-from imbbench.analysis.figures.request import Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.summary import mean_matrix
 from imbbench.analysis.thresholds import deciding_metric
 from imbbench.results import files
@@ -55,7 +54,7 @@ def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
     return pd.DataFrame(seconds, index=list(results.datasets))
 
 
-def time(request: Request) -> Iterator[Drawn]:
+def time(request: Request) -> Iterator[Figure]:
     results, metric = request.results, deciding_metric(request.results)
     title, direction = results.metrics[metric].title, results.metrics[metric].direction
     if not direction:
@@ -87,7 +86,7 @@ def time(request: Request) -> Iterator[Drawn]:
         multi_class_caption(results, [metric]),
     ]
     draw_standings(figure, [(panel, standings)], " ".join(filter(None, notes)))
-    yield "time", figure
+    yield figure
 
 
 def panel_height(standings: Standings) -> float:
@@ -104,21 +103,8 @@ def draw_standings(figure: Figure, panels: Sequence[tuple[Axes, Standings]], not
     for (panel, standings), xy in zip(panels, points, strict=True):
         is_unbeaten = standings.is_unbeaten()
         order = np.argsort(~is_unbeaten, kind="stable")
-        labels = [
-            panel.annotate(
-                style.short(standings.scores.index[each], 36),
-                xy[each],
-                (0, 0),
-                textcoords="offset points",
-                ha="center",
-                va="center",
-                fontsize=7,
-                color=style.BLUE if is_unbeaten[each] else style.BLACK,
-                weight="bold" if is_unbeaten[each] else "normal",
-            )
-            for each in order
-        ]
-        label_points(panel, xy[order], labels)
+        looks = [{"color": style.BLUE, "weight": "bold"} if each else {} for each in is_unbeaten[order]]
+        label_points(panel, xy[order], standings.scores.index[order], looks)
 
 
 def _draw_points(panel: Axes, standings: Standings) -> np.ndarray:
@@ -127,10 +113,8 @@ def _draw_points(panel: Axes, standings: Standings) -> np.ndarray:
     for chosen, look in ((is_unbeaten, _UNBEATEN), (~is_unbeaten, _BEATEN)):
         if chosen.any():
             panel.plot(*points[chosen].T, linestyle="", **look)
-    style.log_x_axis(panel)
     panel.set_xlim(seconds.min() / 2.5, seconds.max() * 2.5)
-    if seconds.max() < 1000 * seconds.min():
-        panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    style.log_x_axis(panel)
     panel.margins(y=0.12)
     panel.grid(color="#f0f0f0")
     return points

@@ -1,6 +1,8 @@
 """One look for every figure. Series differ in shape or dash as well as in colour, so they survive a grey print."""
 
+import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Callable, Iterator
@@ -12,6 +14,7 @@ import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
+from matplotlib.ticker import LogLocator
 
 # Okabe and Ito's palette for colour-blind readers, without its pale yellow.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY = COLOURS = (
@@ -48,7 +51,15 @@ _SETTINGS: Any = {
     "svg.hashsalt": "imbbench",
 }
 _CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC", "Microsoft YaHei")
+# The end of the first warning differs between releases of matplotlib.
+_NO_GLYPH = "Glyph .* missing from|Matplotlib currently does not support"
 _NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+
+
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it so, without pyplot."""
+        return content(self, "png", 110)
 
 
 @contextmanager
@@ -57,9 +68,9 @@ def styled(say: Callable[[str], None]) -> Iterator[None]:
     installed = {font.name for font in fontManager.ttflist}
     fonts: Any = {"font.family": ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]}
     with matplotlib.rc_context(_SETTINGS | fonts), warnings.catch_warnings(record=True) as caught:
-        warnings.filterwarnings("always", "Glyph .* missing from font")
+        warnings.filterwarnings("always", _NO_GLYPH)
         yield
-    if any("missing from font" in str(warning.message) for warning in caught):
+    if any(re.match(_NO_GLYPH, str(warning.message)) for warning in caught):
         say(
             "Some characters are drawn as boxes. Install the font Noto Sans CJK, or use labels in Latin script."
         )
@@ -69,7 +80,7 @@ def panels(title: str, count: int, columns: int, height: float, **shared: Any) -
     """`height` is one row's, in inches."""
     columns = min(columns, count)
     rows = math.ceil(count / columns)
-    figure = Figure(figsize=(WIDTH, rows * height + 0.9), layout="constrained")
+    figure = _Figure(figsize=(WIDTH, rows * height + 0.9), layout="constrained")
     figure.suptitle(textwrap.fill(title, 84))
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
     for unused in axes[count:]:
@@ -87,9 +98,13 @@ def series(index: int) -> dict[str, Any]:
 
 
 def log_x_axis(panel: Axes) -> None:
+    """Call it once the values are drawn."""
     panel.set_xscale("log")
     panel.xaxis.set_major_formatter("{x:g}")
     panel.xaxis.set_minor_formatter("")
+    low, high = panel.get_xlim()
+    if high < 1000 * low:
+        panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
 def legend_below(figure: Figure, columns: int = 3, note: str = "") -> None:
@@ -121,6 +136,12 @@ def note_below(figure: Figure, note: str) -> None:
     figure.set_figheight(figure.get_figheight() + 0.14 * (len(lines) - 1))
 
 
+def name_rows(panel: Axes, names: list[str]) -> None:
+    """The first is at the top."""
+    panel.set_yticks(range(len(names)), names)
+    panel.set_ylim(len(names) - 0.4, -0.6)
+
+
 def rows_height(names: list[str], inches: float = 0.22) -> float:
     """The height for evenly spaced rows, of which some may have a name of several lines."""
     return len(names) * max(inches, 0.16 * max(name.count("\n") + 1 for name in names))
@@ -133,6 +154,13 @@ def short(label: str, most: int = 44) -> str:
 def wrapped(label: str, width: int = 44) -> str:
     """On one line, or on about two."""
     return textwrap.fill(short(label, 2 * width - 8), width)
+
+
+def content(figure: Figure, form: str, dpi: int = 200) -> bytes:
+    """As a file of that format, which is the same each time."""
+    file = io.BytesIO()
+    save(figure, file, form, dpi)
+    return file.getvalue()
 
 
 def save(figure: Figure, target: Path | IO[bytes], form: str, dpi: int = 200) -> None:

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.folds import Folds, scored_folds
-from imbbench.analysis.figures.request import Drawn, Request, Unsuited, numbered
+from imbbench.analysis.figures.curves import Folds, scored_folds
+from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.thresholds import NOT_FOR_CHOOSING, chosen_thresholds, sets_threshold
 from imbbench.evaluation.metrics import METRICS, Confusion, Predictions
 from imbbench.results.experiment import Pair, cell_name
@@ -33,16 +33,16 @@ def counts_at(truth: np.ndarray, values: np.ndarray, thresholds: np.ndarray, cos
     return Confusion.of_two_classes(len(positives) - fn, len(negatives) - tn, tn, fn, costs)
 
 
-def threshold(request: Request) -> Iterator[Drawn]:
+def threshold(request: Request) -> Iterator[Figure]:
     request = request.with_two_classes(_MOST_DATASETS)
     results = request.results
     setters_first = sorted(request.best_first(), key=lambda method: not sets_threshold(results, method))
     scored = scored_folds(request, request.named_methods or setters_first[:_MOST_METHODS])
     if not scored:
         raise Unsuited(f"no method of {results.name} has scores for all its test rows.")
-    for number, dataset in enumerate(dict.fromkeys(dataset for dataset, _ in scored), 1):
+    for dataset in dict.fromkeys(dataset for dataset, _ in scored):
         by_method = {method: folds for (name, method), folds in scored.items() if name == dataset}
-        yield numbered("threshold", number), _figure(request, dataset, by_method)
+        yield _figure(request, dataset, by_method)
 
 
 def _figure(request: Request, dataset: str, by_method: dict[Pair, Folds]) -> Figure:
