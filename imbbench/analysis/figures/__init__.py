@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from imbbench.analysis.caveats import partial_notice
+from matplotlib.figure import Figure
+
 from imbbench.analysis.figures import (
     confusion,
     critical_difference,
@@ -18,15 +19,18 @@ from imbbench.analysis.figures import (
     style,
     threshold,
 )
-from imbbench.analysis.figures.request import CannotDraw, Drawn, Request, Unsuited
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
+from imbbench.analysis.views.caveats import partial_notice
 
-KINDS: dict[str, Callable[[Request], Iterator[Drawn]]] = {
+KINDS: dict[str, Callable[[Request], Iterator[Figure]]] = {
     "leak": scores.leak,
     "published": published.published,
     "means": scores.means,
     "ranks": critical_difference.ranks,
     "time": speed.time,
     "sweep": series.sweeps,
+    "levels": series.levels,
+    "ablation": series.ablation,
     "heat-map": heat_map.heat_maps,
     "gain": gain.gain,
     "runs": series.runs,
@@ -45,17 +49,18 @@ KINDS: dict[str, Callable[[Request], Iterator[Drawn]]] = {
 
 def draw(
     request: Request, kinds: Sequence[str], say: Callable[[str], None], explain_unsuited: bool = False
-) -> Iterator[Drawn]:
-    """Save each figure before asking for the next, while the style still applies."""
+) -> Iterator[Figure]:
+    """Each figure's label is the stem of its file's name. Save each figure before asking for the next, while the style still applies."""
     kinds_by_reason: dict[str, list[str]] = {}
     font_notes: set[str] = set()
     for kind in kinds:
         try:
             with style.styled(font_notes.add):
-                for stem, figure in KINDS[kind](request):
+                for number, figure in enumerate(KINDS[kind](request), 1):
+                    figure.set_label(figure.get_label() or (f"{kind}-{number}" if number > 1 else kind))
                     if partial_notice(request.results):
                         figure.suptitle(f"PARTIAL RESULT. {figure.get_suptitle()}")
-                    yield stem, figure
+                    yield figure
         except CannotDraw as reason:
             if explain_unsuited or not isinstance(reason, Unsuited):
                 kinds_by_reason.setdefault(str(reason), []).append(kind)

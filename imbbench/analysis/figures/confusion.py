@@ -1,7 +1,6 @@
 """Confusion matrices: what the test rows of each class were predicted as."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,9 +10,10 @@ from imbbench import terms
 from imbbench.analysis.document import UNDEFINED
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request
-from imbbench.analysis.thresholds import deciding_metric
-from imbbench.results.description import StoredDataset
+from imbbench.analysis.stats.cells import repeat_counts
+from imbbench.analysis.stats.scores import Scores
 from imbbench.results.experiment import Pair, cell_name
+from imbbench.results.record import StoredDataset
 
 MOST_DATASETS = 3
 _MOST_METHODS = 4
@@ -45,11 +45,13 @@ def confusion(request: Request) -> Iterator[Figure]:
 def _counts(request: Request, dataset: str) -> dict[Pair, np.ndarray]:
     """Of the methods that were named, or else of the best on this dataset. Repeats are averaged."""
     results, counts = request.results, {}
-    best_first = replace(request, only_datasets=[dataset]).best_first()
+    best_first = Scores.of(
+        results.only([dataset], results.methods), request.scores.metric, request.protocol
+    ).means
     most = _MOST_METHODS if len(results.datasets[dataset].classes) <= _FEW_CLASSES else 1
     for method in request.named_methods or best_first:
         cell = cell_name(dataset, request.protocol, method)
-        matrix = results.confusion(cell, pooled=True).counts.mean(axis=0)
+        matrix = repeat_counts(results, cell)
         if not np.isnan(matrix).any():
             counts[method] = matrix
         if len(counts) == most and not request.named_methods:
@@ -63,7 +65,7 @@ def _figure(request: Request, dataset: StoredDataset, counts: dict[Pair, np.ndar
     title = request.title(f"true and predicted classes on {style.short(dataset.name)}")
     if len(counts) < n_methods and not request.named_methods:
         title += f", for the best {'' if len(counts) == 1 else f'{len(counts)} '}of {n_methods} methods"
-        title += f" by {request.results.metrics[deciding_metric(request.results)].title}"
+        title += f" by {request.scores.title}"
     height = 0.9 + 0.42 * n_classes if is_small else max(3, 0.7 + min(0.25, 12 / n_classes) * n_classes)
     figure, axes = style.panels(title, len(counts), 2, height, sharey=True)
     # A name that does not fit under its column is given by the number that its row has.

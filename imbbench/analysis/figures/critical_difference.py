@@ -1,16 +1,18 @@
 """The critical-difference diagram of a ranking."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from imbbench import terms
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import Request, Unsuited
-from imbbench.analysis.ranking import Ranking, rank_fairly
-from imbbench.analysis.statistics import ALPHA
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
+from imbbench.analysis.stats.ranking import Ranking, rank
+from imbbench.analysis.stats.significance import ALPHA
+from imbbench.analysis.views.ranks import TEST_TITLES, ranking_title
+from imbbench.results.experiment import Pair
 
 # With more methods or longer names, names on both sides would leave the axis no room.
 _MOST_TWO_SIDED = 10
@@ -18,32 +20,38 @@ _LONGEST_TWO_SIDED = 26
 
 
 def ranks(request: Request) -> Iterator[Figure]:
-    ranking = rank_fairly(request.results, request.protocol)
-    votes, methods = ranking.scores.shape
+    if not request.scores.direction:
+        raise Unsuited(f"neither more nor less of {request.scores.title} is better.")
+    ranking = rank(request.scores)
+    votes, methods = ranking.n_votes, len(ranking.mean_ranks)
     if methods < 2:
         raise Unsuited(f"{request.results.name} has fewer than two methods with numbers.")
-    if ranking.too_few:
+    if ranking.too_few or not ranking.friedman:
         raise Unsuited(
-            f"{request.results.name} has {terms.counted(votes, ranking.unit)}, too few for any two of its "
+            f"{request.results.name} has {terms.counted(votes, ranking.scores.unit)}, too few for any two of its "
             f"{methods} methods to differ significantly, whatever their scores. See the figure `means` instead."
         )
     yield diagram(ranking)
 
 
-def diagram(ranking: Ranking) -> Figure:
-    mean_ranks, cliques = ranking.mean_ranks.to_numpy(), ranking.cliques()
+def diagram(ranking: Ranking, name: Callable[[Pair], str] | None = None) -> Figure:
+    """Call it within `style.styled`."""
+    if not ranking.friedman:
+        raise CannotDraw("it needs two methods with numbers on two datasets or sources.")
+    names = [name(each) if name else each.title(ranking.scores.protocol) for each in ranking.mean_ranks]
+    mean_ranks, cliques = list(ranking.mean_ranks.values()), ranking.cliques()
     k = len(mean_ranks)
-    two_sided = k <= _MOST_TWO_SIDED and max(map(len, ranking.mean_ranks.index)) <= _LONGEST_TWO_SIDED
+    two_sided = k <= _MOST_TWO_SIDED and max(map(len, names)) <= _LONGEST_TWO_SIDED
     on_left = math.ceil(k / 2) if two_sided else k
     first_name = 0.45 * len(cliques) + 1.1
     depth = first_name + on_left - 0.4
-    figure, (panel,) = style.panels(ranking.title, 1, 1, 0.6 + 0.19 * depth)
-    for position, (method, mean_rank) in enumerate(ranking.mean_ranks.items()):
+    figure, (panel,) = style.panels(ranking_title(ranking), 1, 1, 0.6 + 0.19 * depth)
+    for position, (method, mean_rank) in enumerate(zip(names, mean_ranks, strict=True)):
         left = position < on_left
         edge, row = (0.8, first_name + position) if left else (k + 0.2, first_name + k - 1 - position)
         panel.plot([mean_rank, mean_rank, edge], [0, row, row], color="#555555", linewidth=0.7, clip_on=False)
         panel.annotate(
-            f"{style.short(str(method))} ({mean_rank:.2f})",
+            f"{style.short(method)} ({mean_rank:.2f})",
             (edge, row),
             (-3 if left else 3, 0),
             textcoords="offset points",
@@ -62,12 +70,12 @@ def diagram(ranking: Ranking) -> Figure:
     panel.set_xticks(
         [1, *(tick for tick in MaxNLocator(10, integer=True).tick_values(1, k) if 1 < tick <= k)]
     )
-    note = f"A bar joins methods of which no two differ at the {ALPHA:.0%} level, by {ranking.test_title}."
+    note = f"A bar joins methods of which no two differ at the {ALPHA:.0%} level, by {TEST_TITLES[ranking.test]}."
     if ranking.critical_difference:
-        note += f"\nThe critical difference is {ranking.critical_difference:.2f}."
+        note += f" The critical difference is {ranking.critical_difference:.2f}."
     if ranking.too_few:
-        note += f"\nThere are too few {ranking.unit}s for any pair to differ."
-    if ranking.left_out:
-        note += "\nSome datasets or methods are left out, as they lack numbers. `imbbench rank` names them."
-    figure.supxlabel(note, fontsize=8)
+        note += f" There are too few {ranking.scores.unit}s for any pair to differ."
+    if ranking.scores.matrix.isna().any(axis=None):
+        note += " Some datasets or methods are left out, as they lack numbers."
+    style.note_below(figure, note)
     return figure

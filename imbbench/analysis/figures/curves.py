@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from imbbench.analysis.classes import multi_class
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
+from imbbench.analysis.views.words import multi_class
 from imbbench.evaluation.metrics import threshold_curve
 from imbbench.results.experiment import Pair, cell_name
 from imbbench.results.predictions import FoldPredictions, NoPredictions, open_predictions

@@ -5,15 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
 
 from imbbench import terms
-from imbbench.analysis.control import control_families, require_direction
 from imbbench.analysis.figures import style
-from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
-from imbbench.analysis.summary import default_metric, mean_matrix
 from imbbench.analysis.figures.point_labels import label_points
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
+from imbbench.analysis.figures.rows import dataset_of
+from imbbench.analysis.stats.control import control_families
+from imbbench.analysis.stats.scores import require_direction
+from imbbench.data.diagnostics.difficulty import measure_difficulty
+from imbbench.data.sources.catalogue import catalogue
 from imbbench.results.experiment import Experiment, Pair
 
 _FEWEST_DATASETS = 3
@@ -24,9 +27,8 @@ def gain(request: Request) -> Iterator[Figure]:
     results, control = request.results, request.control
     if control is None:
         raise Unsuited("it needs a method to compare with the others. Name one with --control.")
-    metric = default_metric(results)
-    require_direction(results, metric)
-    gains = gains_by_dataset(results, control, metric, request.protocol)
+    require_direction(results, request.scores.metric)
+    gains = gains_by_dataset(request, control)
     if len(gains) < _FEWEST_DATASETS:
         raise CannotDraw(
             f"it needs {_FEWEST_DATASETS} datasets on which {control} and all its rivals have a number, and "
@@ -34,21 +36,21 @@ def gain(request: Request) -> Iterator[Figure]:
         )
     sizes = {name: results.datasets[name].class_sizes for name in gains.index}
     ratios = pd.Series({name: max(each) / min(each) for name, each in sizes.items()})
-    known = [name for name in gains.index if request.inputs.has_rows(name)]
-    overlaps = pd.Series({name: request.inputs.overlap(name) for name in known}, dtype=float).dropna()
+    overlaps = pd.Series({name: _overlap(results, name) for name in gains.index}).dropna()
     measures = {"imbalance ratio": ratios}
     if len(overlaps) >= _FEWEST_DATASETS:
         measures["overlap"] = overlaps
-    metric_title = results.metrics[metric].title
-    title = request.title(f"the gain of {style.short(control)} against {' and '.join(measures)}")
+    title = request.title(
+        f"the gain of {style.short(request.name(control))} against {' and '.join(measures)}"
+    )
     figure, axes = style.panels(title, gains.shape[1] * len(measures), len(measures), 2.5, sharey="row")
     views = [(rivals, measure) for rivals in gains for measure in measures]
     for panel, (rivals, measure) in zip(axes, views, strict=True):
         _draw(panel, measure, measures[measure], gains[rivals])
     for panel, rivals in zip(axes[:: len(measures)], gains, strict=True):
-        panel.set_ylabel(f"gain in {metric_title} over\n{style.wrapped(rivals, 34)}")
+        panel.set_ylabel(f"gain in {request.scores.title} over\n{style.wrapped(rivals, 34)}")
     style.note_below(
-        figure, _note(results, control, len(gains), len(overlaps) if "overlap" in measures else 0)
+        figure, _note(request, control, len(gains), len(overlaps) if "overlap" in measures else 0)
     )
     figure.draw_without_rendering()
     for panel, (rivals, measure) in zip(axes, views, strict=True):
@@ -57,30 +59,46 @@ def gain(request: Request) -> Iterator[Figure]:
         points = np.column_stack([measures[measure][unusual], shown[unusual]])
         label_points(panel, points, unusual, [{}] * _MOST_NAMED)
     yield figure
-    if own_files := [name for name in gains.index if name not in known]:
-        reason = request.needs_config(f"the rows of {terms.listed(own_files, 3)}")
-        raise CannotDraw(f"the overlap is missing, as {reason}")
 
 
-def gains_by_dataset(results: Experiment, control: str, metric: str, protocol: str) -> pd.DataFrame:
+def gains_by_dataset(request: Request, control: str) -> pd.DataFrame:
     """A column for the gain over all rivals, and one for that over no resampling if it is one of several.
 
     A gain is positive where the control is better. A dataset that lacks any of the numbers is left out.
     """
+    results, scores = request.results, request.scores
     pairs = [(own, rival) for own, rivals in control_families(results, control).items() for rival in rivals]
-    rivals = {rival.resampler if own.resampler == control else str(rival) for own, rival in pairs}
+    if not pairs:
+        raise Unsuited(f"{control} has no rival in {results.name}.")
+    rivals = {request.name(rival.resampler if own.resampler == control else rival) for own, rival in pairs}
     name = f"the mean of {len(rivals)} rivals" if len(rivals) > 1 else next(iter(rivals))
     plain = [(own, rival) for own, rival in pairs if own.resamples and rival == Pair("none", own.classifier)]
     groups = {name: pairs} if len(plain) < len(pairs) else {}
     if plain:
         groups["no resampling"] = plain
-    means = mean_matrix(results, metric, protocol).to_numpy().T
-    mean_of = dict(zip(results.methods, results.metrics[metric].direction * means, strict=True))
+    mean_of = dict(zip(results.methods, scores.direction * scores.matrix.to_numpy().T, strict=True))
     gains = {
         name: np.mean([mean_of[own] - mean_of[rival] for own, rival in group], axis=0)
         for name, group in groups.items()
     }
     return pd.DataFrame(gains, index=list(results.datasets)).dropna()
+
+
+def _overlap(results: Experiment, name: str) -> float:
+    """From the catalogue if the dataset is as bundled. NaN if its rows are not to be had."""
+    stored = results.datasets[name]
+    entry = catalogue().get(stored.bundled or "")
+    if entry and (entry.rows, entry.features, entry.minority) == (
+        stored.rows,
+        stored.features,
+        stored.positives,
+    ):
+        return entry.overlap
+    try:
+        difficulty = measure_difficulty(dataset_of(results, name))
+    except CannotDraw:
+        return np.nan
+    return difficulty.overlap if difficulty else np.nan
 
 
 def _draw(panel: Axes, measure: str, values: pd.Series, gains: pd.Series) -> None:
@@ -99,8 +117,11 @@ def _draw(panel: Axes, measure: str, values: pd.Series, gains: pd.Series) -> Non
     panel.grid()
 
 
-def _note(results: Experiment, control: str, n_drawn: int, n_overlaps: int) -> str:
-    sentences = [f"Each point is a dataset, and {style.short(control)} is better where its gain is above 0."]
+def _note(request: Request, control: str, n_drawn: int, n_overlaps: int) -> str:
+    results = request.results
+    sentences = [
+        f"Each point is a dataset, and {style.short(request.name(control))} is better where its gain is above 0."
+    ]
     if len(families := control_families(results, control)) > 1:
         sentences.append(f"Gains are means over {len(families)} classifiers.")
     if n_overlaps:

@@ -11,8 +11,8 @@ from matplotlib.patches import Rectangle
 
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
-from imbbench.analysis.summary import mean_matrix, value_format
-from imbbench.analysis.thresholds import deciding_metric
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views.words import value_format, votes_text
 from imbbench.results.experiment import Experiment, Pair
 
 _MOST_METRICS = 4
@@ -51,7 +51,7 @@ def grids_of(results: Experiment) -> Iterator[Grid]:
             for part in parts
             for key, value in part.swept.items()
         }
-        sweeps.setdefault((Pair(*(part.family for part in parts)), frozenset(point)), {})[method] = point
+        sweeps.setdefault((results.family(method), frozenset(point)), {})[method] = point
     for (family, _), points in sweeps.items():
         first = next(iter(points.values()))
         values = {key: _in_order([point[key] for point in points.values()]) for key in first}
@@ -73,12 +73,11 @@ def _text(value: Any) -> str:
     return f"{value:g}" if isinstance(value, float) else str(value)
 
 
-def means_on(results: Experiment, grid: Grid, metric: str, protocol: str) -> np.ndarray:
-    """Over all datasets. It is NaN where one of them has no number, or the sweep has no such point."""
-    means = mean_matrix(results, metric, protocol, list(grid.methods.values())).mean(skipna=False)
-    by_point = dict(zip(grid.methods, means, strict=True))
-    return np.array([by_point.get(point, np.nan) for point in product(*grid.values)]).reshape(
-        len(grid.values[0]), -1
+def _means_on(scores: Scores, grid: Grid) -> np.ndarray:
+    """NaN where a method has no mean, or the sweep has no such point."""
+    means = {point: scores.mean(method).estimate for point, method in grid.methods.items()}
+    return np.reshape(
+        [means.get(point, np.nan) for point in product(*grid.values)], (len(grid.values[0]), -1)
     )
 
 
@@ -86,8 +85,8 @@ def _figure(request: Request, grid: Grid) -> Figure:
     results = request.results
     n_rows, n_columns = map(len, grid.values)
     side_by_side = 2 if 2 * n_columns + 4 <= _MOST_WRITTEN else 1
-    metrics = list(dict.fromkeys([deciding_metric(results), *results.run.config.metrics]))
-    means = {metric: means_on(results, grid, metric, request.protocol) for metric in metrics}
+    metrics = list(dict.fromkeys([request.scores.metric, *results.run.config.metrics]))
+    means = {metric: _means_on(request.scores.by(metric), grid) for metric in metrics}
     means = {metric: each for metric, each in means.items() if not np.isnan(each).all()}
     if not means:
         raise CannotDraw(
@@ -95,7 +94,7 @@ def _figure(request: Request, grid: Grid) -> Figure:
         )
     shown = list(means)[: min(_MOST_METRICS, 2 * side_by_side)]
     first, *others = results.datasets
-    over = f"as means over {len(results.datasets)} datasets" if others else f"on {first}"
+    over = f"as means over {votes_text(request.scores)}" if others else f"on {first}"
     title = request.title(f"{style.short(grid.family)} against {' and '.join(grid.parameters)}")
     figure, axes = style.panels(title, len(shown), side_by_side, 0.8 + 0.3 * min(n_rows, _MOST_WRITTEN))
     for panel, metric in zip(axes, shown, strict=True):

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from sklearn.svm import SVC
 
-from imbbench import methods, terms
+from imbbench import methods
 from imbbench.analysis.figures import plane, style
-from imbbench.analysis.figures.request import Request, Rows, Unsuited
+from imbbench.analysis.figures.request import Request, Unsuited
+from imbbench.analysis.figures.rows import Rows, prepared
 
 _MARKS = plane.ClassMarks(["majority", "minority"])
 _CENTRES: dict[str, Any] = {"color": style.BLACK, "marker": "x", "s": 22, "linewidths": 1, "zorder": 5}
@@ -32,10 +34,7 @@ def _params_of(request: Request, name: str) -> dict[str, Any]:
 
 
 def _rows(request: Request, most: int) -> dict[str, Rows]:
-    names = request.with_two_classes(most).datasets()
-    if rows := {name: request.inputs.rows(name) for name in names if request.inputs.has_rows(name)}:
-        return rows
-    raise Unsuited(request.needs_config(f"the rows of {terms.listed(names, 3)}"))
+    return {name: prepared(request, name) for name in request.with_two_classes(most).datasets()}
 
 
 def clustering(request: Request) -> Iterator[Figure]:
@@ -63,9 +62,7 @@ def svm_errors(request: Request) -> Iterator[Figure]:
     flat = [dataset.name for dataset in results.run.datasets if dataset.features == 2 and dataset.synthetic]
     if not flat:
         raise Unsuited(f"it needs a synthetic dataset with two features, and {results.name} has none.")
-    from sklearn.svm import SVC
-
-    X, y = request.inputs.rows(flat[0])
+    X, y = prepared(request, flat[0])
     title = f"SVM and WSVM, fitted on all {len(y)} rows of {flat[0]}, with their errors there"
     figure, axes = style.panels(title, 4, 2, 2.8)
     grid = np.meshgrid(*np.linspace(X.min(axis=0) - 0.3, X.max(axis=0) + 0.3, 120).T)

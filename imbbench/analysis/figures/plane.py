@@ -8,6 +8,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from sklearn.decomposition import PCA
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from imbbench.analysis.figures import style
 
@@ -20,10 +23,6 @@ _MARKERS = "o^sDvp*"
 
 def projection(X: np.ndarray) -> Callable[[np.ndarray], np.ndarray]:
     """Onto the first two principal components, after standardising so that no one column fills the picture."""
-    from sklearn.decomposition import PCA
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import StandardScaler
-
     if X.shape[1] <= 2:
         return lambda rows: np.pad(np.nan_to_num(rows), ((0, 0), (0, 2 - rows.shape[1])))
     model = make_pipeline(StandardScaler(), PCA(2, svd_solver="full"))
@@ -58,7 +57,9 @@ class ClassMarks:
         if self._shared:
             self._names[0] = f"the {self._shared + 1} commonest classes"
 
-    def _by_class(self, points: np.ndarray, y: np.ndarray, most: int = MOST_DOTS) -> Iterator[tuple[int, np.ndarray]]:
+    def _by_class(
+        self, points: np.ndarray, y: np.ndarray, most: int = MOST_DOTS
+    ) -> Iterator[tuple[int, np.ndarray]]:
         for index in range(len(self._names)):
             if len(own := points[np.maximum(y - self._shared, 0) == index]):
                 yield index, _thinned(own, most)

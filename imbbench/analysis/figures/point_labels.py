@@ -13,11 +13,19 @@ _STEP, _MARKER_RADIUS, _LONGEST_GAP_WITHOUT_LINE = 3, 3, 6
 _CLEARANCE = np.array([3, 1])
 _DETOUR_FOR_A_CROSSING = 40
 _PLACES_TO_WEIGH = 1000
-_TEXT: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "fontsize": 7, "in_layout": False}
+_TEXT: dict[str, Any] = {
+    "textcoords": "offset points",
+    "ha": "center",
+    "va": "center",
+    "fontsize": 7,
+    "in_layout": False,
+}
 _LINE: dict[str, Any] = {"color": "#b0b0b0", "linewidth": 0.5, "zorder": 1}
 
 
-def label_points(panel: Axes, points: np.ndarray, names: Iterable[str], looks: Iterable[dict[str, Any]]) -> None:
+def label_points(
+    panel: Axes, points: np.ndarray, names: Iterable[str], looks: Iterable[dict[str, Any]]
+) -> None:
     """The first names choose their places first. Points past the last name are only kept clear.
 
     The panel's size and limits must be final. A label that ends up far from its point is joined to it by a line.

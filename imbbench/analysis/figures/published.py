@@ -25,8 +25,7 @@ def published(request: Request) -> Iterator[Figure]:
     readings = [
         (audit, cells)
         for audit in request.audits
-        for reading in audit.readings
-        if reading.results is (results.whole or results) and len(cells := _shown(reading.cells, results))
+        if audit.results is (results.whole or results) and len(cells := _shown(audit.cells, results))
     ]
     if not readings:
         raise Unsuited(
@@ -34,7 +33,7 @@ def published(request: Request) -> Iterator[Figure]:
         )
     for audit, cells in readings:
         by_metric = list(cells.groupby("metric", sort=False))
-        title = f"{audit.paper.file.title}: published against reproduced ({request.results.name})"
+        title = f"{audit.paper.title}: published against reproduced ({request.results.name})"
         figure, axes = style.panels(title, len(by_metric), 3, 2.6)
         for panel, (metric, shown) in zip(axes, by_metric, strict=True):
             plain, leaking = shown["resampler"] == "none", shown["protocol"] == terms.BEFORE_SPLIT

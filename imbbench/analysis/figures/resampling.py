@@ -2,7 +2,7 @@
 
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 
 import numpy as np
@@ -10,31 +10,38 @@ from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.figures import plane, style
-from imbbench.analysis.figures.request import CannotDraw, Request, Rows, Unsuited
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
+from imbbench.analysis.figures.rows import Rows, dataset_of, prepared, step_of
+from imbbench.model.resample import ResamplerError
 
 _MOST_DATASETS, _MOST_RESAMPLERS = 3, 8
 
 
 def resampling(request: Request) -> Iterator[Figure]:
-    results, inputs = request.results, request.inputs
-    labels, names = _resamplers(request), request.datasets(_MOST_DATASETS)
+    results, labels = request.results, _resamplers(request)
     if not labels:
         raise Unsuited(f"{results.name} has no resampler.")
-    imported = [label for label in labels if not inputs.has_resampler(label)]
-    own_files = [name for name in names if not inputs.has_rows(name)]
-    if labels := [label for label in labels if label not in imported]:
-        for name in (name for name in names if name not in own_files):
+    reasons = []
+    for name in request.datasets(_MOST_DATASETS):
+        known = []
+        for label in labels:
+            try:
+                step_of(request, label, name)
+                dataset_of(results, name)
+                known.append(label)
+            except CannotDraw as reason:
+                reasons.append(reason)
+        if known:
+            plain = results.datasets[name].family
             yield before_and_after(
-                f"{results.name}: {name} before and after resampling",
-                name,
+                f"{results.name}: {plain} before and after resampling",
+                plain,
                 results.datasets[name].classes,
-                inputs.rows(name),
-                labels,
-                partial(inputs.rows, name),
+                prepared(request, name),
+                {request.name(label): partial(prepared, request, name, label) for label in known},
             )
-    lacking = {"the code": imported, "the rows": own_files}
-    if what := [f"{part} of {terms.listed(each, 3)}" for part, each in lacking.items() if each]:
-        raise CannotDraw(request.needs_config(", or ".join(what)))
+    if reasons:
+        raise reasons[0]
 
 
 def _resamplers(request: Request) -> list[str]:
@@ -52,23 +59,20 @@ def before_and_after(
     name: str,
     classes: list[str],
     given: Rows,
-    labels: Sequence[str],
-    resample: Callable[[str], Rows],
+    resamplers: Mapping[str, Callable[[], Rows]],
 ) -> Figure:
-    """A panel for the given rows, and one for what `resample` gives for each label."""
-    from imbbench.model.resample import ResamplerError
-
+    """A panel for the given rows, and one for those that each resampler gives."""
     (X, y), marks = given, plane.ClassMarks(classes)
     project = plane.projection(X)
     points = project(X)
-    columns = 2 if len(labels) in (1, 3) else 3
-    figure, axes = style.panels(title, 1 + len(labels), columns, 2.7 if columns == 2 else 2.2)
+    columns = 2 if len(resamplers) in (1, 3) else 3
+    figure, axes = style.panels(title, 1 + len(resamplers), columns, 2.7 if columns == 2 else 2.2)
     marks.given(axes[0], points, y)
     outcomes = [f"{terms.counted(len(X), 'row')}, as given"]
     in_view, largest_group = [points], np.bincount(y).max()
-    for panel, label in zip(axes[1:], labels, strict=True):
+    for panel, resample in zip(axes[1:], resamplers.values(), strict=True):
         try:
-            after = resample(label)
+            after = resample()
         except ResamplerError as error:
             reason = textwrap.fill(textwrap.shorten(f"It failed on these rows: {error}", 200), 36)
             panel.text(0.5, 0.5, reason, ha="center", va="center", fontsize=8, transform=panel.transAxes)
@@ -82,7 +86,7 @@ def before_and_after(
             marks.made(panel, in_view[-1], after.y[is_made])
             largest_group = max(largest_group, np.bincount(after.y[is_made]).max())
         outcomes.append(f"{is_made.sum():,} made, {is_removed.sum():,} removed")
-    for panel, label, outcome in zip(axes, [name, *labels], outcomes, strict=True):
+    for panel, label, outcome in zip(axes, [name, *resamplers], outcomes, strict=True):
         plane.frame(panel, f"{style.short(label, 34)}\n{outcome}", *in_view)
     directions = "first two principal components" if X.shape[1] > 2 else "features"
     note = f"Each resampler was run once. The axes are the {directions}; outliers may lie outside."

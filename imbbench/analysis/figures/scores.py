@@ -5,18 +5,17 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator
 from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
 
 from imbbench import terms
-from imbbench.analysis.classes import multi_class_caption
-from imbbench.analysis.design import has_leaking_cells
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
-from imbbench.analysis.summary import interval_basis, mean_matrix, method_mean, method_means
-from imbbench.analysis.thresholds import deciding_metric
+from imbbench.analysis.stats.cells import mean_matrix
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views.words import has_leaking_cells, interval_basis, multi_class_caption, votes_text
 from imbbench.methods.registry import NO_RESAMPLER
-from imbbench.results.experiment import Experiment, Pair
+from imbbench.results.experiment import Pair
 
 _NO_NUMBERS = "the cells of {} have no numbers. `imbbench table` says why."
 _BETTER = {1: "higher is better", -1: "lower is better", 0: "neither is better"}
@@ -27,20 +26,20 @@ _MOST_METRICS_IN_A_ROW = 4
 
 def means(request: Request) -> Iterator[Figure]:
     results = request.results
-    metrics, sorted_by = results.run.config.metrics, deciding_metric(results)
-    methods = [each.method for each in method_means(results, sorted_by, request.protocol)]
+    metrics, methods = results.run.config.metrics, list(request.scores.means)
     names = [style.wrapped(str(method)) for method in methods]
     leaks = has_leaking_cells(results)
-    over = f" over {len(results.datasets)} datasets" if len(results.datasets) > 1 else ""
+    over = f" over {votes_text(request.scores)}" if len(results.datasets) > 1 else ""
     figure, axes = style.panels(
-        f"{results.name}: mean scores{over}, sorted by {results.metrics[sorted_by].title}",
+        f"{results.name}: mean scores{over}, sorted by {request.scores.title}",
         len(metrics),
         len(metrics) if len(metrics) <= _MOST_METRICS_IN_A_ROW else 3,
         0.6 + style.rows_height(names, 0.26 if leaks else 0.2),
         sharey=True,
     )
     drawn = [
-        _draw_means(panel, results, methods, metric) for panel, metric in zip(axes, metrics, strict=True)
+        _draw_means(panel, request.scores.by(metric), methods)
+        for panel, metric in zip(axes, metrics, strict=True)
     ]
     if not any(drawn):
         raise CannotDraw(_NO_NUMBERS.format(results.name))
@@ -48,7 +47,7 @@ def means(request: Request) -> Iterator[Figure]:
     has_intervals = any(panel.collections for panel in axes)
     if len(methods) == 1 and not (has_intervals or leaks):
         raise Unsuited(f"{results.name} has one method and one split, so there is nothing to compare.")
-    note = interval_basis(results) if has_intervals else ""
+    note = interval_basis(request.scores) if has_intervals else ""
     note = f"{note} {multi_class_caption(results, metrics)}".strip()
     if leaks:
         style.legend_below(figure, note=f"{note} {terms.LEAK_NOTICE}")
@@ -57,13 +56,15 @@ def means(request: Request) -> Iterator[Figure]:
     yield figure
 
 
-def _draw_means(panel: Axes, results: Experiment, methods: Sequence[Pair], metric: str) -> bool:
+def _draw_means(panel: Axes, scores: Scores, methods: Sequence[Pair]) -> bool:
     """Whether any method has a mean."""
     points: dict[str, list[tuple[float, ...]]] = {protocol: [] for protocol in terms.PROTOCOLS}
     for row, method in enumerate(methods):
-        for position, protocol in enumerate(results.protocols if method.resamples else [terms.IN_FOLD]):
-            _, mean, low, high, why_undefined = method_mean(results, method, metric, protocol)
-            if not why_undefined:
+        for position, protocol in enumerate(
+            scores.results.protocols if method.resamples else [terms.IN_FOLD]
+        ):
+            mean, low, high = scores.by(protocol=protocol).mean(method)
+            if not np.isnan(mean):
                 points[protocol].append((row + position * _LEAKING_OFFSET, mean, low, high))
             elif position == 0:
                 panel.text(
@@ -76,8 +77,8 @@ def _draw_means(panel: Axes, results: Experiment, methods: Sequence[Pair], metri
             panel.plot(values, rows, linestyle="", markersize=4, **look)
             if np.isfinite(lows).any():
                 panel.hlines(rows, lows, highs, color=look["color"], linewidth=1)
-    panel.set_title(style.wrapped(results.metrics[metric].title, 18))
-    panel.set_xlabel(_BETTER[results.metrics[metric].direction], fontsize=7.5)
+    panel.set_title(style.wrapped(scores.title, 18))
+    panel.set_xlabel(_BETTER[scores.direction], fontsize=7.5)
     panel.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
     panel.tick_params(left=False, labelsize=8)
     panel.margins(x=0.1)

@@ -9,14 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from imbbench import terms
-from imbbench.analysis.classes import multi_class_caption
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.point_labels import label_points
 from imbbench.analysis.figures.request import Request, Unsuited
-from imbbench.analysis.summary import mean_matrix
-from imbbench.analysis.thresholds import deciding_metric
+from imbbench.analysis.stats.scores import mean_seconds
+from imbbench.analysis.views.words import multi_class_caption, votes_text
 from imbbench.results import files
-from imbbench.results.experiment import Experiment, cell_name
 
 _MOST_METHODS = 60
 _SHORTEST_SECONDS = 1e-5
@@ -43,35 +41,24 @@ class Standings(NamedTuple):
         return ~((leads >= 0).all(axis=2) & (leads > 0).any(axis=2)).any(axis=0)
 
 
-def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
-    """Datasets × methods: the mean time to resample, fit and predict one split. Shared work counts for each."""
-    by_cell = results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
-    known = by_cell.sum(axis=1, min_count=1).to_dict()
-    seconds = {
-        str(method): [known.get(cell_name(name, protocol, method), np.nan) for name in results.datasets]
-        for method in results.methods
-    }
-    return pd.DataFrame(seconds, index=list(results.datasets))
-
-
 def time(request: Request) -> Iterator[Figure]:
-    results, metric = request.results, deciding_metric(request.results)
-    title, direction = results.metrics[metric].title, results.metrics[metric].direction
+    results, title, direction = request.results, request.scores.title, request.scores.direction
     if not direction:
         raise Unsuited(
             f"neither more nor less of {title} is better, so no method of {results.name} beats another."
         )
     if not files.stored_file(results.folder, files.TIMINGS).exists():
         raise Unsuited(f"{results.name} has no {files.TIMINGS}. `{results.run_command}` writes it.")
-    scores = mean_matrix(results, metric, request.protocol, request.named_methods or None).mean(skipna=False)
-    seconds = split_seconds(results, request.protocol).mean(skipna=False)[scores.index]
+    shown = request.named_methods or request.scores.means
+    scores = pd.Series({str(method): request.scores.mean(method).estimate for method in shown})
+    seconds = mean_seconds(request.scores)[scores.index]
     missing = list(scores.index[scores.isna() | seconds.isna()])
     scores = scores.drop(missing).sort_values(ascending=direction < 0, kind="stable")
     if len(scores) < 2:
         raise Unsuited(
             f"it needs two methods with a score and a time, and has {len(scores)} of {results.name}."
         )
-    over = f" over {len(results.datasets)} datasets" if len(results.datasets) > 1 else ""
+    over = f" over {votes_text(request.scores)}" if len(results.datasets) > 1 else ""
     standings = Standings(scores.head(_MOST_METHODS), seconds, direction)
     figure, (panel,) = style.panels(
         request.title(f"mean {title}{over} against time"), 1, 1, panel_height(standings)
@@ -82,8 +69,10 @@ def time(request: Request) -> Iterator[Figure]:
         f"These are the best {_MOST_METHODS} of {len(scores)} methods."
         if len(scores) > _MOST_METHODS
         else "",
-        f"Left out for lack of a number: {terms.listed(missing, 3)}." if missing else "",
-        multi_class_caption(results, [metric]),
+        f"Left out for lack of a score, or of a time from this machine: {terms.listed(missing, 3)}."
+        if missing
+        else "",
+        multi_class_caption(results, [request.scores.metric]),
     ]
     draw_standings(figure, [(panel, standings)], " ".join(filter(None, notes)))
     yield figure

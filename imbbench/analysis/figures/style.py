@@ -16,6 +16,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
 from matplotlib.ticker import LogLocator
 
+from imbbench.errors import InputError
+from imbbench.output_file import Output, marked, writing_whole
+
 # Okabe and Ito's palette for colour-blind readers, without its pale yellow.
 BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY = COLOURS = (
     *("#0072B2", "#D55E00", "#009E73", "#CC79A7"),
@@ -53,7 +56,13 @@ _SETTINGS: Any = {
 _CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC", "Microsoft YaHei")
 # The end of the first warning differs between releases of matplotlib.
 _NO_GLYPH = "Glyph .* missing from|Matplotlib currently does not support"
-_NO_DATE = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
+FORMATS = ("png", "svg", "pdf")
+_METADATA: dict[str, dict[str, str | None]] = {
+    "png": {"Software": "imbbench"},
+    "svg": {"Creator": "imbbench", "Date": None},
+    "pdf": {"Creator": "imbbench", "CreationDate": None},
+}
+_MARKS = (b"Software\0imbbench", b"<dc:title>imbbench</dc:title>", b"/Creator (imbbench)")
 
 
 class _Figure(Figure):
@@ -164,4 +173,15 @@ def content(figure: Figure, form: str, dpi: int = 200) -> bytes:
 
 
 def save(figure: Figure, target: Path | IO[bytes], form: str, dpi: int = 200) -> None:
-    figure.savefig(target, format=form, dpi=dpi, metadata=_NO_DATE.get(form))
+    figure.savefig(target, format=form, dpi=dpi, metadata=_METADATA[form])
+
+
+def write(figure: Figure, path: Path, in_own_folder: bool = False) -> None:
+    """In the format of its suffix. It replaces only a figure that imbbench drew."""
+    if (form := path.suffix.lower().lstrip(".")) not in FORMATS:
+        raise InputError(f"{path}: end the name in .png, .svg or .pdf.")
+    # Earlier releases left only matplotlib's mark, which counts only in the folder that they drew in by default.
+    marks = (*_MARKS, b"matplotlib.org") if in_own_folder else _MARKS
+    kind = Output("figure", lambda old: any(marked("", mark).recognises(old) for mark in marks))
+    with writing_whole(path, kind) as file:
+        save(figure, file, form)

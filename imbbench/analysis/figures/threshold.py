@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.curves import Folds, scored_folds
 from imbbench.analysis.figures.request import Request, Unsuited
-from imbbench.analysis.thresholds import NOT_FOR_CHOOSING, chosen_thresholds, sets_threshold
+from imbbench.analysis.stats.cells import chosen_thresholds, sets_threshold
+from imbbench.analysis.views.thresholds import NOT_FOR_CHOOSING
 from imbbench.evaluation.metrics import METRICS, Confusion, Predictions
 from imbbench.results.experiment import Pair, cell_name
 
@@ -36,7 +37,7 @@ def counts_at(truth: np.ndarray, values: np.ndarray, thresholds: np.ndarray, cos
 def threshold(request: Request) -> Iterator[Figure]:
     request = request.with_two_classes(_MOST_DATASETS)
     results = request.results
-    setters_first = sorted(request.best_first(), key=lambda method: not sets_threshold(results, method))
+    setters_first = sorted(request.scores.means, key=lambda method: not sets_threshold(results, method))
     scored = scored_folds(request, request.named_methods or setters_first[:_MOST_METHODS])
     if not scored:
         raise Unsuited(f"no method of {results.name} has scores for all its test rows.")
