@@ -1,93 +1,235 @@
-"""Puts a paper's files together."""
+"""Chooses what a paper shows of each study, and puts it in order."""
 
-from collections.abc import Callable, Iterable
-from pathlib import Path
-from string import Template
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import pandas as pd
+from matplotlib.figure import Figure
 
 from imbbench import terms
-from imbbench.analysis.paper.figures import PaperFigure
-from imbbench.analysis.paper.findings import findings_text
-from imbbench.analysis.paper.score_tables import scores_table
-from imbbench.analysis.paper.setup_tables import datasets_table, parameters_table, times_table
-from imbbench.analysis.paper.setup_text import setup_text
-from imbbench.analysis.paper.significance_tables import bayes_table, tests_table
+from imbbench.analysis.document import Table
+from imbbench.analysis.figures import KINDS, critical_difference, style
+from imbbench.analysis.figures.effects import effects_figure
+from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
+from imbbench.analysis.paper import findings, setup, tables
+from imbbench.analysis.paper.manuscript import Manuscript, paragraph
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render import to_csv
-from imbbench.analysis.render.latex import new_name
-from imbbench.analysis.render.latex_table import LatexTable, floats
-from imbbench.analysis.render.latex_text import lacks_glyph, stand_in
-from imbbench.analysis.summary import tidy
+from imbbench.analysis.render.latex import breakable
+from imbbench.analysis.stats.bayes import DEFAULT_ROPE
+from imbbench.analysis.stats.control import variants_of
+from imbbench.analysis.stats.scores import metric_bounds
+from imbbench.analysis.views.frames import tidy
+from imbbench.analysis.views.headline import headline
+from imbbench.evaluation.variation import FACTORS
 
-# With more datasets, the tables that list them go into an appendix.
-_MOST_DATASETS_IN_THE_TEXT = 30
-
-Sources = dict[str, str]
-"""LaTeX by the name that `\\input` takes."""
-
-
-def paper_files(study: Study, figures: list[PaperFigure], say: Callable[[str], None]) -> dict[str, bytes]:
-    """Every file's content, by its path in the paper's folder."""
-    sections = _sections(study, figures, say)
-    texts = {f"{name}.tex": f"{source}\n" for each in sections.values() for name, source in each.items()}
-    texts["references.bib"] = study.bibliography.bibtex()
-    texts["main.tex"] = _main(study, sections, "".join(texts.values()), say)
-    texts["scores.csv"] = to_csv(tidy(study.results, list(study.contests), [study.protocol])) + "\n"
-    pictures = {f"figures/{each.name}.pdf": each.pdf for each in figures}
-    return {name: text.encode() for name, text in texts.items()} | pictures
+_MOST_ROWS, _MOST_METRICS = 24, 3
+_DETAILS, _FURTHER, _SCORES = "Details of the setup", "Further results", "The scores on each dataset"
 
 
-def _sections(study: Study, figures: list[PaperFigure], say: Callable[[str], None]) -> dict[str, Sources]:
-    taken = {contest.name for contest in study.all_contests}
-    tests = [tests_table(study, new_name(f"tests {metric}", taken), metric) for metric in study.contests]
-    tests += [bayes_table(study, new_name(f"bayes {metric}", taken), metric) for metric in study.bayes]
-    scores = [scores_table(study, contest) for contest in study.all_contests]
-    times = times_table(study)
-    if times is None:
-        say("note: There is no table of run times, as no dataset has the times of every method.")
-    setup, results, appendix = [parameters_table(study)], [*tests, *filter(None, [times])], []
-    if len(study.results.datasets) > _MOST_DATASETS_IN_THE_TEXT:
-        appendix = [datasets_table(study), *scores]
-    else:
-        setup, results = [datasets_table(study), *setup], [*scores, *results]
-    findings = findings_text(study, [each.label for each in tests], figures, times is not None)
+@dataclass
+class Writer:
+    """The first study is the main one. The others say only how they differ from it."""
+
+    studies: Sequence[Study]
+    paper: Manuscript
+    say: Callable[[str], None]
+    rope: float | None = None
+    trust: bool = False
+    """Whether the user's own resampler may be run, to draw the rows that it makes."""
+
+    def files(self) -> dict[str, bytes]:
+        with style.styled(self.say):
+            self._setup()
+            for study in self.studies:
+                if study.has_rivals and (study is self.studies[0] or not study.factors):
+                    self._comparison(study)
+                for factor in study.factors:
+                    self._levels(study, factor)
+            for study in self.studies:
+                self._ablation(study)
+            for study in self.studies:
+                self._scores(study)
+        if characters := self.paper.unprintable:
+            self.say(
+                f"warning: pdflatex cannot print {terms.listed(characters)}, so the PDF shows their Unicode numbers. "
+                "Use labels in Latin script, or compile with XeLaTeX or LuaLaTeX and a font that has them."
+            )
+        frames = [tidy(each.scores.all_levels, list(each.comparisons), [each.scores.protocol]) for each in self.studies]
+        return self.paper.files() | {"scores.csv": f"{to_csv(pd.concat(frames))}\n".encode()}
+
+    def _setup(self) -> None:
+        paper, main = self.paper, self.studies[0]
+        every = (each for study in self.studies for each in study.results.run.datasets)
+        datasets = list({(each.family, each.rows, each.positives): each for each in every}.values())
+        details = {paragraph(setup.detail_sentences(study)): study for study in reversed(self.studies)}
+        said = set[str]()
+        for text, study in reversed(details.items()):
+            new = [sentence for sentence in text.splitlines() if sentence not in said]
+            paper.note(_DETAILS, paragraph(new, f"The study “{study.results.name}”" if said else ""))
+            said.update(new)
+        paper.note(_DETAILS, paragraph(setup.credit_sentences(datasets)))
+        paper.table(setup.datasets_table(datasets), "datasets", _DETAILS)
+        paper.table(setup.parameters_table(self.studies), "parameters", _DETAILS)
+        paper.section("setup", "Setup", *(paragraph(text, title) for title, text in _setup_of(main).items()))
+
+    def _differences(self, study: Study) -> list[str]:
+        """The sentences of its setup that the main study's lacks."""
+        said = {sentence for text in _setup_of(self.studies[0]).values() for sentence in text}
+        own = _setup_of(study)
+        new = [each for title in ("Data", "Methods", "Protocol") for each in own[title] if each not in said]
+        return [*new, "The rest of the setup is as above."] if new else []
+
+    def _narrowed(self, study: Study, make: Callable[[Sequence[str]], Table], whole: Table, stem: str) -> str:
+        """Adds as many metrics as fit beside each other. If anything is left out, the appendix gets it all."""
+        metrics = list(study.comparisons)
+        shorter = [make(metrics[:count]) for count in range(min(len(metrics), _MOST_METRICS), 0, -1)]
+        shown = next(filter(self.paper.fits, shorter), shorter[-1])
+        reference = self.paper.table(shown, self._stem(study, stem))
+        if shown.rows != whole.rows:
+            reference += f" (in full in {self.paper.table(whole, self._stem(study, f'{stem} all'), _FURTHER)})"
+        return reference
+
+    def _stem(self, study: Study, stem: str) -> str:
+        return stem if study is self.studies[0] else f"{study.results.name} {stem}"
+
+    def _comparison(self, study: Study) -> None:
+        is_main, control = study is self.studies[0], breakable(study.name(study.control))
+        scores, tests = (
+            self._narrowed(study, partial(make, study, most_rows=_MOST_ROWS), make(study), stem)
+            for make, stem in ((tables.main_table, "scores"), (tables.tests_table, "tests"))
+        )
+        level = study.results.run.datasets[0].varied
+        opening = [
+            *self._differences(study),
+            *(f"Here the {FACTORS[factor].title.lower()} is {value:g}." for factor, value in level.items()),
+            f"{scores} gives the scores, and {tests} the tests.",
+            findings.overall(study),
+        ]
+        by_metric = [
+            paragraph(findings.comparison_sentences(study, metric), each.scores.title)
+            for metric, each in study.comparisons.items()
+        ]
+        pointers = [*self._figures(study, "" if is_main else _FURTHER), *self._further_tests(study)]
+        self.paper.section(
+            "findings" if is_main else study.results.name,
+            "Results" if is_main else f"Results of {study.results.name}",
+            f"% imbbench table: {' '.join(headline(study.scores).split())}\n{paragraph(opening)}",
+            *by_metric,
+            paragraph(findings.time_sentences(study), "Time"),
+            paragraph(pointers, f"Where {study.name(study.control)} gains and loses"),
+        )
+
+    def _figures(self, study: Study, appendix: str) -> Iterator[str]:
+        """By the first metric."""
+        scores, control = study.scores, study.name(study.control)
+        add = partial(self._figure, study)
+        if study.comparisons[scores.metric].families:
+            title = f"The gain of {control} in {scores.title} over each rival"
+            figure = effects_figure(study.comparisons[scores.metric], study.name)
+            yield f"{add(figure, 'gains', title, appendix)} shows the size of each difference in {breakable(scores.title)}."
+        references = []
+        for position, method in enumerate(study.rivals):
+            ranking = study.rankings[scores.metric, method]
+            if ranking.friedman and not ranking.too_few and len(ranking.mean_ranks) > 2:
+                classifier = f" with {study.name(method.classifier)}" if study.by_resampler else ""
+                title = f"Mean ranks by {scores.title}{classifier}. All pairs are tested, which is stricter than the tables"
+                figure = critical_difference.diagram(ranking, study.short_name)
+                references.append(add(figure, f"ranks {method.classifier if classifier else ''}", title, appendix or _FURTHER * position))
+        if references:
+            yield f"The mean ranks are drawn in {terms.joined(references)}."
+        for figure in self._drawn(study, "gain"):
+            title = f"The gain of {control} on each dataset"
+            yield f"{add(figure, 'gain', title, _FURTHER)} relates the gains to how difficult each dataset is."
+        if study is self.studies[0] and next(iter(study.rivals)).resamples:
+            for figure in self._drawn(study, "resampling", only_datasets=list(study.results.datasets)[:1]):
+                title = f"{study.results.run.datasets[0].family} before and after resampling"
+                yield f"{add(figure, 'resampling', title)} shows what the resamplers do to one dataset."
+
+    def _further_tests(self, study: Study) -> Iterator[str]:
+        metrics = [metric for metric, each in study.comparisons.items() if each.families]
+        if not study.scores.within_dataset:
+            for metric in metrics:
+                self.paper.table(tables.wilcoxon_table(study, metric), self._stem(study, f"tests {metric}"), _FURTHER)
+        # The default rope suits only a metric with a fixed scale.
+        for metric in metrics[:1]:
+            is_testable = not math.isnan(study.comparisons[metric].families[0].tests[0].p)
+            if is_testable and (self.rope is not None or math.isfinite(metric_bounds(metric)[1])):
+                table = tables.bayes_table(study, metric, DEFAULT_ROPE if self.rope is None else self.rope)
+                reference = self.paper.table(table, self._stem(study, f"bayes {metric}"), _FURTHER)
+                yield rf"{reference} adds Bayesian tests~\cite{{benavoli2017time}}."
+
+    def _levels(self, study: Study, factor: str) -> None:
+        info, stem = FACTORS[factor], factor.replace("_", " ")
+        table = tables.levels_table(study, factor, study.scores.metric, _MOST_ROWS)
+        references = [self.paper.table(table, stem)]
+        for metric in study.comparisons:
+            if (whole := tables.levels_table(study, factor, metric)).rows != table.rows or metric != study.scores.metric:
+                self.paper.table(whole, f"{stem} {metric}", _FURTHER)
+        figure = self._drawn(study, "levels")[study.factors.index(factor)]
+        title = f"Mean {study.scores.title} against {info.title.lower()}"
+        references.append(self.paper.figure(figure, f"{stem} curves", title, study.caveat))
+        others = {key: value for key, value in study.results.run.datasets[0].varied.items() if key != factor}
+        opening = [
+            breakable(info.meaning),
+            "The test rows are left as they are.",
+            *(f"The {FACTORS[key].title.lower()} stays at {value:g}." for key, value in others.items()),
+            *self._differences(study),
+        ]
+        outcome = [f"{terms.joined(references)} give the scores.", *findings.level_sentences(study, factor)]
+        self.paper.section(f"{stem} study", info.title, paragraph(opening), paragraph(outcome))
+
+    def _ablation(self, study: Study) -> None:
+        sentences = []
+        if any(each.variants for each in study.comparisons.values()):
+            table = self._narrowed(study, partial(tables.ablation_table, study), tables.ablation_table(study), "variants")
+            sentences += [
+                f"{table} compares {breakable(study.name(study.control))} with variants that differ from it only in "
+                r"the parameters that Table~\ref{tab:parameters} gives.",
+                *findings.ablation_sentences(study),
+            ]
+        for kind in ("sweep", "heat-map") if study.is_swept else ():
+            for position, figure in enumerate(self._drawn(study, kind)):
+                title = " ".join(figure.get_suptitle().split()).removeprefix(f"{study.results.name}: ")
+                reference = self._figure(study, figure, kind, title, _FURTHER * position)
+                sentences.append(f"{reference} shows {breakable(title)}.")
+        if sentences:
+            said_before = study.has_rivals or study.factors
+            text = paragraph([*([] if said_before else self._differences(study)), *sentences])
+            self.paper.section("ablation", "Parameters" if study.is_swept else "Ablation", text)
+
+    def _scores(self, study: Study) -> None:
+        for metric in study.comparisons:
+            for control, methods in tables.groups_of(study).items():
+                methods += [
+                    each
+                    for each in variants_of(study.results, control)
+                    if not study.by_resampler or each.classifier == control.classifier
+                ]
+                stem = self._stem(study, f"{metric} {control.classifier if study.by_resampler else ''}")
+                self.paper.table(tables.scores_table(study, metric, control, methods), stem, _SCORES)
+
+    def _figure(self, study: Study, figure: Figure, stem: str, title: str, appendix: str = "") -> str:
+        return self.paper.figure(figure, self._stem(study, stem), title, study.caveat, appendix)
+
+    def _drawn(self, study: Study, kind: str, only_datasets: Sequence[str] = ()) -> list[Figure]:
+        """The figures of `imbbench plot`, in the field's names."""
+        control = study.control if study.has_rivals else None
+        request = Request(study.scores, only_datasets=only_datasets, control=control, trust=self.trust, name=study.name)
+        try:
+            return list(KINDS[kind](request))
+        except CannotDraw as reason:
+            if not isinstance(reason, Unsuited):
+                self.say(f"note: The figure `{kind}` is left out: {reason}")
+            return []
+
+
+def _setup_of(study: Study) -> dict[str, list[str]]:
     return {
-        "setup": {"setup": setup_text(study)} | _sources(study, setup),
-        "results": {"findings": findings}
-        | _sources(study, results)
-        | {f"figures/{each.name}": each.source for each in figures},
-        "appendix": _sources(study, appendix),
+        "Data": list(setup.data_sentences(study, r"Table~\ref{tab:datasets}")),
+        "Methods": list(setup.methods_sentences(study, r"Table~\ref{tab:parameters}")),
+        "Protocol": list(setup.protocol_sentences(study)),
+        "Evaluation": list(setup.evaluation_sentences(study)),
     }
-
-
-def _sources(study: Study, tables: Iterable[LatexTable]) -> Sources:
-    """A starred float spans both columns of a two-column paper, and is a plain one elsewhere."""
-    return {
-        f"tables/{table.label.removeprefix('tab:')}": "\n\n".join(floats(table, study.page, "table*"))
-        for table in tables
-    }
-
-
-def _main(study: Study, sections: dict[str, Sources], text: str, say: Callable[[str], None]) -> str:
-    inputs = {title: "\n".join(rf"\input{{{name}}}" for name in each) for title, each in sections.items()}
-    if inputs["appendix"]:
-        heading = "\n\\clearpage\n\\appendix\n\\section{The datasets, and the scores on each}"
-        inputs["appendix"] = f"{heading}\n{inputs['appendix']}\n"
-    return Template(Path(__file__).with_name("main.tex.template").read_text("utf-8")).substitute(
-        inputs,
-        width=f"{study.page.width:.1f}",
-        height=f"{study.page.height:.1f}",
-        stand_ins=_stand_ins(text, say),
-        n_floats=text.count("[htbp]"),
-    )
-
-
-def _stand_ins(text: str, say: Callable[[str], None]) -> str:
-    characters = sorted(filter(lacks_glyph, set(text)))
-    if not characters:
-        return ""
-    say(
-        f"warning: pdflatex cannot print {terms.listed(characters)}, so the PDF shows their Unicode numbers. "
-        "Use labels in Latin script, or compile with XeLaTeX or LuaLaTeX and a font that has them."
-    )
-    lines = ["% pdflatex has no font for these characters.", r"\ifdefined\DeclareUnicodeCharacter"]
-    return "\n".join([*lines, *map(stand_in, characters), r"\fi", ""])

@@ -1,17 +1,19 @@
-"""Finds the sources of methods, and collects the BibTeX of all that a paper cites."""
+"""The names that the field gives methods, and the sources of methods and datasets."""
 
-import inspect
 import re
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from imbbench.analysis.render.latex_text import escape
-from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS, Method
+from imbbench.data.sources.catalogue import catalogue
+from imbbench.data.sources.climb import climb_entries
+from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method
+from imbbench.results.record import StoredDataset, StoredMethod
 
 _REGISTERED = RESAMPLERS | CLASSIFIERS
 _ENTRY = re.compile(r"^@\w+\{(.+?),\n.*?^\}\n", re.MULTILINE | re.DOTALL)
 _METHODS_FIELD = re.compile(r"^  methods = \{(.*)\},\n", re.MULTILINE)
-_FIRST_REFERENCE = re.compile(r"^References\n-+\n+\.\. \[\w+\] (.*(?:\n +\S.*)*)", re.MULTILINE)
+_COLLECTIONS = {"UCI": "kelly-uci", "KEEL": "alcala2011keel"}
 
 
 @cache
@@ -27,14 +29,22 @@ def keys_by_method() -> dict[str, str]:
     return {name: key for key, field in fields.items() if field for name in field[1].split()}
 
 
-def registered_name(name: str, class_path: str) -> str | None:
+def cite(*keys: str) -> str:
+    """To follow a word directly. Empty without a key."""
+    return rf"~\cite{{{','.join(keys)}}}" if keys else ""
+
+
+def bibtex(sources: Iterable[str]) -> str:
+    """The entries that the LaTeX cites."""
+    cited = {key for text in sources for keys in re.findall(r"\\cite\{(.*?)\}", text) for key in keys.split(",")}
+    return "\n".join(_METHODS_FIELD.sub("", entries()[key]) for key in sorted(cited))
+
+
+def registered_name(part: StoredMethod) -> str | None:
     """The registered method that ran, if any. A user's own class may bear any name, so the class decides."""
-    same_class = [key for key, method in _REGISTERED.items() if is_class_of(method, class_path)]
-    if name in same_class:
-        return name
-    # An earlier release may have taken the method from a library.
-    if name in _REGISTERED and class_path.startswith(("imblearn.", "sklearn.")) and not same_class:
-        return name
+    same_class = [key for key, method in _REGISTERED.items() if is_class_of(method, part.class_path)]
+    if part.name in same_class or (part.name in _REGISTERED and not part.imported):
+        return part.name
     return next((key for key in same_class if not _REGISTERED[key].preset or len(same_class) == 1), None)
 
 
@@ -43,35 +53,36 @@ def is_class_of(method: Method, class_path: str) -> bool:
     return (method.library, method.path.rpartition(".")[2]) == (parts[0], parts[-1])
 
 
-def method_entry(name: str) -> tuple[str, str] | None:
-    """A registered method's key and BibTeX: the bundled entry, or else the first reference in its docstring."""
-    if key := keys_by_method().get(name):
-        return key, entries()[key]
-    method = _REGISTERED[name]
-    match = method.is_installed and _FIRST_REFERENCE.search(inspect.cleandoc(method.load().__doc__ or ""))
-    if not match:
-        return None
-    text = escape(re.sub(r'"(.*?)"', r"“\1”", match[1], flags=re.DOTALL))
-    return name, f"@misc{{{name},\n  key = {{{name}}},\n  note = {{{text}}},\n}}\n"
+def method_keys(part: StoredMethod) -> list[str]:
+    """Empty for a method with no known source, such as the user's own."""
+    return [key] if (key := keys_by_method().get(registered_name(part) or "")) else []
 
 
-class Bibliography:
-    def __init__(self) -> None:
-        self._cited: dict[str, str] = {}
+def method_title(label: str, part: StoredMethod) -> str:
+    """Such as "SMOTE", "CatBoost (300)" or "Mine (no-filter)". A label that the user made up stays as it is."""
+    if label == NO_RESAMPLER:
+        return "No resampling"
+    title, details = part.family, [part.variant] if part.variant else []
+    if name := registered_name(part):
+        if part.family == part.name:
+            title = _REGISTERED[name].title
+        elif part.family.startswith(f"{name}-"):
+            rest = part.family.removeprefix(f"{name}-").replace("-", " ")
+            title, details = _REGISTERED[name].title, [rest.replace("f1", "F1").replace("gmean", "G-mean"), *details]
+    if part.swept:
+        details.append(label.removeprefix(part.family).removeprefix("(").removesuffix(")"))
+    return f"{title} ({', '.join(details)})" if details else title
 
-    def cite(self, *keys: str) -> str:
-        """The citation, to follow a word directly."""
-        self._cited |= {key: entries()[key] for key in keys}
-        return rf"~\cite{{{','.join(keys)}}}"
 
-    def cite_method(self, name: str, class_path: str) -> str:
-        """Empty for a method with no known source, such as the user's own."""
-        registered = registered_name(name, class_path)
-        entry = method_entry(registered) if registered else None
-        if entry is None:
-            return ""
-        key, self._cited[key] = entry
-        return rf"~\cite{{{key}}}"
+def credit(dataset: StoredDataset) -> str:
+    """Whose data it is. Empty for the user's own."""
+    entry = catalogue().get(dataset.bundled or "")
+    return entry.credit if entry else ""
 
-    def bibtex(self) -> str:
-        return "\n".join(_METHODS_FIELD.sub("", self._cited[key]) for key in sorted(self._cited))
+
+def dataset_keys(dataset: StoredDataset) -> dict[str, str]:
+    """By the name of each collection that it comes from."""
+    if not dataset.openml:
+        return {name: key for name, key in _COLLECTIONS.items() if name in credit(dataset)}
+    in_climb = any(entry.name == dataset.family for entry in climb_entries())
+    return {"OpenML": "vanschoren2013openml"} | ({"CLIMB": "liu2025climb"} if in_climb else {})

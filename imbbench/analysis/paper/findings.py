@@ -1,92 +1,137 @@
 """What the tests found, in prose. Losses are stated as plainly as wins."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
 
 from imbbench import terms
-from imbbench.analysis.paper.figures import PaperFigure
-from imbbench.analysis.paper.study import Contest, Study, names
-from imbbench.analysis.render.latex_text import breakable
+from imbbench.analysis.document import number
+from imbbench.analysis.paper.setup import in_sentence
+from imbbench.analysis.paper.study import Study
+from imbbench.analysis.render.latex import breakable
+from imbbench.analysis.stats.control import Family
+from imbbench.analysis.stats.ranking import Ranking
+from imbbench.analysis.stats.scores import at_levels, mean_seconds
+from imbbench.analysis.stats.significance import ALPHA
+from imbbench.analysis.views.words import value_format
+from imbbench.results.experiment import Pair
 
 # More rivals than this are counted. The table names them.
-_MOST_NAMED = 6
+_MOST_NAMED = 5
 
 
-def findings_text(study: Study, tests_labels: list[str], figures: list[PaperFigure], has_times: bool) -> str:
-    scores = _references("Table", [f"tab:{contest.name}" for contest in study.all_contests])
-    overview = [f"The scores are in {scores}, and the tests in {_references('Table', tests_labels)}."]
-    if has_times:
-        overview.append(r"Table~\ref{tab:times} gives the run times.")
-    for subject, group in groupby(figures, lambda figure: figure.subject):
-        labels = [figure.label for figure in group]
-        overview.append(
-            f"{_references('Figure', labels)} {'shows' if len(labels) == 1 else 'show'} {subject}."
-        )
-    paragraphs = ["\n".join(overview)]
-    for contests in study.contests.values():
-        sentences = [sentence for contest in contests for sentence in _sentences(study, contest)]
-        if contests[0].comparison.left_out:
-            sentences.append("Each test leaves out the datasets on which either method has no score.")
-        paragraphs.append(f"\\paragraph{{{breakable(contests[0].metric_title)}.}}\n" + "\n".join(sentences))
-    return "\n\n".join(paragraphs)
+def overall(study: Study) -> str:
+    """The result in one sentence."""
+    families = [family for each in study.comparisons.values() for family in each.families]
+    counts = Counter(test.outcome for family in families for test in family.tests)
+    control, n_tests = breakable(study.name(study.control)), counts.total()
+    if n_tests == 1 or all(math.isnan(test.p) for family in families for test in family.tests):
+        return ""
+    if all(family.too_few for family in families):
+        return f"There are too few {study.scores.unit}s for any difference between {control} and a rival to be significant."
+    if counts[0] == n_tests:
+        return f"None of the {n_tests} comparisons of {control} with a rival shows a significant difference."
+    better, worse = (counts[outcome] or "none" for outcome in (1, -1))
+    return f"Of {n_tests} comparisons with a rival, {control} is significantly better in {better} and worse in {worse}."
 
 
-def _references(noun: str, labels: list[str]) -> str:
-    if len(labels) == 1:
-        return rf"{noun}~\ref{{{labels[0]}}}"
-    return rf"{noun}s~\ref{{{labels[0]}}} {'and' if len(labels) == 2 else 'to'}~\ref{{{labels[-1]}}}"
-
-
-def _sentences(study: Study, contest: Contest) -> Iterator[str]:
-    family = contest.family
-    control = breakable(contest.name_in_prose(family.control))
-    opening = f"With {breakable(family.classifier)}, " if family.classifier else "Overall, "
-    rank = contest.mean_rank(family.control)
-    if study.has_one_dataset or math.isnan(rank):
-        subject = f"{opening}{control}"
-    else:
-        yield f"{opening}{control} {_standing(contest, rank)}."
-        subject = "It"
-    if family.too_few:
+def comparison_sentences(study: Study, metric: str) -> Iterator[str]:
+    comparison = study.comparisons[metric]
+    for family in comparison.families:
+        subject, ranking = _subject(study, family.control), study.rankings[metric, family.control]
+        if not study.scores.within_dataset and family.control in ranking.mean_ranks:
+            yield f"{subject} {_standing(study, ranking, family.control)}."
+            subject = breakable(study.name(study.control))
+            if friedman := ranking.friedman if len(ranking.mean_ranks) > 2 else None:
+                finds = "finds differences" if friedman.p < ALPHA else "finds no difference"
+                yield rf"The Friedman test {finds} among them ($\chi^2_F = {friedman.chi2:.1f}$, {_p(friedman.p)})."
+        if not family.too_few:
+            yield f"{subject} {_outcomes(study, family)}."
+    if comparison.scores.matrix.isna().any(axis=None) and not study.scores.within_dataset:
         yield (
-            f"{subject} cannot differ significantly from any rival, as there are too few {study.unit}s for "
-            f"{terms.counted(len(family.rivals), 'comparison')}."
+            f"Some fits have no score, so the means are over {len(comparison.scores.datasets)} of the "
+            f"{len(study.results.datasets)} datasets, and each test is over those on which both methods have one."
         )
-    elif all(math.isnan(rival.p) for rival in family.rivals):
-        ahead = sum(rival.effect.estimate > 0 for rival in family.rivals)
-        yield f"{subject} scores better than {ahead} of {terms.counted(len(family.rivals), 'rival')}."
-    else:
-        yield f"{subject} {_outcomes(contest)}."
 
 
-def _standing(contest: Contest, rank: float) -> str:
-    ranks = {method: contest.mean_rank(method) for method in contest.methods}
-    n_ranked, best = len(contest.ranking.mean_ranks), contest.ranking.mean_ranks.min()
-    leaders = [contest.name_in_prose(method) for method, each in ranks.items() if each == best]
-    if rank == best:
-        return f"{'has' if len(leaders) == 1 else 'shares'} the best mean rank of the {n_ranked} methods, {rank:.2f}"
-    return f"has a mean rank of {rank:.2f} among {n_ranked} methods; the best is {best:.2f}, for {names(leaders)}"
+def _subject(study: Study, control: Pair) -> str:
+    opening = f"With {breakable(study.name(control.classifier))}, " if len(study.rivals) > 1 else ""
+    return opening + breakable(study.name(study.control))
 
 
-def _outcomes(contest: Contest) -> str:
-    family = contest.family
-    clauses = []
-    for outcome, word in ((1, "better"), (-1, "worse")):
-        rivals = [
-            contest.name_in_prose(rival.method) for rival in family.rivals if family.outcome(rival) == outcome
-        ]
-        if rivals:
-            who = (
-                names(rivals)
-                if len(rivals) <= _MOST_NAMED
-                else f"{len(rivals)} of its {len(family.rivals)} rivals"
-            )
-            clauses.append(f"significantly {word} than {who}")
-    if not clauses:
-        return "does not differ significantly from any rival"
-    n_others = sum(not family.outcome(rival) for rival in family.rivals)
-    others = "remaining rival" if n_others == 1 else f"other {n_others} rivals"
-    return f"is {', but '.join(clauses)}" + (
-        f"; it does not differ significantly from the {others}" if n_others else ""
+def _p(p: float) -> str:
+    return "$p < 0.001$" if p < 0.001 else f"$p = {p:.3f}$"
+
+
+def _standing(study: Study, ranking: Ranking, control: Pair) -> str:
+    ranks = ranking.mean_ranks
+    best = min(ranks.values())
+    leaders = [in_sentence(study.short_name(method)) for method, each in ranks.items() if each == best]
+    if ranks[control] == best:
+        return f"{'shares' if leaders[1:] else 'has'} the best mean rank of the {len(ranks)} methods, {best:.2f}"
+    return (
+        f"has a mean rank of {ranks[control]:.2f} among {len(ranks)} methods, behind the best, {best:.2f}, "
+        f"of {terms.joined(leaders)}"
     )
+
+
+def _outcomes(study: Study, family: Family) -> str:
+    noun, n_tests = "variant" if family.of_variants else "rival", len(family.tests)
+    if family.too_few:
+        return f"cannot be told from any {noun}, as there are too few {study.scores.unit}s for a significant result"
+    if all(math.isnan(test.p) for test in family.tests):
+        ahead = sum(test.effect.estimate > 0 for test in family.tests)
+        return f"scores better than {ahead} of {terms.counted(n_tests, noun)}, on a single split that allows no test"
+
+    def whom(outcome: int) -> str:
+        names = [in_sentence(study.short_name(test.other)) for test in family.tests if test.outcome == outcome]
+        return f"{len(names)} of its {n_tests} {noun}s" if len(names) > _MOST_NAMED else names and terms.joined(names) or ""
+
+    clauses = [f"significantly {word} than {whom(sign)}" for sign, word in ((1, "better"), (-1, "worse")) if whom(sign)]
+    if not clauses:
+        return f"does not differ significantly from {f'any {noun}' if n_tests > 1 else whom(0)}"
+    return f"is {', but '.join(clauses)}" + (f"; it does not differ significantly from {whom(0)}" if whom(0) else "")
+
+
+def time_sentences(study: Study) -> Iterator[str]:
+    seconds, has_local_rivals = mean_seconds(study.scores), False
+    for control, rivals in study.rivals.items():
+        if not math.isnan(own := seconds[str(control)]):
+            text = f"{_subject(study, control)} takes {_duration(own)} for one split"
+            if len(others := seconds[list(map(str, rivals))].dropna()):
+                span = " to ".join(dict.fromkeys(map(_duration, (others.min(), others.max()))))
+                text, has_local_rivals = f"{text}, against {span} for {terms.counted(len(others), 'rival')}", True
+            yield f"{text}."
+    if study.results.timed_elsewhere:
+        yield f"The {'other ' * has_local_rivals}rivals were timed in another run, so their times are not compared."
+
+
+def _duration(seconds: float) -> str:
+    value, unit = (1000 * seconds, "ms") if seconds < 1 else (seconds, "s")
+    return f"{value:,.{0 if value >= 10 else 1}f}~{unit}"
+
+
+def level_sentences(study: Study, factor: str) -> Iterator[str]:
+    """From the config's first level to its last."""
+    (first, before), *_, (last, after) = at_levels(study.scores, factor).items()
+    spec, families = value_format(study.results, before.metric), study.compared(after).families
+    for control in study.rivals:
+        start, end = (number(each.mean(control).estimate, spec) for each in (before, after))
+        yield (
+            f"{_subject(study, control)} has a mean {breakable(before.title)} of {start} at a level of {first:g}, and "
+            f"of {end} at {last:g}."
+        )
+        yield from (f"There it {_outcomes(study, each)}." for each in families if each.control == control)
+
+
+def ablation_sentences(study: Study) -> Iterator[str]:
+    """The metrics that have the same outcome share a sentence."""
+    for control in study.rivals:
+        metrics: dict[str, list[str]] = {}
+        for comparison in study.comparisons.values():
+            for family in comparison.variants:
+                if family.control == control:
+                    metrics.setdefault(_outcomes(study, family), []).append(breakable(comparison.scores.title))
+        classifier = f" with {breakable(study.name(control.classifier))}" if len(study.rivals) > 1 else ""
+        for outcome, titles in metrics.items():
+            yield f"By {terms.joined(titles)}{classifier}, {breakable(study.name(study.control))} {outcome}."

@@ -1,169 +1,128 @@
-"""What a paper is about: one experiment, a control, and its comparisons under each metric."""
+"""One experiment of a paper: its control, whom that meets, and what they are called."""
 
-import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from imbbench import terms
-from imbbench.analysis.bayes import DEFAULT_ROPE
-from imbbench.analysis.bayes_comparison import BayesComparison, compare_bayesian, metric_span
-from imbbench.analysis.control import (
+from imbbench.analysis.paper.bibliography import method_keys, method_title
+from imbbench.analysis.stats.control import (
     ControlComparison,
-    Family,
+    NothingToCompare,
     compare_with_control,
     control_families,
 )
-from imbbench.analysis.paper.bibliography import Bibliography
-from imbbench.analysis.ranking import Ranking, rank
-from imbbench.analysis.render.latex import new_name
-from imbbench.analysis.render.latex_table import Page
-from imbbench.analysis.render.latex_text import breakable
-from imbbench.errors import InputError
-from imbbench.results.description import StoredMethod
+from imbbench.analysis.stats.ranking import Ranking, rank
+from imbbench.analysis.stats.scores import Scores, contenders
 from imbbench.results.experiment import Experiment, Pair
-from imbbench.results.selection import Selection
+from imbbench.results.record import StoredMethod
 
 
-@dataclass(frozen=True)
-class Contest:
-    """The control against its rivals by one metric and, if it is a resampler, under one classifier."""
-
-    name: str
-    """For files and labels."""
-    comparison: ControlComparison
-    family: Family
-    methods: list[Pair]
-    """The control first. It includes rivals that have no numbers."""
-    ranking: Ranking
-
-    @property
-    def metric_title(self) -> str:
-        return self.comparison.results.metrics[self.comparison.metric].title
-
-    @property
-    def subject(self) -> str:
-        """Such as "AUC with knn"."""
-        classifier = self.family.classifier
-        return self.metric_title + (f" with {classifier}" if classifier else "")
-
-    def title_of(self, method: Pair) -> str:
-        """The classifier is left out where all share it."""
-        return method.resampler if self.family.classifier else method.title(self.comparison.protocol)
-
-    def name_in_prose(self, method: Pair) -> str:
-        return "no resampling" if self.family.classifier and not method.resamples else self.title_of(method)
-
-    def mean_rank(self, method: Pair) -> float:
-        return float(self.ranking.mean_ranks.get(method.title(self.comparison.protocol), "nan"))
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Study:
-    results: Experiment
-    """Only the control and its rivals."""
+    scores: Scores
+    """By the paper's first metric."""
     control: str
-    protocol: str
-    by_source: bool
-    contests: dict[str, list[Contest]]
-    """By metric."""
-    page: Page
-    rope: float | None
-    """None for the default, which suits only a metric with a fixed scale."""
-    bibliography: Bibliography = field(default_factory=Bibliography)
+    other_metrics: Sequence[str] = ()
 
     @property
-    def leaks(self) -> bool:
-        return self.protocol == terms.BEFORE_SPLIT and any(
-            method.resamples for method in self.results.methods
-        )
-
-    @property
-    def leak_label(self) -> str:
-        """For every caption, as a table may be lifted out of the paper."""
-        return ", resampled before splitting, which leaks" if self.leaks else ""
-
-    @property
-    def has_one_dataset(self) -> bool:
-        return len(self.results.datasets) == 1
-
-    @property
-    def unit(self) -> str:
-        return "source" if self.by_source else "dataset"
-
-    @property
-    def all_contests(self) -> list[Contest]:
-        return [contest for contests in self.contests.values() for contest in contests]
-
-    @property
-    def comparisons(self) -> dict[str, ControlComparison]:
-        return {metric: contests[0].comparison for metric, contests in self.contests.items()}
+    def results(self) -> Experiment:
+        return self.scores.results
 
     @cached_property
-    def bayes(self) -> dict[str, BayesComparison]:
-        """By metric, where there is a rope and something to test."""
-        rope = DEFAULT_ROPE if self.rope is None else self.rope
+    def rivals(self) -> dict[Pair, list[Pair]]:
+        """By control. A resampler is one control with each classifier."""
+        try:
+            return control_families(self.results, self.control)
+        except NothingToCompare:
+            # A study of levels needs no rival, and one of a sweep need not run the method's default.
+            has_method = any(self.control in (each.resampler, str(each)) for each in self.results.methods)
+            if not (has_method and self.factors) and not self.is_swept:
+                raise
+            return {each: [] for each in self.results.methods if self.control in (each.resampler, str(each))}
+
+    @property
+    def has_rivals(self) -> bool:
+        return any(self.rivals.values())
+
+    @property
+    def factors(self) -> list[str]:
+        return [factor for factor, levels in self.results.run.config.vary.items() if len(levels) > 1]
+
+    @property
+    def is_swept(self) -> bool:
+        families = {self.control, *(part.family for label, part in self.parts.items() if label == self.control)}
+        return any(part.swept and part.family in families for part in self.parts.values())
+
+    @property
+    def by_resampler(self) -> bool:
+        """Whether the control meets the other resamplers under each classifier in turn."""
+        return self.control in self.results.run.resamplers
+
+    def compared(self, scores: Scores) -> ControlComparison:
+        try:
+            return compare_with_control(scores, self.control)
+        except NothingToCompare:
+            return ControlComparison(scores, self.control, [], [], [])
+
+    @cached_property
+    def comparisons(self) -> dict[str, ControlComparison]:
+        """By metric. One for which the control has no number is left out, unless it is the first."""
+        every = {each: self.compared(self.scores.by(each)) for each in (self.scores.metric, *self.other_metrics)}
         return {
-            metric: compare_bayesian(self.results, self.control, metric, self.protocol, self.by_source, rope)
-            for metric, contests in self.contests.items()
-            if self.rope is not None or math.isfinite(metric_span(metric))
-            if not any(math.isnan(rival.p) for contest in contests for rival in contest.family.rivals)
+            metric: each
+            for metric, each in every.items()
+            if each.families or each.variants or metric == self.scores.metric
         }
 
     @cached_property
-    def resamplers(self) -> dict[str, StoredMethod]:
-        stored = self.results.run.resamplers
-        return {each.resampler: stored[each.resampler] for each in self.results.methods if each.resamples}
+    def rankings(self) -> dict[tuple[str, Pair], Ranking]:
+        """By metric and control, of that control and its rivals."""
+        rankings = {}
+        for control, rivals in self.rivals.items():
+            scores = self.scores
+            if {control, *rivals} != set(contenders(self.results)):
+                narrowed = self.results.only(self.results.datasets, [control, *rivals])
+                scores = Scores.of(narrowed, scores.metric, scores.protocol, scores.by_dataset)
+            rankings |= {(metric, control): rank(scores.by(metric)) for metric in self.comparisons}
+        return rankings
 
     @property
-    def classifiers(self) -> dict[str, StoredMethod]:
-        return self.results.run.classifiers
+    def leaks(self) -> bool:
+        return self.scores.protocol == terms.BEFORE_SPLIT and any(each.resamples for each in self.results.methods)
 
     @property
-    def parts(self) -> list[tuple[str, StoredMethod]]:
-        return [*self.resamplers.items(), *self.classifiers.items()]
+    def caveat(self) -> str:
+        """For every caption of a result, as a float may be lifted out of the paper."""
+        sentences = ["All rows were resampled before splitting, which leaks."] if self.leaks else []
+        if n_datasets := sum(bool(each.copies_across) for each in self.results.run.datasets):
+            sentences.append(f"In {terms.counted(n_datasets, 'dataset')}, some test rows have copies in training.")
+        return " ".join(sentences)
 
+    @cached_property
+    def parts(self) -> dict[str, StoredMethod]:
+        return self.results.run.resamplers | self.results.run.classifiers
 
-def names(labels: Iterable[object]) -> str:
-    """Users' labels as LaTeX, listed as in a sentence."""
-    return terms.joined(breakable(str(label)) for label in labels)
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        """Two labels that would share a title keep their own."""
+        titles = {label: method_title(label, part) for label, part in self.parts.items()}
+        counts = Counter(titles.values())
+        return {label: title if counts[title] == 1 else label for label, title in titles.items()}
 
+    def name(self, method: Pair | str) -> str:
+        """What the field calls a method, or the label of one of its parts."""
+        if isinstance(method, Pair):
+            return " + ".join(map(self.name, method if method.resamples else [method.classifier]))
+        named = (self.name(each) for each in self.results.methods if each.resamples and str(each) == method)
+        return self._titles.get(method) or next(named, method)
 
-def study_of(
-    results: Experiment,
-    control: str,
-    metrics: Sequence[str],
-    protocol: str,
-    by_source: bool,
-    page: Page,
-    rope: float | None,
-) -> Study:
-    """A metric of which the control and its rivals have no numbers in common is left out."""
-    families = control_families(results, control)
-    results = _narrowed(
-        results, [method for first, rivals in families.items() for method in (first, *rivals)]
-    )
-    contests: dict[str, list[Contest]] = {}
-    taken, reasons = {"datasets", "parameters", "times"}, []
-    for metric in metrics:
-        comparison = compare_with_control(results, control, metric, protocol, by_source)
-        reasons += comparison.left_out
-        for family in comparison.families:
-            if family.rivals:
-                methods = [family.control, *families[family.control]]
-                ranking = rank(_narrowed(results, methods), metric, protocol, by_source=by_source)
-                name = new_name(f"{metric} {family.classifier or ''}", taken)
-                contests.setdefault(metric, []).append(Contest(name, comparison, family, methods, ranking))
-    if not contests:
-        raise InputError(
-            f"--control {control}: no dataset has a number for both it and a rival. {reasons[0]}. "
-            "Mend that, and run the config again."
-        )
-    return Study(results, control, protocol, by_source, contests, page, rope)
+    def short_name(self, method: Pair) -> str:
+        """What tells it from the others of its comparison."""
+        return self.name(method.resampler if self.by_resampler else method)
 
-
-def _narrowed(results: Experiment, methods: Sequence[Pair]) -> Experiment:
-    """The methods are all that the results have under their classifiers."""
-    narrowed = Selection(classifiers=[method.classifier for method in methods]).of(results)
-    assert narrowed is not None
-    return narrowed
+    def keys(self, method: Pair) -> list[str]:
+        """Those of the references for what `short_name` names."""
+        labels = [method.resampler] if self.by_resampler else method
+        return list(dict.fromkeys(key for label in labels for key in method_keys(self.parts[label])))
