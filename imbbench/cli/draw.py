@@ -6,31 +6,29 @@ from typing import TYPE_CHECKING
 
 import click
 
-from imbbench.cli.common import (
-    PATH,
-    audits_of,
-    choice,
-    experiments_in,
-    published_option,
-    results_argument,
-    say,
-    selection_options,
-)
-from imbbench.errors import InputError, suggest
+from imbbench.cli.analyse import load_experiments, paths_argument, unit_option, warn
+from imbbench.cli.common import PATH, choice, published_option, say, selection_options
+from imbbench.errors import InputError
 
 if TYPE_CHECKING:
-    from imbbench.config.load import LoadedConfig
-    from imbbench.results.experiment import Experiment
     from imbbench.results.selection import Selection
 
 IMAGE_FORMATS = ("png", "svg", "pdf")
 
+config_option = click.option(
+    "--config",
+    metavar="CONFIG",
+    help="The experiment's config. It lets imbbench import and run your own resampler, to draw the rows that it makes.",
+)
+
 
 @click.command()
-@results_argument
+@paths_argument
 @click.option("--format", "form", type=choice(IMAGE_FORMATS), default="png", show_default=True)
 @click.option("--out", type=PATH, metavar="FOLDER", help="[default: figures/ in each experiment's folder]")
 @click.option("--figure", "kinds", multiple=True, metavar="KIND", help="Draw only this kind. Repeatable.")
+@click.option("--metric", metavar="NAME", help="What ranks, times and gains go by.  [default: as for `rank`]")
+@unit_option
 @selection_options
 @click.option(
     "--method",
@@ -42,17 +40,15 @@ IMAGE_FORMATS = ("png", "svg", "pdf")
 @click.option(
     "--control", metavar="LABEL", help="The method or resampler whose gain is drawn, as for `rank`."
 )
-@click.option(
-    "--config",
-    metavar="CONFIG",
-    help="The experiment's config, for figures of your own files and resamplers. Its code is run.",
-)
+@config_option
 @published_option
 def plot(
-    path: Path,
+    paths: Sequence[Path],
     form: str,
     out: Path | None,
     kinds: Sequence[str],
+    metric: str | None,
+    by_dataset: bool,
     selection: "Selection",
     methods: Sequence[str],
     control: str | None,
@@ -61,97 +57,84 @@ def plot(
 ) -> None:
     """Draw every figure that suits the results, and list the files.
 
-    The kinds are leak, published, means, ranks, time, sweep, heat-map, gain, runs, roc, pr, calibration,
-    threshold, confusion, resampling, clustering, svm-errors, bins and decision-graph.
+    The kinds are leak, published, means, ranks, time, sweep, levels, ablation, heat-map, gain, runs, roc, pr,
+    calibration, threshold, confusion, resampling, clustering, svm-errors, bins and decision-graph. Several PATHs are
+    joined, if they used the same rows and splits.
     """
     from imbbench.analysis import figures
+    from imbbench.analysis.audit.verdicts import audits_of
     from imbbench.analysis.figures.request import Request
+    from imbbench.analysis.stats.control import control_families, has_control
+    from imbbench.analysis.stats.scores import Scores
+    from imbbench.api.drawing import code_of, refuse_unknown
+    from imbbench.evaluation.metrics import metric_named
 
-    experiments = experiments_in(path, selection)
-    for option, asked, known in (
-        ("--figure", kinds, list(figures.KINDS)),
-        ("--method", methods, [str(method) for results in experiments for method in results.methods]),
-    ):
-        if unknown := [name for name in asked if name not in known]:
-            raise InputError(
-                f"{option} {unknown[0]}: there is none of that name. {suggest(unknown[0], known)}"
-            )
-    controlled = _having_control(experiments, control) if control else []
-    configs = matching_config(experiments, config) if config else {}
+    experiments = load_experiments(paths, selection)
+    refuse_unknown("--figure", kinds, list(figures.KINDS))
+    refuse_unknown(
+        "--method", methods, [str(method) for results in experiments for method in results.methods]
+    )
+    controlled = [results for results in experiments if control and has_control(results, control)]
+    for results in (controlled or experiments) if control else ():
+        control_families(results, control or "")  # Refuses a wrong name before any figure is drawn.
     # A figure shows published values one by one, and judges no paper.
     audits = audits_of([results.whole or results for results in experiments], published)
     drawn, skipped = 0, list[str]()
-    for results in experiments:
-        # The folder's name, not the stored one: a results file must not steer where files are written.
-        folder, prefix = (
-            (out, f"{results.folder.resolve().name}-") if out else (results.folder / "figures", "")
-        )
-        request = Request(
-            results,
-            audits,
-            selection.datasets,
-            methods,
-            control if results in controlled else None,
-            configs.get(results),
-        )
-        for stem, figure in figures.draw(request, kinds or list(figures.KINDS), skipped.append, bool(kinds)):
-            folder.mkdir(parents=True, exist_ok=True)
-            figures.style.save(figure, file := folder / f"{prefix}{stem}.{form}", form)
-            click.echo(file)
-            drawn += 1
+    with code_of(config, experiments) as trusted:
+        for results in experiments:
+            warn(results)
+            scores = Scores.of(
+                results, metric and metric_named(metric, results.metrics), by_dataset=by_dataset
+            )
+            own_control = control if results in controlled else None
+            request = Request(
+                scores, audits, selection.datasets, methods, own_control, results.name in trusted
+            )
+            # The folder's name, not the stored one: a results file must not steer where files are written.
+            start = f"{out / results.folder.resolve().name}-" if out else f"{results.folder / 'figures'}/"
+            for figure in figures.draw(request, kinds or list(figures.KINDS), skipped.append, bool(kinds)):
+                figures.style.write(figure, file := Path(f"{start}{figure.get_label()}.{form}"), not out)
+                click.echo(file)
+                drawn += 1
     if not drawn:
         raise InputError("\n".join(skipped))
     for reason in skipped:
         say(reason)
 
 
-def _having_control(experiments: list["Experiment"], control: str) -> list["Experiment"]:
-    """It is refused before any figure is drawn, if no experiment has it or it has no rival."""
-    from imbbench.analysis.control import control_families, has_control
-
-    having = [results for results in experiments if has_control(results, control)]
-    for results in having or experiments:
-        control_families(results, control)
-    return having
-
-
-def matching_config(experiments: list["Experiment"], source: str) -> dict["Experiment", "LoadedConfig"]:
-    from imbbench.analysis.figures.run_inputs import differing_key
-    from imbbench.config.load import load_config
-
-    loaded = load_config(source)
-    keys = {results: differing_key(results, loaded) for results in experiments}
-    if all(keys.values()):
-        closest = next((results for results in experiments if keys[results] != "name"), experiments[0])
-        raise InputError(
-            f"--config {source}: {closest.folder} was run with another value of `{keys[closest]}`. "
-            "Give the config of that run, or run this one first."
-        )
-    return {results: loaded for results, key in keys.items() if key is None}
-
-
 @click.command()
-@results_argument
-@click.option("--out", type=PATH, metavar="FILE", help="[default: PATH/report.html]")
+@paths_argument
+@click.option("--out", type=PATH, metavar="FILE", help="[default: report.html in the first PATH]")
 @click.option("--all", "everything", is_flag=True, help="For a folder of experiments: every figure of each.")
+@unit_option
 @selection_options
 @published_option
 def report(
-    path: Path, selection: "Selection", out: Path | None, everything: bool, published: Sequence[Path]
+    paths: Sequence[Path],
+    selection: "Selection",
+    out: Path | None,
+    everything: bool,
+    by_dataset: bool,
+    published: Sequence[Path],
 ) -> None:
     """Write one self-contained HTML page.
 
-    It gives the answer first, and then the tables, figures, thresholds, config and versions.
+    It gives the answer first, and then the tables, figures, thresholds, config and versions. Several PATHs are
+    joined, if they used the same rows and splits.
     """
-    from imbbench.analysis.report.page import write_report
+    from imbbench.analysis.audit.verdicts import audits_of
+    from imbbench.analysis.report.page import REPORT, report_page
+    from imbbench.analysis.stats.scores import Scores
+    from imbbench.output_file import check_replaceable, writing_whole
 
-    experiments = experiments_in(path, selection)
-    file = out or path / "report.html"
-    if file.is_dir() or (file.exists() and file.suffix.lower() not in (".html", ".htm")):
-        raise InputError(
-            f"--out {file}: that exists, and is not a report. Give a file name that ends in .html."
-        )
+    experiments, path = load_experiments(paths, selection), out or paths[0] / "report.html"
+    check_replaceable(path, REPORT)
     if selection and published:
         say("note: --published is not used, as a paper is judged on whole experiments, not on a selection.")
-    write_report(experiments, [] if selection else audits_of(experiments, published), file, everything, say)
-    click.echo(file)
+    audits = [] if selection else audits_of(experiments, published)
+    page = report_page(
+        [Scores.of(each, by_dataset=by_dataset) for each in experiments], audits, everything, say
+    )
+    with writing_whole(path, REPORT) as file:
+        file.write(page.encode())
+    click.echo(path)

@@ -11,7 +11,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.stats.ranking import Ranking, rank
 from imbbench.analysis.stats.significance import ALPHA
-from imbbench.analysis.views.ranks import TEST_TITLES, ranking_title
+from imbbench.analysis.views.ranks import ranking_test_title, ranking_title
 from imbbench.results.experiment import Pair
 
 # With more methods or longer names, names on both sides would leave the axis no room.
@@ -70,7 +70,7 @@ def diagram(ranking: Ranking, name: Callable[[Pair], str] | None = None) -> Figu
     panel.set_xticks(
         [1, *(tick for tick in MaxNLocator(10, integer=True).tick_values(1, k) if 1 < tick <= k)]
     )
-    note = f"A bar joins methods of which no two differ at the {ALPHA:.0%} level, by {TEST_TITLES[ranking.test]}."
+    note = f"A bar joins methods of which no two differ at the {ALPHA:.0%} level, by {ranking_test_title(ranking)}."
     if ranking.critical_difference:
         note += f" The critical difference is {ranking.critical_difference:.2f}."
     if ranking.too_few:

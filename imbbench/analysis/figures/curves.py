@@ -84,7 +84,7 @@ def _draw(
     request: Request, subject: str, curve: Callable[[Folds], Curve], xlabel: str, ylabel: str
 ) -> Figure:
     request = request.with_two_classes()
-    results, methods = request.results, request.methods()
+    results, methods = request.results, request.methods(among=request.results.own_methods)
     curves = {
         name: curve(folds)
         for name, folds in scored_folds(request, methods).items()

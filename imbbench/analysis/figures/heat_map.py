@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.stats.scores import Scores
-from imbbench.analysis.views.words import value_format, votes_text
+from imbbench.analysis.views.words import over_what, value_format
 from imbbench.results.experiment import Experiment, Pair
 
 _MOST_METRICS = 4
@@ -93,15 +93,13 @@ def _figure(request: Request, grid: Grid) -> Figure:
             f"no point of {grid.family} has a number on every dataset. `imbbench table` says why."
         )
     shown = list(means)[: min(_MOST_METRICS, 2 * side_by_side)]
-    first, *others = results.datasets
-    over = f"as means over {votes_text(request.scores)}" if others else f"on {first}"
     title = request.title(f"{style.short(grid.family)} against {' and '.join(grid.parameters)}")
     figure, axes = style.panels(title, len(shown), side_by_side, 0.8 + 0.3 * min(n_rows, _MOST_WRITTEN))
     for panel, metric in zip(axes, shown, strict=True):
         _draw(panel, results, grid, metric, means[metric], side_by_side)
     style.note_below(
         figure,
-        f"Scores of {style.short(grid.family)}, {over}. Darker is better, and the best is framed. {_CAUTION}",
+        f"Mean scores of {style.short(grid.family)} {over_what(request.scores)}. Darker is better, and the best is framed. {_CAUTION}",
     )
     return figure
 

@@ -65,7 +65,7 @@ class Request:
     def named_methods(self) -> list[Pair]:
         return [method for method in self.results.methods if str(method) in self.only_methods]
 
-    def methods(self, most: int = 8) -> list[Pair]:
+    def methods(self, most: int = 8, among: Sequence[Pair] | None = None) -> list[Pair]:
         """Those that were named, or else the best, in the config's order."""
-        best = list(self.scores.means)[:most]
+        best = [method for method in self.scores.means if among is None or method in among][:most]
         return self.named_methods or [method for method in self.results.methods if method in best]

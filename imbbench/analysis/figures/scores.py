@@ -13,7 +13,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.stats.cells import mean_matrix
 from imbbench.analysis.stats.scores import Scores
-from imbbench.analysis.views.words import has_leaking_cells, interval_basis, multi_class_caption, votes_text
+from imbbench.analysis.views.words import has_leaking_cells, interval_basis, multi_class_caption, over_what
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results.experiment import Pair
 
@@ -29,7 +29,7 @@ def means(request: Request) -> Iterator[Figure]:
     metrics, methods = results.run.config.metrics, list(request.scores.means)
     names = [style.wrapped(str(method)) for method in methods]
     leaks = has_leaking_cells(results)
-    over = f" over {votes_text(request.scores)}" if len(results.datasets) > 1 else ""
+    over = f" {over_what(request.scores)}" if len(results.datasets) > 1 else ""
     figure, axes = style.panels(
         f"{results.name}: mean scores{over}, sorted by {request.scores.title}",
         len(metrics),

@@ -1,6 +1,7 @@
 """Scores as lines: against a swept number, a level of `vary`, a variant or the run."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.stats.control import control_families
 from imbbench.analysis.stats.scores import Scores, at_levels
-from imbbench.analysis.views.words import votes_text
+from imbbench.analysis.views.words import over_what
 from imbbench.evaluation.variation import FACTORS
 from imbbench.results.experiment import Pair, cell_name
 
@@ -97,7 +98,7 @@ def _sweep(
     is_log = min(points) > 0 and max(points) >= 100 * min(points)
     protocols = results.protocols if method.resamples else [terms.IN_FOLD]
     views = [request.scores.by(*each) for each in product(results.run.config.metrics, protocols)]
-    mean = f"mean over {votes_text(request.scores)}" if len(results.datasets) > 1 else ""
+    mean = f"mean {over_what(request.scores)}" if len(results.datasets) > 1 else ""
     panels = []
     for scores in views:
         where = terms.PROTOCOL_TITLES[scores.protocol] if results.protocols != [terms.IN_FOLD] else ""
@@ -139,7 +140,7 @@ def levels(request: Request) -> Iterator[Figure]:
             (
                 request.name(control.classifier) if by_resampler else "",
                 request.scores,
-                [control, *_best(request, rivals)],
+                [control, *replace(request, only_methods=()).methods(_MOST_LINES - 1, rivals)],
             )
             for control, rivals in families.items()
         ]
@@ -151,17 +152,12 @@ def levels(request: Request) -> Iterator[Figure]:
             panels.append(Panel(subject, scores.title, pd.DataFrame(lines).T))
         info, first = FACTORS[factor], next(iter(at_levels(request.scores, factor).values()))
         shown = max(len(methods) for *_, methods in groups)
-        note = f"The scores are means over {votes_text(first)}." if not first.within_dataset else ""
+        note = f"The scores are means {over_what(first)}." if not first.within_dataset else ""
         note += f" Only {shown} methods are drawn." if shown == _MOST_LINES < len(results.methods) else ""
         title = request.title(f"the scores against {info.title.lower()}")
         yield _figure(
             title, info.title.lower(), panels, 2 if len(panels) == 4 else 3, thick, note, info.is_log
         )
-
-
-def _best(request: Request, rivals: list[Pair]) -> list[Pair]:
-    best = [method for method in request.scores.means if method in rivals][: _MOST_LINES - 1]
-    return [method for method in rivals if method in best]
 
 
 def ablation(request: Request) -> Iterator[Figure]:
@@ -186,7 +182,7 @@ def ablation(request: Request) -> Iterator[Figure]:
             for scores in map(request.scores.by, results.run.config.metrics)
         ]
         title = request.title(f"{style.short(request.name(family))} and its variants")
-        note = f"The scores are means over {votes_text(request.scores)}." if len(results.datasets) > 1 else ""
+        note = f"The scores are means {over_what(request.scores)}." if len(results.datasets) > 1 else ""
         yield _figure(title, "", panels, 2 if len(panels) == 4 else 3, note=note)
 
 

@@ -13,7 +13,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.point_labels import label_points
 from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.stats.scores import mean_seconds
-from imbbench.analysis.views.words import multi_class_caption, votes_text
+from imbbench.analysis.views.words import multi_class_caption, over_what
 from imbbench.results import files
 
 _MOST_METHODS = 60
@@ -58,7 +58,7 @@ def time(request: Request) -> Iterator[Figure]:
         raise Unsuited(
             f"it needs two methods with a score and a time, and has {len(scores)} of {results.name}."
         )
-    over = f" over {votes_text(request.scores)}" if len(results.datasets) > 1 else ""
+    over = f" {over_what(request.scores)}" if len(results.datasets) > 1 else ""
     standings = Standings(scores.head(_MOST_METHODS), seconds, direction)
     figure, (panel,) = style.panels(
         request.title(f"mean {title}{over} against time"), 1, 1, panel_height(standings)

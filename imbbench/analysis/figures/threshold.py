@@ -37,7 +37,8 @@ def counts_at(truth: np.ndarray, values: np.ndarray, thresholds: np.ndarray, cos
 def threshold(request: Request) -> Iterator[Figure]:
     request = request.with_two_classes(_MOST_DATASETS)
     results = request.results
-    setters_first = sorted(request.scores.means, key=lambda method: not sets_threshold(results, method))
+    own = [method for method in request.scores.means if method in results.own_methods]
+    setters_first = sorted(own, key=lambda method: not sets_threshold(results, method))
     scored = scored_folds(request, request.named_methods or setters_first[:_MOST_METHODS])
     if not scored:
         raise Unsuited(f"no method of {results.name} has scores for all its test rows.")

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import pandas as pd
@@ -57,7 +57,10 @@ class Writer:
                 f"warning: pdflatex cannot print {terms.listed(characters)}, so the PDF shows their Unicode numbers. "
                 "Use labels in Latin script, or compile with XeLaTeX or LuaLaTeX and a font that has them."
             )
-        frames = [tidy(each.scores.all_levels, list(each.comparisons), [each.scores.protocol]) for each in self.studies]
+        frames = [
+            tidy(each.scores.all_levels, list(each.comparisons), [each.scores.protocol])
+            for each in self.studies
+        ]
         return self.paper.files() | {"scores.csv": f"{to_csv(pd.concat(frames))}\n".encode()}
 
     def _setup(self) -> None:
@@ -89,7 +92,9 @@ class Writer:
         shown = next(filter(self.paper.fits, shorter), shorter[-1])
         reference = self.paper.table(shown, self._stem(study, stem))
         if shown.rows != whole.rows:
-            reference += f" (in full in {self.paper.table(whole, self._stem(study, f'{stem} all'), _FURTHER)})"
+            reference += (
+                f" (in full in {self.paper.table(whole, self._stem(study, f'{stem} all'), _FURTHER)})"
+            )
         return reference
 
     def _stem(self, study: Study, stem: str) -> str:
@@ -137,7 +142,14 @@ class Writer:
                 classifier = f" with {study.name(method.classifier)}" if study.by_resampler else ""
                 title = f"Mean ranks by {scores.title}{classifier}. All pairs are tested, which is stricter than the tables"
                 figure = critical_difference.diagram(ranking, study.short_name)
-                references.append(add(figure, f"ranks {method.classifier if classifier else ''}", title, appendix or _FURTHER * position))
+                references.append(
+                    add(
+                        figure,
+                        f"ranks {method.classifier if classifier else ''}",
+                        title,
+                        appendix or _FURTHER * position,
+                    )
+                )
         if references:
             yield f"The mean ranks are drawn in {terms.joined(references)}."
         for figure in self._drawn(study, "gain"):
@@ -152,7 +164,9 @@ class Writer:
         metrics = [metric for metric, each in study.comparisons.items() if each.families]
         if not study.scores.within_dataset:
             for metric in metrics:
-                self.paper.table(tables.wilcoxon_table(study, metric), self._stem(study, f"tests {metric}"), _FURTHER)
+                self.paper.table(
+                    tables.wilcoxon_table(study, metric), self._stem(study, f"tests {metric}"), _FURTHER
+                )
         # The default rope suits only a metric with a fixed scale.
         for metric in metrics[:1]:
             is_testable = not math.isnan(study.comparisons[metric].families[0].tests[0].p)
@@ -166,7 +180,9 @@ class Writer:
         table = tables.levels_table(study, factor, study.scores.metric, _MOST_ROWS)
         references = [self.paper.table(table, stem)]
         for metric in study.comparisons:
-            if (whole := tables.levels_table(study, factor, metric)).rows != table.rows or metric != study.scores.metric:
+            if (
+                whole := tables.levels_table(study, factor, metric)
+            ).rows != table.rows or metric != study.scores.metric:
                 self.paper.table(whole, f"{stem} {metric}", _FURTHER)
         figure = self._drawn(study, "levels")[study.factors.index(factor)]
         title = f"Mean {study.scores.title} against {info.title.lower()}"
@@ -184,7 +200,9 @@ class Writer:
     def _ablation(self, study: Study) -> None:
         sentences = []
         if any(each.variants for each in study.comparisons.values()):
-            table = self._narrowed(study, partial(tables.ablation_table, study), tables.ablation_table(study), "variants")
+            table = self._narrowed(
+                study, partial(tables.ablation_table, study), tables.ablation_table(study), "variants"
+            )
             sentences += [
                 f"{table} compares {breakable(study.name(study.control))} with variants that differ from it only in "
                 r"the parameters that Table~\ref{tab:parameters} gives.",
@@ -217,7 +235,9 @@ class Writer:
     def _drawn(self, study: Study, kind: str, only_datasets: Sequence[str] = ()) -> list[Figure]:
         """The figures of `imbbench plot`, in the field's names."""
         control = study.control if study.has_rivals else None
-        request = Request(study.scores, only_datasets=only_datasets, control=control, trust=self.trust, name=study.name)
+        request = Request(
+            study.scores, only_datasets=only_datasets, control=control, trust=self.trust, name=study.name
+        )
         try:
             return list(KINDS[kind](request))
         except CannotDraw as reason:

@@ -68,7 +68,9 @@ def _standing(study: Study, ranking: Ranking, control: Pair) -> str:
     best = min(ranks.values())
     leaders = [in_sentence(study.short_name(method)) for method, each in ranks.items() if each == best]
     if ranks[control] == best:
-        return f"{'shares' if leaders[1:] else 'has'} the best mean rank of the {len(ranks)} methods, {best:.2f}"
+        return (
+            f"{'shares' if leaders[1:] else 'has'} the best mean rank of the {len(ranks)} methods, {best:.2f}"
+        )
     return (
         f"has a mean rank of {ranks[control]:.2f} among {len(ranks)} methods, behind the best, {best:.2f}, "
         f"of {terms.joined(leaders)}"
@@ -84,13 +86,25 @@ def _outcomes(study: Study, family: Family) -> str:
         return f"scores better than {ahead} of {terms.counted(n_tests, noun)}, on a single split that allows no test"
 
     def whom(outcome: int) -> str:
-        names = [in_sentence(study.short_name(test.other)) for test in family.tests if test.outcome == outcome]
-        return f"{len(names)} of its {n_tests} {noun}s" if len(names) > _MOST_NAMED else names and terms.joined(names) or ""
+        names = [
+            in_sentence(study.short_name(test.other)) for test in family.tests if test.outcome == outcome
+        ]
+        return (
+            f"{len(names)} of its {n_tests} {noun}s"
+            if len(names) > _MOST_NAMED
+            else names and terms.joined(names) or ""
+        )
 
-    clauses = [f"significantly {word} than {whom(sign)}" for sign, word in ((1, "better"), (-1, "worse")) if whom(sign)]
+    clauses = [
+        f"significantly {word} than {whom(sign)}"
+        for sign, word in ((1, "better"), (-1, "worse"))
+        if whom(sign)
+    ]
     if not clauses:
         return f"does not differ significantly from {f'any {noun}' if n_tests > 1 else whom(0)}"
-    return f"is {', but '.join(clauses)}" + (f"; it does not differ significantly from {whom(0)}" if whom(0) else "")
+    return f"is {', but '.join(clauses)}" + (
+        f"; it does not differ significantly from {whom(0)}" if whom(0) else ""
+    )
 
 
 def time_sentences(study: Study) -> Iterator[str]:
@@ -100,7 +114,10 @@ def time_sentences(study: Study) -> Iterator[str]:
             text = f"{_subject(study, control)} takes {_duration(own)} for one split"
             if len(others := seconds[list(map(str, rivals))].dropna()):
                 span = " to ".join(dict.fromkeys(map(_duration, (others.min(), others.max()))))
-                text, has_local_rivals = f"{text}, against {span} for {terms.counted(len(others), 'rival')}", True
+                text, has_local_rivals = (
+                    f"{text}, against {span} for {terms.counted(len(others), 'rival')}",
+                    True,
+                )
             yield f"{text}."
     if study.results.timed_elsewhere:
         yield f"The {'other ' * has_local_rivals}rivals were timed in another run, so their times are not compared."
@@ -131,7 +148,9 @@ def ablation_sentences(study: Study) -> Iterator[str]:
         for comparison in study.comparisons.values():
             for family in comparison.variants:
                 if family.control == control:
-                    metrics.setdefault(_outcomes(study, family), []).append(breakable(comparison.scores.title))
+                    metrics.setdefault(_outcomes(study, family), []).append(
+                        breakable(comparison.scores.title)
+                    )
         classifier = f" with {breakable(study.name(control.classifier))}" if len(study.rivals) > 1 else ""
         for outcome, titles in metrics.items():
             yield f"By {terms.joined(titles)}{classifier}, {breakable(study.name(study.control))} {outcome}."

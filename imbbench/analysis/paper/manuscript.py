@@ -1,8 +1,6 @@
 """Collects a paper's files: one for each float, and one for each section that inputs its floats."""
 
-import re
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 from string import Template
 
@@ -11,7 +9,15 @@ from matplotlib.figure import Figure
 from imbbench.analysis.document import Table
 from imbbench.analysis.figures import style
 from imbbench.analysis.paper.bibliography import bibtex
-from imbbench.analysis.render.latex import LINE, breakable, lacks_glyph, new_name, stand_in, table_source, tabulars
+from imbbench.analysis.render.latex import (
+    LINE,
+    breakable,
+    lacks_glyph,
+    new_name,
+    stand_in,
+    table_source,
+    tabulars,
+)
 
 # The text of the class `article` is narrower than most journals', so what fits it fits them.
 _ARTICLE_CM, _DEFAULT_CM = 12.1, 16
@@ -51,7 +57,11 @@ class Manuscript:
     def figure(self, figure: Figure, stem: str, title: str, caveat: str, appendix: str = "") -> str:
         """The same for a figure, whose title and notes move into the caption."""
         name = new_name(stem, self._taken)
-        notes = [figure.get_supxlabel(), *(legend.get_title().get_text() for legend in figure.legends), caveat]
+        notes = [
+            figure.get_supxlabel(),
+            *(legend.get_title().get_text() for legend in figure.legends),
+            caveat,
+        ]
         for text in figure.texts:
             text.set(visible=False, in_layout=False)
         for legend in figure.legends:
@@ -62,7 +72,9 @@ class Manuscript:
         size = r"width=\linewidth,height=0.8\textheight,keepaspectratio"
         image = rf"\centering\includegraphics[{size}]{{figures/{name}.pdf}}"
         source = _float("figure*", image, _caption(title, " ".join(notes), f"fig:{name}"))
-        self._place(f"figures/{name}", source, "Further figures" if appendix or height > _TALLEST_IN_THE_BODY else "")
+        self._place(
+            f"figures/{name}", source, "Further figures" if appendix or height > _TALLEST_IN_THE_BODY else ""
+        )
         return rf"Figure~\ref{{fig:{name}}}"
 
     def _place(self, name: str, source: str, appendix: str) -> None:
@@ -72,7 +84,11 @@ class Manuscript:
     def section(self, stem: str, title: str, *paragraphs: str) -> None:
         """Its floats come first, since in two columns they can appear no sooner than on the next page."""
         name = new_name(stem, self._taken)
-        parts = [rf"\subsection{{{breakable(title)}}}\label{{sec:{name}}}", "\n".join(self._waiting), *paragraphs]
+        parts = [
+            rf"\subsection{{{breakable(title)}}}\label{{sec:{name}}}",
+            "\n".join(self._waiting),
+            *paragraphs,
+        ]
         self._texts[f"{name}.tex"] = "\n\n".join(filter(None, parts)) + "\n"
         self._sections.append(rf"\input{{{name}}}")
         self._waiting = []
@@ -91,9 +107,15 @@ class Manuscript:
         titles = sorted(self._appendix, key=lambda title: title == "Further figures")
         appendix = (part for title in titles for part in (rf"\section{{{title}}}", *self._appendix[title]))
         texts = self._texts | {"appendix.tex": "\n\n".join(appendix) + "\n"}
-        stand_ins = [r"\ifdefined\DeclareUnicodeCharacter % pdflatex has no font for these.", *map(stand_in, self.unprintable), "\\fi\n"]
+        stand_ins = [
+            r"\ifdefined\DeclareUnicodeCharacter % pdflatex has no font for these.",
+            *map(stand_in, self.unprintable),
+            "\\fi\n",
+        ]
         texts["references.bib"] = bibtex(texts.values())
-        texts["main.tex"] = Template(Path(__file__).with_name("main.tex.template").read_text("utf-8")).substitute(
+        texts["main.tex"] = Template(
+            Path(__file__).with_name("main.tex.template").read_text("utf-8")
+        ).substitute(
             width=f"{self._width:g}",
             stand_ins="\n".join(stand_ins) if self.unprintable else "",
             sections="\n".join(self._sections),

@@ -19,16 +19,28 @@ def rerun_files(experiments: Sequence[Experiment], out: Path, say: Callable[[str
         config, (code, missing_code) = f"{folder}/config.yaml", inputs.own_code(results)
         lacks = []
         if missing_code:
-            lacks.append(f"Put these files beside it, as they were when it ran: {terms.listed(missing_code)}.")
+            lacks.append(
+                f"Put these files beside it, as they were when it ran: {terms.listed(missing_code)}."
+            )
         if missing_data := inputs.missing_data(results):
-            lacks.append(f"Correct the paths of data that has moved or changed: {terms.listed(missing_data)}.")
-        imported = [label for label, part in (results.run.resamplers | results.run.classifiers).items() if part.imported]
+            lacks.append(
+                f"Correct the paths of data that has moved or changed: {terms.listed(missing_data)}."
+            )
+        imported = [
+            label
+            for label, part in (results.run.resamplers | results.run.classifiers).items()
+            if part.imported
+        ]
         if imported and not results.run.own_files and not results.config_path:
             lacks.append(f"Make sure that it can import {terms.listed(imported)}.")
         if lacks:
             say(f"warning: {out / config} may not run as it is. {' '.join(lacks)}")
-        comment = "".join(f"# {' '.join(line.split())}\n" for line in [f"To run it again: imbbench run {config}", *lacks])
+        comment = "".join(
+            f"# {' '.join(line.split())}\n" for line in [f"To run it again: imbbench run {config}", *lacks]
+        )
         keys = inputs.as_config(results, out / folder)
         text = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, default_flow_style=None, width=110)
-        files |= {config: (comment + text).encode()} | {f"{folder}/{name}": each for name, each in code.items()}
+        files |= {config: (comment + text).encode()} | {
+            f"{folder}/{name}": each for name, each in code.items()
+        }
     return files

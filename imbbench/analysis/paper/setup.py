@@ -8,7 +8,14 @@ from typing import Any
 
 from imbbench import __version__, terms
 from imbbench.analysis.document import Cited, Entry, Table
-from imbbench.analysis.paper.bibliography import cite, credit, dataset_keys, is_class_of, method_keys, registered_name
+from imbbench.analysis.paper.bibliography import (
+    cite,
+    credit,
+    dataset_keys,
+    is_class_of,
+    method_keys,
+    registered_name,
+)
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.significance import ALPHA
@@ -72,9 +79,6 @@ def data_sentences(study: Study, table: str) -> Iterator[str]:
         f"We use {terms.counted(n, 'dataset')}{origin}, with {'two' if classes == '2' else classes} classes, {rows} "
         f"rows and {'an imbalance ratio' if n == 1 else 'imbalance ratios'} of {ratios} ({table})."
     )
-    whole = study.scores.all_levels.whole
-    if whole and (n_run := len({each.family for each in whole.run.datasets})) > n:
-        yield f"{'It was' if n == 1 else 'They were'} selected from the {n_run} datasets that were run."
     sampled = [each for each in datasets if each.sample and each.rows != each.rows_before_sample]
     shares = [
         f"{each.rows:,} of the {f'{each.rows_before_sample:,} ' if each.rows_before_sample else ''}rows of {each.family}"
@@ -97,7 +101,7 @@ def methods_sentences(study: Study, table: str) -> Iterator[str]:
     def named(label: str) -> str:
         return in_sentence(study.name(label)) + cite(*method_keys(study.parts[label]))
 
-    control, results = breakable(study.name(study.control)), study.results
+    control = breakable(study.name(study.control))
     rivals = {study.short_name(each): study.keys(each) for group in study.rivals.values() for each in group}
     if rivals:
         names = [in_sentence(name) + cite(*keys) for name, keys in rivals.items()]
@@ -105,9 +109,6 @@ def methods_sentences(study: Study, table: str) -> Iterator[str]:
         classifiers = [named(each.classifier) for each in study.rivals] if study.by_resampler else []
         under = f", each followed by {' or '.join(classifiers)}" if classifiers else ""
         yield f"We compare {control}{cite(*study.keys(next(iter(study.rivals))))} with {whom}{under}."
-    whole = study.scores.all_levels.whole
-    if whole and len(whole.methods) > len(results.methods):
-        yield f"These {len(results.methods)} configurations were selected from the {len(whole.methods)} that were run."
     if any(map(_chooses, study.parts.values())):
         yield (
             f"{table} gives the parameters. Whatever it lists as tuned or calibrated is fitted on {INNER_FOLDS} inner "
@@ -130,9 +131,16 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             "new data.} A method without a resampler is evaluated on the original rows, without this leak."
         )
     else:
-        steps = "Preprocessing and resampling use" if any(m.resamples for m in study.results.methods) else "Preprocessing uses"
+        steps = (
+            "Preprocessing and resampling use"
+            if any(m.resamples for m in study.results.methods)
+            else "Preprocessing uses"
+        )
         yield f"{steps} only the training rows, and all methods share the same splits."
-    yield from (prose(each.text) for each in cautions(study.scores.all_levels))
+    # A closing sentence that starts with a config's key is advice for the author, and not for the reader.
+    yield from (
+        prose(each.text.partition(". `")[0].rstrip(".") + ".") for each in cautions(study.scores.all_levels)
+    )
 
 
 def evaluation_sentences(study: Study) -> Iterator[str]:
@@ -187,8 +195,12 @@ def detail_sentences(study: Study) -> Iterator[str]:
         yield f"A nominal feature with more than {config.max_categories} categories is target-encoded instead."
     for change, names in {
         "Repeated rows were removed from": [each.family for each in run.datasets if each.copies == "drop"],
-        "Any class too small to split was removed from": [e.family for e in run.datasets if e.rare_classes == "drop"],
-        "Any classes too small to split were merged in": [e.family for e in run.datasets if e.rare_classes == "merge"],
+        "Any class too small to split was removed from": [
+            e.family for e in run.datasets if e.rare_classes == "drop"
+        ],
+        "Any classes too small to split were merged in": [
+            e.family for e in run.datasets if e.rare_classes == "merge"
+        ],
         "From two Gaussian classes we generated": [each.family for each in run.datasets if each.synthetic],
     }.items():
         if names:
@@ -200,7 +212,11 @@ def detail_sentences(study: Study) -> Iterator[str]:
         (_, fp), (fn, _) = results.costs
         yield f"A false negative costs {fn:g} and a false positive {fp:g}."
     if caption := multi_class_caption(results, list(study.comparisons)):
-        yield prose(caption).removesuffix(".") + (cite("hand2001simple") if "auc" in study.comparisons else "") + "."
+        yield (
+            prose(caption).removesuffix(".")
+            + (cite("hand2001simple") if "auc" in study.comparisons else "")
+            + "."
+        )
     if not study.scores.within_dataset and (tests := _dataset_tests(study)):
         yield f"On single datasets, two methods are compared by {tests}."
     yield f"Unless a method's parameters fix its seed, all seeds are derived from the master seed {config.seed}."
@@ -268,7 +284,9 @@ def _settings(study: Study, part: StoredMethod) -> Iterator[str]:
             yield f"{key} = {_value(value)}"
     yield from (f"{key} tuned {_search_space(space)}" for key, space in part.tune.items())
     if part.tune:
-        search = f"{terms.counted(part.trials, 'trial')} of Optuna's TPE sampler" if part.trials else "grid search"
+        search = (
+            f"{terms.counted(part.trials, 'trial')} of Optuna's TPE sampler" if part.trials else "grid search"
+        )
         yield f"{search} for the best {metrics[part.tune_metric].title}" if part.tune_metric else search
     if part.calibrate:
         yield f"{part.calibrate} calibration"

@@ -52,7 +52,10 @@ class Study:
 
     @property
     def is_swept(self) -> bool:
-        families = {self.control, *(part.family for label, part in self.parts.items() if label == self.control)}
+        families = {
+            self.control,
+            *(part.family for label, part in self.parts.items() if label == self.control),
+        }
         return any(part.swept and part.family in families for part in self.parts.values())
 
     @property
@@ -69,7 +72,9 @@ class Study:
     @cached_property
     def comparisons(self) -> dict[str, ControlComparison]:
         """By metric. One for which the control has no number is left out, unless it is the first."""
-        every = {each: self.compared(self.scores.by(each)) for each in (self.scores.metric, *self.other_metrics)}
+        every = {
+            each: self.compared(self.scores.by(each)) for each in (self.scores.metric, *self.other_metrics)
+        }
         return {
             metric: each
             for metric, each in every.items()
@@ -90,14 +95,18 @@ class Study:
 
     @property
     def leaks(self) -> bool:
-        return self.scores.protocol == terms.BEFORE_SPLIT and any(each.resamples for each in self.results.methods)
+        return self.scores.protocol == terms.BEFORE_SPLIT and any(
+            each.resamples for each in self.results.methods
+        )
 
     @property
     def caveat(self) -> str:
         """For every caption of a result, as a float may be lifted out of the paper."""
         sentences = ["All rows were resampled before splitting, which leaks."] if self.leaks else []
         if n_datasets := sum(bool(each.copies_across) for each in self.results.run.datasets):
-            sentences.append(f"In {terms.counted(n_datasets, 'dataset')}, some test rows have copies in training.")
+            sentences.append(
+                f"In {terms.counted(n_datasets, 'dataset')}, some test rows have copies in training."
+            )
         return " ".join(sentences)
 
     @cached_property

@@ -5,15 +5,26 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from imbbench import terms
-from imbbench.analysis.document import UNDEFINED, Cited, Entry, Score, Table, best_marked, interval, number, p_value, score
+from imbbench.analysis.document import (
+    UNDEFINED,
+    Cited,
+    Entry,
+    Score,
+    Table,
+    best_marked,
+    p_value,
+    score,
+)
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.stats.cells import estimate
 from imbbench.analysis.stats.control import Family
 from imbbench.analysis.stats.pairs import PairTest
 from imbbench.analysis.stats.scores import Scores, at_levels, mean_seconds
 from imbbench.analysis.stats.significance import ALPHA
-from imbbench.analysis.views.control import probability
-from imbbench.analysis.views.words import value_format, votes_text
+from imbbench.analysis.views import words
+from imbbench.analysis.views.control import gain_entry, probability
+from imbbench.analysis.views.ranks import record
+from imbbench.analysis.views.words import value_format
 from imbbench.evaluation.variation import FACTORS
 from imbbench.results.experiment import Pair, cell_name
 
@@ -40,7 +51,12 @@ def groups_of(study: Study, most_rows: int | None = None) -> dict[Pair, list[Pai
 
 
 def _table(
-    study: Study, title: str, caption: str, groups: Groups, columns: Sequence[tuple[str, str, Column]], cited: bool = False
+    study: Study,
+    title: str,
+    caption: str,
+    groups: Groups,
+    columns: Sequence[tuple[str, str, Column]],
+    cited: bool = False,
 ) -> Table:
     """Each column has the title of its span, its own, and its entries."""
     rows: list[list[Entry]] = []
@@ -68,7 +84,9 @@ def _means(scores: Scores, families: Iterable[Family]) -> Column:
     tests, spec = _tests(families), value_format(scores.results, scores.metric)
 
     def entries(control: Pair, methods: Sequence[Pair]) -> list[Score]:
-        means = best_marked([score(scores.mean(each).estimate, spec=spec) for each in methods], scores.direction)
+        means = best_marked(
+            [score(scores.mean(each).estimate, spec=spec) for each in methods], scores.direction
+        )
         outcomes = (test.outcome if (test := tests.get((control, each))) else 0 for each in methods)
         return [replace(mean, sign=_SIGNS[outcome]) for mean, outcome in zip(means, outcomes, strict=True)]
 
@@ -83,22 +101,15 @@ def _of_tests(families: Iterable[Family], entry: Callable[[PairTest], Entry]) ->
     ]
 
 
-def _record(test: PairTest) -> Entry:
-    return f"{test.wilcoxon.wins}/{test.wilcoxon.ties}/{test.wilcoxon.losses}"
-
-
 def _holm(test: PairTest) -> Entry:
     return Score(p_value(test.p_adjusted), sign=_SIGNS[test.outcome], value=test.p_adjusted)
 
 
-def _gain(test: PairTest) -> Entry:
-    spec, effect = f"z{value_format(test.scores.results, test.scores.metric)}", test.effect
-    return Score(number(effect.estimate, spec), interval=interval(effect.low, effect.high, spec), value=effect.estimate)
-
-
 def _signs_note(study: Study, how: str = "after Holm's correction") -> str:
     control = study.name(study.control)
-    return f"• (◦): {control} is significantly better (worse) than that method at the {ALPHA:.0%} level, {how}."
+    return (
+        f"• (◦): {control} is significantly better (worse) than that method at the {ALPHA:.0%} level, {how}."
+    )
 
 
 def _votes_note(study: Study) -> str:
@@ -134,19 +145,21 @@ def main_table(study: Study, metrics: Sequence[str] | None = None, most_rows: in
     caption = _signs_note(study) + _lower_note(study, metrics)
     times = 1000 * mean_seconds(study.scores)
     if sum(times.notna()[str(each)] for methods in groups.values() for each in methods) > len(groups):
-        shown = {name: "–" if math.isnan(ms) else f"{ms:,.0f}" if ms >= 10 else f"{ms:.1f}" for name, ms in times.items()}
+        shown = {
+            name: "–" if math.isnan(ms) else f"{ms:,.0f}" if ms >= 10 else f"{ms:.1f}"
+            for name, ms in times.items()
+        }
         columns.append(("", "Time (ms)", lambda _, methods: [shown[str(each)] for each in methods]))
         caption += " The time is that to resample, fit and predict one split."
     if (n_all := sum(map(len, groups_of(study).values()))) > (n_shown := sum(map(len, groups.values()))):
         caption += f" These are {n_shown} of the {n_all} methods: the control and its best rivals by {study.scores.title}."
     what = "Mean scores" if study.scores.within_dataset else "Mean scores and mean ranks"
-    return _table(study, f"{what} {where(study.scores)}", caption, groups, columns, cited=True)
+    return _table(study, f"{what} {_where(study.scores)}", caption, groups, columns, cited=True)
 
 
-def where(scores: Scores) -> str:
-    if scores.within_dataset:
-        return f"on {scores.results.run.datasets[0].family}"
-    return f"over {votes_text(scores)}"
+def _where(scores: Scores) -> str:
+    """One dataset is named without its level."""
+    return f"on {scores.results.run.datasets[0].family}" if scores.within_dataset else words.over_what(scores)
 
 
 def _without_control(groups: Groups) -> Groups:
@@ -157,8 +170,11 @@ def tests_table(study: Study, metrics: Sequence[str] | None = None, most_rows: i
     columns: list[tuple[str, str, Column]] = []
     for comparison in map(study.comparisons.__getitem__, metrics or study.comparisons):
         title, families = comparison.scores.title, comparison.families
-        first = ("Gain", _gain) if study.scores.within_dataset else ("W/T/L", _record)
-        columns += [(title, first[0], _of_tests(families, first[1])), (title, "Holm p", _of_tests(families, _holm))]
+        first = ("Gain", gain_entry) if study.scores.within_dataset else ("W/T/L", record)
+        columns += [
+            (title, first[0], _of_tests(families, first[1])),
+            (title, "Holm p", _of_tests(families, _holm)),
+        ]
     caption = f"{_votes_note(study)} {_signs_note(study)}"
     groups = _without_control(groups_of(study, most_rows))
     return _table(study, f"{study.name(study.control)} against each rival", caption, groups, columns)
@@ -170,7 +186,7 @@ def wilcoxon_table(study: Study, metric: str) -> Table:
         "R⁺": lambda test: f"{test.wilcoxon.r_plus:.1f}",
         "R⁻": lambda test: f"{test.wilcoxon.r_minus:.1f}",
         "p": lambda test: p_value(test.p),
-        "Gain (95% interval)": _gain,
+        "Gain (95% interval)": gain_entry,
     }
     return _table(
         study,
@@ -202,22 +218,34 @@ def ablation_table(study: Study, metrics: Sequence[str] | None = None) -> Table:
     groups: dict[Pair, list[Pair]] = {}
     for comparison in map(study.comparisons.__getitem__, metrics or study.comparisons):
         scores, variants = comparison.scores, comparison.variants
-        groups = {each.control: [each.control, *(test.other for test in each.tests)] for each in variants} | groups
+        groups = {
+            each.control: [each.control, *(test.other for test in each.tests)] for each in variants
+        } | groups
         columns.append((scores.title, "Mean", _means(scores, variants)))
-        name, entry = ("Holm p", _holm) if scores.within_dataset else ("W/T/L", _record)
+        name, entry = ("Holm p", _holm) if scores.within_dataset else ("W/T/L", record)
         columns.append((scores.title, name, _of_tests(variants, entry)))
     caption = _signs_note(study) + _lower_note(study, metrics or study.comparisons)
     caption += "" if study.scores.within_dataset else f" {_votes_note(study)}"
-    return _table(study, f"{study.name(study.control)} and its variants {where(study.scores)}", caption, groups, columns)
+    return _table(
+        study,
+        f"{study.name(study.control)} and its variants {_where(study.scores)}",
+        caption,
+        groups,
+        columns,
+    )
 
 
 def levels_table(study: Study, factor: str, metric: str, most_rows: int | None = None) -> Table:
     levels, title = at_levels(study.scores.by(metric), factor), FACTORS[factor].title
-    columns = [(title, f"{level:g}", _means(each, study.compared(each).families)) for level, each in levels.items()]
+    columns = [
+        (title, f"{level:g}", _means(each, study.compared(each).families)) for level, each in levels.items()
+    ]
     first = next(iter(levels.values()))
     caption = _signs_note(study, "after Holm's correction within the column") if study.has_rivals else ""
-    subject = f"Mean {first.title} {where(first)}, by {title.lower()}"
-    return _table(study, subject, caption + _lower_note(study, [metric]), groups_of(study, most_rows), columns)
+    subject = f"Mean {first.title} {_where(first)}, by {title.lower()}"
+    return _table(
+        study, subject, caption + _lower_note(study, [metric]), groups_of(study, most_rows), columns
+    )
 
 
 def scores_table(study: Study, metric: str, control: Pair, methods: Sequence[Pair]) -> Table:
@@ -225,7 +253,10 @@ def scores_table(study: Study, metric: str, control: Pair, methods: Sequence[Pai
     scores, results = study.scores.by(metric), study.scores.all_levels
     spec, has_spreads = value_format(results, metric), len(methods) <= _MOST_METHODS_WITH_SPREADS
     everywhere = replace(scores, results=results)
-    tests = {each: PairTest(everywhere, control, each, gains=scores.votes[str(each)].to_numpy()) for each in methods[1:]}
+    tests = {
+        each: PairTest(everywhere, control, each, gains=scores.votes[str(each)].to_numpy())
+        for each in methods[1:]
+    }
     rows: list[list[Entry]] = []
     for dataset in results.datasets:
         cells = (estimate(results, cell_name(dataset, scores.protocol, each), metric) for each in methods)

@@ -1,99 +1,119 @@
-"""The first screen: what was compared, what won, how sure that is, one chart, and the terms that they use."""
+"""An experiment's first screen: its answer, a chart of the means, and the terms that they use.
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+The page draws the chart in HTML, so that it stays readable on a narrow screen.
+"""
 
-from imbbench.analysis.answer import experiment_answer
-from imbbench.analysis.audit.findings import Audit
-from imbbench.analysis.audit.headline import Answer, headline
-from imbbench.analysis.caveats import partial_notice, selection_notice
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+
+from imbbench import terms
 from imbbench.analysis.document import Block, Heading, Paragraph
-from imbbench.analysis.report.chart import Chart, means_chart, paper_chart
-from imbbench.analysis.report.glossary import glossary
-from imbbench.analysis.resampling_verdict import verdict_blocks
-from imbbench.analysis.summary import default_metric
-from imbbench.analysis.thresholds import deciding_metric
-from imbbench.results.experiment import Experiment
-from imbbench.terms import BEFORE_SPLIT, counted
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.stats.significance import Effect
+from imbbench.analysis.views import words
+from imbbench.analysis.views.advice import verdict_blocks
+from imbbench.analysis.views.caveats import cautions
+from imbbench.analysis.views.headline import answer
 
 _MOST_METHODS = 8
+_PROTOCOL_KEYS = {terms.IN_FOLD: "in-fold (leak-free)", terms.BEFORE_SPLIT: "before-split (leaks)"}
+_SPLITS_DEFINED = {
+    "folds": "Cross-validation splits the rows into parts, or folds, and tests on each after training on the others.",
+    "holdout": "A hold-out is a share of the rows that is kept back for the test.",
+}
 
 
 @dataclass(frozen=True)
-class Opening:
-    results: Experiment
+class Chart:
     title: str
-    paragraphs: list[Paragraph]
+    rows: dict[str, dict[str, Effect]]
+    """By method, and then by protocol."""
+    number_format: str
+    note: str
+    legend: dict[str, str]
+
+    @cached_property
+    def limits(self) -> tuple[float, float]:
+        values = np.array([mean for means in self.rows.values() for mean in means.values()])
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        room = 0.03 * (high - low) or 0.05 * abs(high) or 0.05
+        return low - room, high + room
+
+    @property
+    def ticks(self) -> list[float]:
+        low, high = self.limits
+        ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(low, high)
+        return [float(tick) for tick in ticks if low <= tick <= high]
+
+    def percent(self, value: float) -> str:
+        """The value's place along the axis, for CSS. Empty if it is unknown."""
+        low, high = self.limits
+        return "" if math.isnan(value) else f"{(value - low) / (high - low):.2%}"
+
+
+class Opening(NamedTuple):
+    title: str
+    blocks: list[Block]
     chart: Chart | None
-    audit: Audit | None = None
-    answers: list[Answer] = field(default_factory=list)
-    evidence: list[Block] = field(default_factory=list)
+    evidence: list[Block]
     """What follows the answer of `compare`."""
-
-    @property
-    def cautions(self) -> list[str]:
-        notices = [notice.text for notice in (*partial_notice(self.results), *selection_notice(self.results))]
-        return [*notices, *self.audit.changed_designs.values()] if self.audit else notices
-
-    @property
-    def data_caution(self) -> str:
-        """A flaw in a user's own data can void the answer. The bundled data's flaws are known."""
-        n_warnings = sum(
-            len(dataset.warnings) for dataset in self.results.run.datasets if not dataset.bundled
-        )
-        return (
-            f"Before you rely on this, read the {counted(n_warnings, 'note')} on the data below."
-            if n_warnings
-            else ""
-        )
-
-    @property
-    def source(self) -> str:
-        """Says what the paper is about, and which protocol is meant by "the paper's"."""
-        if not self.audit:
-            return ""
-        paper = self.audit.paper.file
-        sentences = [paper.about or paper.citation]
-        if paper.protocol == BEFORE_SPLIT:
-            sentences.append("As we read it, the paper's protocol is before-split.")
-        return " ".join(sentences).strip()
-
-    @property
-    def terms(self) -> list[tuple[str, str]]:
-        texts = [self.title, self.source, *(each.text for each in self.paragraphs), *map(str, self.answers)]
-        if chart := self.chart:
-            texts += [chart.title, chart.note, *chart.legend.values(), *(row.label for row in chart.rows)]
-        return glossary("\n".join(texts), self.results)
+    definitions: list[str]
 
 
-def report_opening(experiments: Sequence[Experiment], audits: Sequence[Audit]) -> Opening:
-    """A paper with published numbers leads. Otherwise, the first experiment does."""
-    for audit in audits:
-        if audit.paper.cells and audit.readings:
-            results = audit.readings[0].results
-            return Opening(
-                results,
-                f"{audit.paper.file.title}: the paper beside our rerun",
-                [Paragraph(" ".join(experiment_answer(results)))],
-                paper_chart(audit) or means_chart(results, default_metric(results), _MOST_METHODS),
-                audit,
-                headline(audit),
-            )
-    return experiment_opening(experiments[0])
-
-
-def experiment_opening(results: Experiment) -> Opening:
-    metric = deciding_metric(results)
-    chart = means_chart(results, metric, _MOST_METHODS)
-    compared, *outcome = experiment_answer(results, metric)
-    match verdict_blocks(results):
-        case [Heading(question), *blocks]:
-            answer = [block for block in blocks if isinstance(block, Paragraph)]
-            answer.append(Paragraph(compared))
-            evidence: list[Block] = [block for block in blocks if not isinstance(block, Paragraph)]
-            return Opening(results, f"{results.name}: {question}", answer, chart, evidence=evidence)
-    paragraphs = [compared, " ".join(outcome)]
-    if metric == "cost" and "auc" in results.run.config.metrics:
-        paragraphs.append(" ".join(experiment_answer(results, "auc")[1:]))
+def experiment_opening(scores: Scores) -> Opening:
+    results = scores.all_levels
     question = "Which method does best?" if len(results.methods) > 1 else "How well does the method do?"
-    return Opening(results, f"{results.name}: {question}", list(map(Paragraph, paragraphs)), chart)
+    blocks: list[Block] = [*answer(scores)]
+    evidence: list[Block] = []
+    match verdict_blocks(results):
+        case [Heading(question), *verdict]:
+            blocks = [block for block in verdict if isinstance(block, Paragraph)]
+            evidence = [block for block in verdict if not isinstance(block, Paragraph)]
+    return Opening(
+        f"{results.name}: {question}",
+        [*cautions(results), *blocks],
+        means_chart(scores),
+        evidence,
+        _definitions(scores),
+    )
+
+
+def means_chart(scores: Scores) -> Chart | None:
+    """The best methods, or None if there is no more than one number to show."""
+    results, rows = scores.results, {}
+    for method in scores.ordered[:_MOST_METHODS]:
+        protocols = results.protocols if method.resamples else [terms.IN_FOLD]
+        means = {protocol: scores.by(protocol=protocol).mean(method) for protocol in protocols}
+        rows[str(method)] = {
+            protocol: mean for protocol, mean in means.items() if not math.isnan(mean.estimate)
+        }
+    drawn = [mean for means in rows.values() for mean in means.values()]
+    has_intervals = any(not math.isnan(mean.low) for mean in drawn)
+    if not scores.direction or (len(drawn) < 2 and not has_intervals):
+        return None
+    title = f"Mean {scores.title} {words.over_what(scores)}"
+    if len(scores.means) > len(rows):
+        title += f": the best {len(rows)} of {len(scores.means)} methods"
+    note = f"{'Higher' if scores.direction > 0 else 'Lower'} is better. {words.interval_basis(scores) * has_intervals}"
+    legend = _PROTOCOL_KEYS if words.has_leaking_cells(results) else {}
+    return Chart(title, rows, words.value_format(results, scores.metric), note, legend)
+
+
+def _definitions(scores: Scores) -> list[str]:
+    results = scores.results
+    texts = [words.metric_defined(results, scores.metric)]
+    if any(method.resamples for method in results.methods):
+        texts.append(
+            "Resampling adds or removes rows, so that the classes are nearer in size. The method a + b is "
+            "classifier b, trained on rows resampled by a."
+        )
+    if words.has_leaking_cells(results):
+        texts += [terms.IN_FOLD_DEFINED, terms.LEAK_NOTICE]
+    texts += dict.fromkeys(_SPLITS_DEFINED.get(dataset.split, "") for dataset in results.run.datasets)
+    texts.append("A 95% interval is the range of means that the results leave plausible.")
+    return list(filter(None, texts))

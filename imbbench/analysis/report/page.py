@@ -1,53 +1,70 @@
-"""Writes the page: the answer, then the papers, then the experiments."""
+"""Chooses what the page shows, and puts it in order: the papers' verdicts, each paper, and each experiment."""
 
+import shlex
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
+import yaml
+from markupsafe import Markup
 
-from imbbench.analysis.audit import rules, write_up
-from imbbench.analysis.audit.findings import Audit
-from imbbench.analysis.audit.headline import Answer, headline
-from imbbench.analysis.audit.paper_tables import paper_tables
-from imbbench.analysis.document import Block, number
-from imbbench.analysis.report.opening import report_opening
-from imbbench.analysis.report.section import Section, experiment_section
-from imbbench.analysis.thresholds import NOT_FOR_CHOOSING
-from imbbench.results.experiment import Experiment
+from imbbench.analysis import figures
+from imbbench.analysis.audit.verdicts import Audit
+from imbbench.analysis.document import Block, Bullets, Figure, Item, Paragraph, number, paragraph
+from imbbench.analysis.figures.request import Request
+from imbbench.analysis.render.html import to_html
+from imbbench.analysis.report.opening import Opening, experiment_opening
+from imbbench.analysis.stats.cells import sets_threshold
+from imbbench.analysis.stats.ranking import rank
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views import papers
+from imbbench.analysis.views.caveats import data_notes, method_notes
+from imbbench.analysis.views.classes import class_blocks, weight_blocks
+from imbbench.analysis.views.control import variant_blocks
+from imbbench.analysis.views.levels import level_blocks
+from imbbench.analysis.views.ranks import ranking_blocks
+from imbbench.analysis.views.tables import means_table, score_tables
+from imbbench.analysis.views.thresholds import threshold_blocks
+from imbbench.analysis.views.words import multi_class
+from imbbench.output_file import marked
 
-# A sign and a CSS class. The verdict's words stand beside the sign, so nothing is told by colour alone.
-_VERDICT_MARKS = {
-    rules.HOLDS: ("✓", "yes"),
-    rules.ONLY_LEAKING: ("!", "leak"),
-    rules.NOISE: ("?", "unclear"),
-    rules.FAILS: ("✗", "no"),
-    rules.NOT_RUN: ("–", "unclear"),
-}
+REPORT = marked("report", b"<title>imbbench report")
+_SCREEN_DPI = 120
+# With the chart of means, these sum up an experiment. The others go into detail, and some fit models first.
+_OVERVIEW_KINDS = ("leak", "published", "ranks", "sweep", "levels", "ablation")
+_ILLUSTRATIONS = ("clustering", "svm-errors", "bins", "decision-graph")
+# These read the data again, run resamplers, or change from run to run.
+_ONLY_FOR_PLOT = ("resampling", "gain", "time")
 
 
-class _Paper(NamedTuple):
-    audit: Audit
-    headline: list[Answer]
-    remarks: list[str]
-    tables: list[Block]
-    numbers: list[Block]
+class Part(NamedTuple):
+    """It is folded under its title, unless it is open."""
+
+    title: str
+    blocks: Sequence[Block]
+    is_open: bool = False
 
 
-def write_report(
-    experiments: Sequence[Experiment],
+class Section(NamedTuple):
+    name: str
+    opening: Opening
+    parts: list[Part]
+    more: list[Paragraph]
+
+
+def report_page(
+    experiments: Sequence[Scores],
     audits: Sequence[Audit],
-    path: Path,
     every_figure: bool,
     progress: Callable[[str], None],
-) -> None:
+) -> str:
     """A report on one experiment always has every figure."""
-    every_figure = every_figure or len(experiments) == 1
-    sections = []
-    for position, results in enumerate(experiments, 1):
-        progress(f"Drawing {results.name} ({position} of {len(experiments)})")
-        sections.append(experiment_section(results, audits, every_figure))
+    is_alone, sections = len(experiments) == 1, []
+    for position, scores in enumerate(experiments, 1):
+        progress(f"Drawing {scores.results.name} ({position} of {len(experiments)})")
+        sections.append(_section(Request(scores, audits), every_figure or is_alone, is_alone))
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
         autoescape=True,
@@ -55,26 +72,78 @@ def write_report(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters["kind"] = lambda value: type(value).__name__
-    environment.filters["number"] = number
-    environment.globals["verdict_marks"] = _VERDICT_MARKS
-    page = environment.get_template("page.html.jinja").render(
-        opening=report_opening(experiments, audits),
-        papers=[_paper(audit, sections) for audit in audits],
-        verdicts_explained=write_up.VERDICTS_EXPLAINED,
-        not_for_choosing=NOT_FOR_CHOOSING,
+    environment.filters.update(html=lambda blocks: Markup(to_html(blocks)), number=number)
+    return environment.get_template("page.html.jinja").render(
+        summary=papers.summary(audits) if audits else [],
+        papers=[
+            (
+                papers.paper_tables(audit),
+                [
+                    Part("Its claims", papers.claims(audit)),
+                    Part("Every published number", papers.published_numbers(audit)),
+                ],
+            )
+            for audit in audits
+        ],
         sections=sections,
-        every_figure=every_figure,
     )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(page, encoding="utf-8")
 
 
-def _paper(audit: Audit, sections: Sequence[Section]) -> _Paper:
-    tables = paper_tables(audit)
-    if not tables and audit.readings:
-        section = next(section for section in sections if section.results is audit.readings[0].results)
-        tables = [replace(section.means, title=f"Our rerun. {section.means.title}")]
-    return _Paper(
-        audit, headline(audit), write_up.remarks_on_readings(audit), tables, write_up.number_blocks(audit)
+def _section(request: Request, every_figure: bool, is_alone: bool) -> Section:
+    scores, results = request.scores, request.results
+    metrics, is_small = results.run.config.metrics, is_alone and scores.within_dataset
+    thresholds = threshold_blocks(scores)
+    decides = bool(results.costs) or any(sets_threshold(results, method) for method in results.methods)
+    if thresholds and (decides or every_figure):
+        thresholds += _images(request, ["threshold"])
+    classes = [*class_blocks(results, results.protocols), *weight_blocks(results)]
+    if classes and every_figure:
+        names = [dataset.name for dataset in multi_class(results)][: figures.confusion.MOST_DATASETS]
+        classes = [*_images(replace(request, only_datasets=names), ["confusion"]), *classes]
+    elsewhere = {"threshold", "confusion" if classes else "", *_ILLUSTRATIONS, *_ONLY_FOR_PLOT}
+    kinds = [kind for kind in figures.KINDS if kind not in elsewhere] if every_figure else _OVERVIEW_KINDS
+    tables = [
+        *([] if scores.within_dataset else [means_table(scores, metrics)]),
+        *level_blocks(scores, metrics),
+        *variant_blocks(scores),
+        *score_tables(scores, metrics, results.protocols),
+    ]
+    notes = [Item(text) for text in (*data_notes(results), *method_notes(results))]
+    pictures = _images(request, _ILLUSTRATIONS if every_figure else [])
+    fitted = Paragraph("For these pictures, a method is fitted on a whole dataset. They give no score.")
+    config = results.run.config.model_dump(exclude_defaults=True)
+    record = [
+        Paragraph(
+            yaml.safe_dump(config, sort_keys=False, allow_unicode=True, default_flow_style=None),
+            is_command=True,
+        ),
+        Paragraph(", ".join(f"{name} {version}" for name, version in results.run.versions.items())),
+    ]
+    opening = experiment_opening(scores)
+    parts = [
+        Part("The evidence for that answer", opening.evidence, is_alone),
+        Part("Thresholds and errors", thresholds, is_small),
+        Part("Each class", classes, is_small),
+        Part("Figures", _images(request, kinds), is_alone),
+        Part("Tables of scores", tables, is_small),
+        Part("Ranks and significance", ranking_blocks(rank(scores)) if scores.direction else []),
+        Part(
+            f"Notes on the data and the fits ({len(notes)})", [Bullets("", notes)] if notes else [], is_alone
+        ),
+        Part("How the methods work", [fitted, *pictures] if pictures else []),
+        Part("Config and versions", record),
+    ]
+    command = shlex.join(["imbbench", "report", str(results.folder)])
+    return Section(
+        results.name, opening, parts, paragraph("" if every_figure else f"`{command}` gives all its figures.")
     )
+
+
+def _images(request: Request, kinds: Sequence[str]) -> list[Block]:
+    """The figures, and then why any is missing."""
+    remarks: list[str] = []
+    images = [
+        Figure(figure.get_suptitle(), png=figures.style.content(figure, "png", _SCREEN_DPI))
+        for figure in figures.draw(request, kinds, remarks.append)
+    ]
+    return [*images, *map(Paragraph, remarks)]
