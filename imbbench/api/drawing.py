@@ -162,4 +162,4 @@ def _warnings(study: "Study") -> Iterator[str]:
     if comparison.unmet:
         yield f"{terms.listed(comparison.unmet)} is left out, as {study.control} was not run with that classifier."
     if any(family.too_few for family in comparison.families):
-        yield f"{results.name} has too few {study.scores.unit}s for a significant result, even if one method won on all."
+        yield f"{results.name} has too few {study.scores.unit}s for a significant result, even with a win on each."

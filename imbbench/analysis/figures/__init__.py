@@ -50,7 +50,7 @@ KINDS: dict[str, Callable[[Request], Iterator[Figure]]] = {
 def draw(
     request: Request, kinds: Sequence[str], say: Callable[[str], None], explain_unsuited: bool = False
 ) -> Iterator[Figure]:
-    """Each figure's label is the stem of its file's name. Save each figure before asking for the next, while the style still applies."""
+    """A figure's label is its file's stem. Save each before asking for the next, while the style holds."""
     kinds_by_reason: dict[str, list[str]] = {}
     font_notes: set[str] = set()
     for kind in kinds:

@@ -99,7 +99,8 @@ def _figure(request: Request, grid: Grid) -> Figure:
         _draw(panel, results, grid, metric, means[metric], side_by_side)
     style.note_below(
         figure,
-        f"Mean scores of {style.short(grid.family)} {over_what(request.scores)}. Darker is better, and the best is framed. {_CAUTION}",
+        f"Mean scores of {style.short(grid.family)} {over_what(request.scores)}. "
+        f"Darker is better, and the best is framed. {_CAUTION}",
     )
     return figure
 

@@ -101,7 +101,7 @@ class Writer:
         return stem if study is self.studies[0] else f"{study.results.name} {stem}"
 
     def _comparison(self, study: Study) -> None:
-        is_main, control = study is self.studies[0], breakable(study.name(study.control))
+        is_main = study is self.studies[0]
         scores, tests = (
             self._narrowed(study, partial(make, study, most_rows=_MOST_ROWS), make(study), stem)
             for make, stem in ((tables.main_table, "scores"), (tables.tests_table, "tests"))
@@ -134,13 +134,14 @@ class Writer:
         if study.comparisons[scores.metric].families:
             title = f"The gain of {control} in {scores.title} over each rival"
             figure = effects_figure(study.comparisons[scores.metric], study.name)
-            yield f"{add(figure, 'gains', title, appendix)} shows the size of each difference in {breakable(scores.title)}."
+            reference = add(figure, "gains", title, appendix)
+            yield f"{reference} shows the size of each difference in {breakable(scores.title)}."
         references = []
         for position, method in enumerate(study.rivals):
             ranking = study.rankings[scores.metric, method]
             if ranking.friedman and not ranking.too_few and len(ranking.mean_ranks) > 2:
                 classifier = f" with {study.name(method.classifier)}" if study.by_resampler else ""
-                title = f"Mean ranks by {scores.title}{classifier}. All pairs are tested, which is stricter than the tables"
+                title = f"Mean ranks by {scores.title}{classifier}, with tests of all pairs of methods"
                 figure = critical_difference.diagram(ranking, study.short_name)
                 references.append(
                     add(

@@ -28,7 +28,7 @@ def overall(study: Study) -> str:
     if n_tests == 1 or all(math.isnan(test.p) for family in families for test in family.tests):
         return ""
     if all(family.too_few for family in families):
-        return f"There are too few {study.scores.unit}s for any difference between {control} and a rival to be significant."
+        return f"There are too few {study.scores.unit}s for {control} to differ significantly from any rival."
     if counts[0] == n_tests:
         return f"None of the {n_tests} comparisons of {control} with a rival shows a significant difference."
     better, worse = (counts[outcome] or "none" for outcome in (1, -1))
@@ -89,11 +89,9 @@ def _outcomes(study: Study, family: Family) -> str:
         names = [
             in_sentence(study.short_name(test.other)) for test in family.tests if test.outcome == outcome
         ]
-        return (
-            f"{len(names)} of its {n_tests} {noun}s"
-            if len(names) > _MOST_NAMED
-            else names and terms.joined(names) or ""
-        )
+        if len(names) > _MOST_NAMED:
+            return f"{len(names)} of its {n_tests} {noun}s"
+        return terms.joined(names) if names else ""
 
     clauses = [
         f"significantly {word} than {whom(sign)}"

@@ -81,7 +81,8 @@ def data_sentences(study: Study, table: str) -> Iterator[str]:
     )
     sampled = [each for each in datasets if each.sample and each.rows != each.rows_before_sample]
     shares = [
-        f"{each.rows:,} of the {f'{each.rows_before_sample:,} ' if each.rows_before_sample else ''}rows of {each.family}"
+        f"{each.rows:,} of {f'the {each.rows_before_sample:,}' if each.rows_before_sample else 'the'} rows of "
+        + each.family
         for each in sampled
     ]
     if sampled:

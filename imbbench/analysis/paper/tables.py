@@ -152,7 +152,9 @@ def main_table(study: Study, metrics: Sequence[str] | None = None, most_rows: in
         columns.append(("", "Time (ms)", lambda _, methods: [shown[str(each)] for each in methods]))
         caption += " The time is that to resample, fit and predict one split."
     if (n_all := sum(map(len, groups_of(study).values()))) > (n_shown := sum(map(len, groups.values()))):
-        caption += f" These are {n_shown} of the {n_all} methods: the control and its best rivals by {study.scores.title}."
+        caption += (
+            f" These are {n_shown} of the {n_all} methods, with the best rivals by {study.scores.title}."
+        )
     what = "Mean scores" if study.scores.within_dataset else "Mean scores and mean ranks"
     return _table(study, f"{what} {_where(study.scores)}", caption, groups, columns, cited=True)
 
