@@ -6,44 +6,60 @@ import subprocess
 import pytest
 
 from imbbench.analysis.paper import bibliography
-from imbbench.analysis.paper.bibliography import Bibliography, entries, method_entry
+from imbbench.analysis.paper.bibliography import entries, keys_by_method
+from imbbench.data.sources.climb import climb_entries
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
-from tests.support import program
+from imbbench.results.read import read_results
+from imbbench.results.record import StoredMethod
+from tests.support import RESULTS, program
 
 REGISTERED = RESAMPLERS | CLASSIFIERS
 
 
-@pytest.mark.parametrize("name", REGISTERED)
-def test_a_method_that_names_a_source_is_cited(name):
-    method = REGISTERED[name]
-    year = re.search(r"\b(19|20)\d\d\b", method.summary)
-    if year or (method.is_installed and ".. [1]" in (method.load().__doc__ or "")):
-        assert Bibliography().cite_method(name, method.public_path)
-    # The source of fcm-svm is known only by author and year, so the paper that describes it is cited.
-    if year and name != "fcm-svm":
-        assert year[0] in method_entry(name)[1]
+def part(name, path, family=None, **more):
+    return StoredMethod(name=name, family=family or name, class_path=path, **more)
 
 
-def test_entries_name_only_registered_methods():
-    assert set(bibliography.keys_by_method()) <= set(REGISTERED)
+def test_every_method_is_cited_with_the_year_that_the_registry_gives():
+    assert set(keys_by_method()) == set(REGISTERED) - {"none", "shuffle"}
+    for name, key in keys_by_method().items():
+        # The source of fcm-svm is known only by author and year, so the paper that describes it is cited.
+        if (year := re.search(r"\b(19|20)\d\d\b", REGISTERED[name].summary)) and name != "fcm-svm":
+            assert year[0] in entries()[key], name
 
 
-def test_a_method_without_an_entry_is_cited_by_its_docstring(monkeypatch):
-    monkeypatch.setattr(bibliography, "keys_by_method", dict)
-    assert r"Fan, Stolfo, Zhang \& Chan (1999), ``AdaCost:" in method_entry("adacost")[1]
-    assert method_entry("naive-bayes") is None
+@pytest.mark.parametrize(
+    ("method", "title", "keys"),
+    [
+        (part("SMOTE", "imblearn.over_sampling.SMOTE", imported=True), "SMOTE", ["chawla2002smote"]),
+        (part("smote", "mine.SMOTE", imported=True), "smote", []),
+        (part("tree", "sklearn.tree.DecisionTreeClassifier"), "CART", ["breiman1984cart"]),
+        (part("tree", "sklearn.tree.DecisionTreeClassifier", "oak"), "oak", ["breiman1984cart"]),
+        (
+            part("svm", "sklearn.svm.SVC", "svm-gmean-threshold"),
+            "SVM (G-mean threshold)",
+            ["cortes1995support"],
+        ),
+        (part("Mine", "mine.Mine", imported=True, variant="no-filter"), "Mine (no-filter)", []),
+    ],
+)
+def test_the_class_that_ran_decides_the_name_and_the_source(method, title, keys):
+    assert (bibliography.method_title(method.family, method), bibliography.method_keys(method)) == (
+        title,
+        keys,
+    )
 
 
-def test_the_class_that_ran_decides_the_source():
-    cite = Bibliography().cite_method
-    assert cite("SMOTE", "imblearn.over_sampling.SMOTE") == r"~\cite{chawla2002smote}"
-    assert cite("smote", "mine.SMOTE") == ""
+def test_datasets_cite_their_collections():
+    glass = read_results(RESULTS / "ecfcm").datasets["glass2"]
+    assert list(bibliography.dataset_keys(glass)) == ["UCI", "KEEL"]
+    for name, cited in ((climb_entries()[0].name, ["OpenML", "CLIMB"]), ("other", ["OpenML"])):
+        remote = glass.model_copy(update={"bundled": None, "openml": 1, "family": name})
+        assert list(bibliography.dataset_keys(remote)) == cited
 
 
 def test_bibtex_reads_every_entry_without_a_warning(tmp_path):
-    cited = Bibliography()
-    cited.cite(*entries())
-    (tmp_path / "all.bib").write_text(cited.bibtex(), "ascii")
+    (tmp_path / "all.bib").write_text(bibliography.bibtex([bibliography.cite(*entries())]), "ascii")
     (tmp_path / "all.aux").write_text("\\citation{*}\n\\bibstyle{abbrv}\n\\bibdata{all}\n")
     log = subprocess.check_output([program("bibtex"), "all"], cwd=tmp_path, text=True)
     assert "Warning" not in log

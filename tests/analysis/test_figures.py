@@ -1,98 +1,191 @@
-import io
-import re
+"""What each figure draws, and the files that `imbbench plot` writes."""
+
 import shlex
-from pathlib import Path
+import shutil
+import warnings
+from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
+from imbbench.analysis.audit.verdicts import audits_of
 from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from docs.leak_picture import draw_leak
-from docs.refresh import audits, headline
-from imbbench.analysis.figures import KINDS, curves
-from imbbench.analysis.figures.request import Request
+from imbbench.analysis.figures import KINDS, curves, style
+from imbbench.analysis.figures.effects import effects_figure
+from imbbench.analysis.figures.gain import gains_by_dataset
+from imbbench.analysis.figures.heat_map import grids_of
+from imbbench.analysis.figures.posteriors import posterior_figure
+from imbbench.analysis.figures.request import CannotDraw, Request
+from imbbench.analysis.figures.resampling import surplus
+from imbbench.analysis.figures.rows import Rows
+from imbbench.analysis.figures.speed import Standings
+from imbbench.analysis.figures.threshold import counts_at
+from imbbench.analysis.stats.control import compare_with_control
+from imbbench.analysis.stats.scores import Scores
+from imbbench.api.drawing import code_of, plot
+from imbbench.data.sources.catalogue import catalogue
+from imbbench.errors import InputError
 from imbbench.evaluation.metrics import Predictions
 from imbbench.results.predictions import FoldPredictions
 from imbbench.results.read import read_results
-from tests.analysis.stored import store_means
-from tests.support import RESULTS, ROOT
+from tests.analysis.stored import store, store_means, store_times
+from tests.support import RESULTS
 
 
-@pytest.mark.parametrize(("form", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
-def test_each_format(user, form, start):
-    user.run()
-    (file,) = user("plot", "results", "--format", form, "--figure", "roc").stdout.split()
-    assert (user.folder / file).read_bytes().startswith(start)
+def drawn(folder, kind, metric=None, **asked):
+    with style.styled(print):
+        return list(KINDS[kind](Request(Scores.of(read_results(folder), metric), **asked)))
 
 
-@pytest.mark.parametrize(
-    ("experiment", "dataset", "kinds"),
-    [
-        ("ecfcm", "glass2", ["leak", "published", "clustering"]),
-        ("enwsvm-random", "random-300x2", ["svm-errors"]),
-        ("akmeans-alpha", "ecoli3", ["bins", "sweep"]),
-        ("dpcr-elm-rates", "vehicle0", ["decision-graph", "sweep"]),
-        ("enwsvm", "bupa", ["runs"]),
-    ],
-)
-def test_the_papers_figures_need_only_committed_files(user, experiment, dataset, kinds):
-    user.copy_of(experiment)
-    flags = [part for kind in kinds for part in ("--figure", kind)]
-    files = user("plot", "results", "--format", "svg", "--dataset", dataset, *flags).stdout
-    assert all(f"figures/{kind}" in files for kind in kinds)
+def stored(user):
+    return user.folder / "results/e"
 
 
-def test_curves_name_the_command_that_makes_their_predictions(user):
-    user.copy_of("enwsvm-random")
-    message = user.refused("plot", "results", "--figure", "roc")
-    user(*shlex.split(message.split("`")[1])[1:])
-    assert "roc.png" in user("plot", "results", "--figure", "roc").stdout
+def lines(panel):
+    return {line.get_label(): line.get_xydata() for line in panel.lines}
 
 
-def test_curves_are_never_drawn_from_another_runs_predictions(user):
-    user.run(name="enwsvm-random")
-    for name in ("run.json", "scores.csv"):
-        (user.folder / "results/enwsvm-random" / name).write_bytes(
-            (RESULTS / "enwsvm-random" / name).read_bytes()
-        )
-    assert "not stored here" in user.refused("plot", "results", "--figure", "roc")
+def marks(panel):
+    return {dots.get_label(): len(dots.get_offsets()) for dots in panel.collections}
 
 
-def test_what_cannot_be_drawn_is_said(user):
-    store_means(user, {"a": [np.nan]})
-    assert "have no numbers" in user.refused("plot", "results", "--figure", "means")
-    store_means(user, {"\U00013000": [0.5]})
-    assert "drawn as boxes" in user("plot", "results", "--figure", "means").stderr
+def means(folder, metric, *by):
+    return pd.read_csv(folder / "scores.csv").groupby(list(by))[metric].mean()
 
 
-@pytest.mark.parametrize(
-    ("kind", "reason"),
-    [
-        ("ranks", "3 datasets, too few for any two of its 2 methods to differ"),
-        ("leak", "both protocols"),
-        ("published", "no published table"),
-        ("sweep", "has a `sweep`"),
-        ("runs", "not a repeated hold-out"),
-        ("clustering", "how fcm works"),
-        ("svm-errors", "how wsvm works"),
-        ("bins", "how akmeans works"),
-        ("decision-graph", "how dpcr works"),
-    ],
-)
-def test_a_figure_that_could_show_nothing_says_why_when_asked_for(user, kind, reason):
-    store_means(user, {"a": [0.7, 0.8, 0.9], "b": [0.6, 0.7, 0.8]})
-    assert reason in user.refused("plot", "results", "--figure", kind)
+def test_means_are_sorted_with_intervals(user):
+    scores = {"low": [0.5, 0.6, 0.7], "failed": [0.9, np.nan, np.nan], "high": [0.7, 0.75, 0.8]}
+    store_means(user, scores)
+    ((panel,),) = (figure.axes for figure in drawn(stored(user), "means"))
+    assert [label.get_text() for label in panel.get_yticklabels()] == ["high", "low", "failed"]
+    assert panel.lines[0].get_xdata() == pytest.approx([0.75, 0.6])
+    for segment, label in zip(panel.collections[0].get_segments(), ["high", "low"], strict=True):
+        assert segment[:, 0] == pytest.approx(stats.ttest_1samp(scores[label], 0).confidence_interval())
+    assert [text.get_text() for text in panel.texts] == ["n/a"]
 
 
-@pytest.mark.parametrize(("datasets", "stems"), [(5, ["means"]), (6, ["means", "ranks"])])
-def test_ranks_are_drawn_once_winning_everywhere_could_be_significant(user, datasets, stems):
+def test_ranks_are_drawn_once_winning_everywhere_could_be_significant(user):
     """Winning five times of five has p = 2/32, and six of six has p = 2/64."""
-    store_means(user, {"a": [0.9] * datasets, "b": [0.6] * datasets})
-    drawn = user("plot", "results", "--format", "svg")
-    assert [Path(file).stem for file in drawn.stdout.split()] == stems
-    assert "ranks" not in drawn.stderr
+    store_means(user, {"a": [0.9] * 5, "b": [0.6] * 5})
+    with pytest.raises(CannotDraw, match="too few"):
+        drawn(stored(user), "ranks")
+    store_means(user, {"a": [0.9] * 8, "b": [0.6, 0.5] * 4, "c": [0.5, 0.6] * 4})
+    ((panel,),) = (figure.axes for figure in drawn(stored(user), "ranks"))
+    assert [text.get_text() for text in panel.texts] == ["a (1.00)", "b (2.50)", "c (2.50)"]
+    (bar,) = (line for line in panel.lines if line.get_linewidth() == 3)
+    assert bar.get_xdata() == pytest.approx([2.5, 2.5], abs=0.02)
+
+
+def test_gains_and_posteriors_are_those_of_the_tests(user):
+    noise = np.linspace(-0.002, 0.002, 8)
+    store_means(user, {"mine": [0.8] * 8, "worse": 0.7 + noise, "same": 0.8 + noise})
+    comparison = compare_with_control(Scores.of(read_results(stored(user))), "mine")
+    dots = [line for line in effects_figure(comparison).axes[0].lines if line.get_marker() == "o"]
+    assert [dot.get_xdata()[0] for dot in dots] == pytest.approx([0.1, 0], abs=1e-6)
+    assert [dot.get_markerfacecolor() for dot in dots] == [style.BLUE, "white"]
+    worse, same = (
+        [text.get_text().split() for text in each.texts] for each in posterior_figure(comparison, 0.01).axes
+    )
+    assert ["better", ">0.999"] in worse and ["equivalent", ">0.999"] in same
+
+
+def test_the_leak_and_the_published_numbers():
+    auc = means(RESULTS / "ecfcm", "auc", "dataset", "protocol", "resampler", "classifier")["glass2"]
+    ((panel,),) = (figure.axes for figure in drawn(RESULTS / "ecfcm", "leak", only_datasets=["glass2"]))
+    for label, cells in (
+        ("before-split (leaks)", auc["before-split"]["fcm"]),
+        ("no resampling", auc["in-fold"]["none"]),
+    ):
+        assert sorted(lines(panel)[label][:, 0]) == pytest.approx(sorted(cells))
+    results = read_results(RESULTS / "ecfcm")
+    (audit,) = audits_of([results])
+    (figure,) = KINDS["published"](Request(Scores.of(results), [audit]))
+    (points,) = (lines(panel)["before-split (leaks)"] for panel in figure.axes if panel.get_title() == "AUC")
+    cells = audit.cells.query("metric == 'auc' and resampler == 'fcm'")
+    assert points == pytest.approx(cells[["published", "reproduced"]].to_numpy(float))
+
+
+def test_the_papers_illustrations_show_the_datasets_rows():
+    """glass2 has 197 and 17 rows, ecoli3 has 301 and 35, and vehicle0 has 647 in its majority."""
+    (figure,) = drawn(RESULTS / "ecfcm", "clustering", only_datasets=["glass2"])
+    assert [list(marks(panel).values()) for panel in figure.axes] == [[197, 17], [17, 17]]
+    (figure,) = drawn(RESULTS / "akmeans-alpha", "bins", only_datasets=["ecoli3"])
+    assert marks(figure.axes[0])["centroid"] == 301 // 35 and marks(figure.axes[1])["in this bin"] == 35
+    (figure,) = drawn(RESULTS / "dpcr-elm-rates", "decision-graph", only_datasets=["vehicle0"])
+    assert sum(marks(figure.axes[0]).values()) == 647
+    (figure,) = drawn(RESULTS / "enwsvm-random", "svm-errors")
+    assert all(f": {marks(panel)['misclassified']} errors" in panel.get_title() for panel in figure.axes)
+
+
+def test_a_sweep_and_the_runs_are_the_stored_scores():
+    (figure,) = drawn(RESULTS / "akmeans-alpha", "sweep")[:1]
+    parts = read_results(RESULTS / "akmeans-alpha").run.classifiers
+    family = next(iter(parts.values())).family
+    auc = means(RESULTS / "akmeans-alpha", "auc", "dataset", "classifier")["ecoli3"]
+    expected = sorted(
+        (part.swept["alpha"], auc[label]) for label, part in parts.items() if part.family == family
+    )
+    assert lines(figure.axes[0])["ecoli3"] == pytest.approx(np.array(expected))
+    scores = pd.read_csv(RESULTS / "enwsvm/scores.csv").query("dataset == 'bupa'")
+    figure = drawn(RESULTS / "enwsvm", "runs", only_datasets=["bupa"])[0]
+    for label, points in lines(figure.axes[0]).items():
+        assert points[:, 1] == pytest.approx(
+            scores[scores["classifier"] == label][figure.get_label().split("-")[1]][:8]
+        )
+
+
+def test_score_against_level_has_a_panel_for_each_classifier(study):
+    (figure,) = drawn(study("noise"), "levels", control="Mirror")
+    auc = means(study("noise"), "auc", "classifier", "resampler", "label_noise")
+    for panel, classifier in zip(figure.axes, ["naive-bayes", "tree"], strict=True):
+        for label in ("Mirror", "none"):
+            assert lines(panel)[label] == pytest.approx(auc[classifier][label].reset_index().to_numpy())
+
+
+def test_the_default_figure_of_an_ablation_shows_the_variants(study):
+    figure = plot(read_results(study("ablation")), None, print)
+    auc = means(study("ablation"), "auc", "classifier", "resampler")["tree"]
+    assert [tick.get_text() for tick in figure.axes[0].get_xticklabels()] == ["whole", "no-new-rows"]
+    assert lines(figure.axes[0])["Mirror + tree"][:, 1] == pytest.approx(auc.to_numpy())
+    assert figure._repr_png_().startswith(b"\x89PNG")
+
+
+def test_the_heat_map_holds_the_means_and_frames_the_best(study):
+    (figure,) = drawn(study("grid"), "heat-map")
+    for panel, metric, best in zip(figure.axes, ("auc", "brier"), (max, min), strict=True):
+        by_label = means(study("grid"), metric, "classifier")
+        rows, columns = (
+            [tick.get_text() for tick in axis.get_ticklabels()] for axis in (panel.yaxis, panel.xaxis)
+        )
+
+        def mean_at(x, y, panel=panel, by_label=by_label, rows=rows, columns=columns):
+            names = f"{panel.get_ylabel()}={rows[int(y)]}", f"{panel.get_xlabel()}={columns[int(x)]}"
+            return next(mean for label, mean in by_label.items() if all(name in label for name in names))
+
+        assert len(panel.texts) == 4
+        for text in panel.texts:
+            assert float(text.get_text()) == pytest.approx(mean_at(*text.get_position()), abs=6e-4)
+        assert {mean_at(*frame.get_xy()) for frame in panel.patches} == {best(by_label)}
+
+
+def test_a_grid_may_span_both_steps_but_is_never_a_diagonal(user):
+    diagonal = [{"max_depth": [size], "min_samples_leaf": [size]} for size in (1, 2)]
+    user.run(
+        "--jobs=1",
+        resamplers=["none", {"name": "rus", "sweep": {"sampling_strategy": [1.0, 0.5]}}],
+        classifiers=[{"name": "knn", "sweep": {"n_neighbors": [3, 1]}}],
+        methods=[{"resampler": "none", "classifier": {"name": "tree", "sweep": diagonal}}],
+        cv={"folds": 2},
+    )
+    (grid,) = grids_of(read_results(stored(user)))
+    assert (grid.parameters, grid.values) == (
+        ["rus: sampling_strategy", "knn: n_neighbors"],
+        [["0.5", "1"], ["1", "3"]],
+    )
 
 
 def test_the_areas_under_the_curves_are_the_tables_auc_and_ap():
@@ -118,24 +211,185 @@ def test_the_calibration_curve_equals_scikit_learns():
     )
 
 
-def test_means_are_sorted_with_intervals_and_no_dataset_is_dropped(user):
-    scores = {"low": [0.5, 0.6, 0.7], "failed": [0.9, 0.9, np.nan], "high": [0.7, 0.75, 0.8]}
-    store_means(user, scores)
-    ((_, figure),) = KINDS["means"](Request(read_results(user.folder / "results/e")))
-    (panel,) = figure.axes
-    assert [label.get_text() for label in panel.get_yticklabels()] == ["high", "low", "failed"]
-    assert panel.lines[0].get_xdata() == pytest.approx([0.75, 0.6])
-    for segment, label in zip(panel.collections[0].get_segments(), ["high", "low"], strict=True):
-        assert segment[:, 0] == pytest.approx(stats.ttest_1samp(scores[label], 0).confidence_interval())
-    assert [text.get_text() for text in panel.texts] == ["n/a"]
+def test_the_counts_at_a_threshold_equal_scikit_learns():
+    values, chance = np.random.default_rng(0).random((2, 200)).round(1)
+    truth = (chance < values).astype(int)
+    counts = counts_at(truth, values, np.array([0.3, 0.5]))
+    assert counts.counts.tolist() == [
+        metrics.confusion_matrix(truth, values >= at).tolist() for at in (0.3, 0.5)
+    ]
 
 
-def test_the_readmes_picture_shows_the_committed_results():
-    picture = io.BytesIO()
-    draw_leak(audits()["ecfcm"], picture)
-    drawn, committed = (
-        re.findall(r">([^<>]+)</text>", svg)
-        for svg in (picture.getvalue().decode(), (ROOT / "docs/leak.svg").read_text("utf-8"))
+def test_the_threshold_that_was_used_is_marked_on_curves_of_recall_and_cost(study):
+    (figure,) = drawn(study("costs"), "threshold", only_methods=["naive-bayes"])
+    chosen = read_results(study("costs")).chosen(("data", "in-fold", "none", "naive-bayes"))
+    recall, cost = map(lines, figure.axes)
+    assert recall["threshold used (median)"][0, 0] == pytest.approx(
+        np.median([each["threshold"] for each in chosen])
     )
-    assert drawn == committed, "run `make docs`"
-    assert set(map(str, headline().rows[-1][1:])) <= set(drawn)
+    assert (np.diff(recall["recall"][:, 1]) <= 0).all()
+    # Flagging nobody misses a quarter of the rows, at 50 each.
+    assert cost["mean cost of a row"][-1, 1] == pytest.approx(12.5, rel=0.1)
+
+
+def test_curves_and_confusion_follow_the_number_of_classes(study):
+    (figure,) = drawn(study("grid"), "roc")
+    assert [panel.get_title() for panel in figure.axes] == ["glass2"]
+    six, two = drawn(study("grid"), "confusion")
+    assert six.axes[0].collections[0].get_array().reshape(6, 6).sum(axis=1).tolist() == pytest.approx([1] * 6)
+    counts = [int(text.get_text().split("(")[1][:-1]) for text in two.axes[0].texts]
+    assert (sum(counts[:2]), sum(counts[2:])) == (197, 17)
+
+
+def test_curves_name_the_command_that_makes_their_predictions(user):
+    user.run("--jobs=1", cv={"folds": 2})
+    for file in stored(user).glob("cache.sqlite*"):
+        file.unlink()
+    message = user.refused("plot", "results", "--figure", "roc")
+    user(*shlex.split(message.split("`")[1])[1:], "--jobs=1")
+    assert "roc.png" in user("plot", "results", "--figure", "roc").stdout
+    for name in ("run.json", "scores.csv"):
+        shutil.copy(RESULTS / "enwsvm-random" / name, stored(user))
+    assert "not stored here" in user.refused("plot", "results", "--figure", "roc")
+
+
+def test_made_and_removed_rows_are_found_in_any_order_and_precision():
+    given = Rows(np.array([[0.1, 0], [0.1, 0], [0.2, np.nan], [0.3, 1], [0.4, 1]]), np.array([0, 0, 0, 1, 1]))
+    # Kept: one of the two equal rows, the row with a gap, and row 3. Row 3 is copied, and row 4 relabelled.
+    after = Rows(
+        np.float32([[0.3, 1], [0.4, 1], [0.2, np.nan], [0.3, 1], [0.1, -0.0]]), np.array([1, 0, 0, 1, 0])
+    )
+    assert np.flatnonzero(surplus(given, after)).tolist() == [1, 4]
+    assert np.flatnonzero(surplus(after, given)).tolist() == [1, 3]
+
+
+def test_resampling_shows_own_rows_and_samples_and_runs_own_code_only_on_request(study, user):
+    results, imported = read_results(study("main")), study("main") / "../../sub/imported"
+    imported.unlink(missing_ok=True)
+    said = user("plot", study("main"), "--figure=resampling", "--dataset=glass2", "--out=.", "--format=svg")
+    assert not imported.exists() and "chatter" not in said.stdout
+    command = shlex.split(said.stderr.split("`")[-2])
+    with code_of(command[-1], [results]):
+        own, sampled, _ = drawn(study("main"), "resampling", trust=True)
+    assert marks(own.axes[0]) == {"genuine": 90, "fraud": 30}
+    assert marks(own.axes[1]) == {"genuine": 87, "fraud": 30, "removed": 3, "fraud, made": 7}
+    assert marks(own.axes[2])["fraud, made"] == 60
+    assert sum(marks(sampled.axes[0]).values()) == 250
+    with (
+        pytest.raises(InputError, match="these results are of grid"),
+        code_of(command[-1], [read_results(study("grid"))]),
+    ):
+        pass
+
+
+def test_resampling_with_several_classes_a_tuned_choice_and_a_failure(user):
+    """glass has classes of 76, 70, 29, 17, 13 and 9 rows, and abalone9-18 of 689 and 42."""
+    tuned = {"name": "ros", "tune": {"sampling_strategy": ["minority", "all"]}}
+    failing = {"name": "smote", "params": {"k_neighbors": 50}}
+    user.run(
+        "--jobs=1",
+        datasets=["glass", "abalone9-18"],
+        resamplers=[tuned, failing, "smote-nc"],
+        cv={"folds": 2},
+    )
+    results = read_results(stored(user))
+    results = replace(results, scores=results.scores.assign(chosen='{"resampler.sampling_strategy": "all"}'))
+    request = Request(Scores.of(results), only_methods=["ros + naive-bayes", "smote + naive-bayes"])
+    glass, _ = KINDS["resampling"](request)
+    assert (
+        glass.axes[1].get_title() == "ros\n242 made, 0 removed"
+        and "failed" in glass.axes[2].texts[0].get_text()
+    )
+    (abalone,) = KINDS["resampling"](
+        replace(request, only_datasets=["abalone9-18"], only_methods=["smote-nc + naive-bayes"])
+    )
+    assert abalone.axes[1].get_title() == "smote-nc\n647 made, 0 removed"
+
+
+def test_the_gain_is_over_the_rivals_under_the_same_classifier(user):
+    auc = {("mine", "a"): 0.9, ("none", "a"): 0.6, ("smote", "a"): 0.8}
+    auc |= {("mine", "b"): 0.5, ("none", "b"): 0.4, ("smote", "b"): 0.6}
+    cells = {
+        (name, "in-fold", *method): [value] * 2 for name in ("d0", "d1") for method, value in auc.items()
+    }
+    store(user, cells | {("d1", "in-fold", "smote", "b"): [np.nan] * 2})
+    gains = gains_by_dataset(Request(Scores.of(read_results(stored(user)))), "mine")
+    assert gains.to_dict("index") == {
+        "d0": pytest.approx({"the mean of 2 rivals": 0.1, "no resampling": 0.2})
+    }
+
+
+def test_the_gain_is_drawn_against_each_datasets_ratio_and_overlap(study):
+    (figure,) = drawn(study("main"), "gain", control="ros")
+    (ratios, gains), (overlaps, _) = (panel.lines[1].get_data() for panel in figure.axes[2:])
+    auc = means(study("main"), "auc", "dataset", "resampler")["glass2"]
+    assert ratios[[0, 2]] == pytest.approx([3, 197 / 17]) and gains[2] == pytest.approx(
+        auc["ros"] - auc["none"]
+    )
+    assert overlaps[2] == catalogue()["glass2"].overlap and 0 < overlaps[0] < overlaps[2]
+
+
+def test_each_method_stands_at_its_mean_time_and_score(user):
+    store_means(user, {"quick": [0.6, 0.7], "best": [0.8, 1], "poor": [0.5, 0.7], "failed": [1, np.nan]})
+    store_times(user, {"quick": [1, 3], "best": [10, 30], "poor": [4, 4], "failed": [1]})
+    ((panel,),) = (figure.axes for figure in drawn(stored(user), "time"))
+    assert {text.get_text(): tuple(text.xy) for text in panel.texts} == {
+        "quick": pytest.approx((2, 0.65)),
+        "best": pytest.approx((20, 0.9)),
+        "poor": pytest.approx((4, 0.6)),
+    }
+    assert sorted(lines(panel)["not beaten on both time and score"][:, 0]) == [2, 20]
+
+
+@pytest.mark.parametrize(("direction", "unbeaten"), [(1, "abd"), (-1, "e")])
+def test_a_tie_on_one_count_is_settled_by_the_other(direction, unbeaten):
+    scores = pd.Series({"a": 0.7, "b": 0.7, "c": 0.7, "d": 0.9, "e": 0.6})
+    seconds = pd.Series({"e": 1, "d": 5, "c": 2, "b": 1, "a": 1})
+    assert "".join(scores.index[Standings(scores, seconds, direction).is_unbeaten()]) == unbeaten
+
+
+def test_no_name_covers_another_or_a_point(user):
+    names = [f"a-method-with-a-long-name-{number}" for number in range(12)]
+    store_means(user, dict.fromkeys(names, (0.5,)))
+    store_times(user, dict.fromkeys(names, (0,)))
+    for folder, count in ((RESULTS / "leaderboard", 51), (stored(user), 12)):
+        ((panel,),) = (figure.axes for figure in drawn(folder, "time"))
+        boxes = [text.get_window_extent() for text in panel.texts]
+        points = panel.transData.transform([text.xy for text in panel.texts])
+        assert len(boxes) > 0.7 * count and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
+        assert not any(box.count_contains(points) for box in boxes)
+        assert all(panel.bbox.count_contains(box.corners()) == 4 for box in boxes)
+
+
+def test_a_figure_that_could_show_nothing_says_why_only_when_asked_for(user):
+    store_means(user, {"a": [0.7, 0.8], "b": [0.6, 0.7]})
+    assert user("plot", "results", "--format=svg").stdout.split() == ["results/e/figures/means.svg"]
+    for kind in KINDS.keys() - {"means"}:
+        assert f"Not drawn ({kind}): " in user.refused("plot", "results", "--figure", kind)
+    assert "needs 3 datasets" in user.refused("plot", "results", "--figure=gain", "--control=a")
+    assert "no method or resampler" in user.refused("plot", "results", "--control=c")
+
+
+@pytest.mark.parametrize(("form", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
+def test_a_figure_replaces_only_one_that_imbbench_drew(tmp_path, form, start):
+    figure, _ = style.panels("", 1, 1, 1)
+    for _ in range(2):
+        style.write(figure, path := tmp_path / f"a.{form}")
+    assert path.read_bytes().startswith(start)
+    figure.savefig(path)
+    with pytest.raises(InputError, match="left as it is"):
+        style.write(figure, path)
+    style.write(figure, path, in_own_folder=True)
+
+
+def test_a_label_steers_no_file_and_a_missing_glyph_is_one_note(user):
+    store(user, {("../../up", "in-fold", "none", label): [0.5, 0.6] for label in ("\U00013000 $x", "../b")})
+    done = user("plot", "results", "--format=svg")
+    assert done.stderr.count("drawn as boxes") == 1
+    assert [path.relative_to(stored(user)).as_posix() for path in user.folder.rglob("*.svg")] == [
+        "figures/means.svg"
+    ]
+    said = []
+    with style.styled(said.append):
+        warnings.warn("Glyph 77824 (\\N{EGYPTIAN HIEROGLYPH A001}) missing from current font.", stacklevel=1)
+    assert len(said) == 1
