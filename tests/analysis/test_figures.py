@@ -9,11 +9,11 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from imbbench.analysis.audit.verdicts import audits_of
 from scipy import stats
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+from imbbench.analysis.audit.verdicts import audits_of
 from imbbench.analysis.figures import KINDS, curves, style
 from imbbench.analysis.figures.effects import effects_figure
 from imbbench.analysis.figures.gain import gains_by_dataset

@@ -6,9 +6,9 @@ from html import escape, unescape
 
 import numpy as np
 import pytest
-from imbbench.analysis.audit.verdicts import audits_of
 from scipy import stats
 
+from imbbench.analysis.audit.verdicts import audits_of
 from imbbench.analysis.document import Heading, Paragraph, Table
 from imbbench.analysis.render.html import to_html
 from imbbench.analysis.report import opening, page
@@ -60,9 +60,11 @@ def test_the_papers_verdicts_come_first_and_fit_the_first_screen(user, no_figure
     hostile = report(user)
     # The page allows no script, so a page around it takes the measurements.
     measure = """
-        const page = this.contentDocument, bottom = page.querySelector('#findings table, .chart').getBoundingClientRect().bottom;
+        const page = this.contentDocument;
+        const bottom = page.querySelector('#findings table, .chart').getBoundingClientRect().bottom;
         page.querySelectorAll('details').forEach(part => part.open = true);
-        this.title = JSON.stringify([bottom, page.documentElement.scrollWidth - this.width, page.querySelectorAll('script, img').length]);
+        const excess = page.documentElement.scrollWidth - this.width;
+        this.title = JSON.stringify([bottom, excess, page.querySelectorAll('script, img').length]);
     """
     frames = (
         f'<iframe srcdoc="{escape(each)}" width="{width}" height="800" onload="{measure}"></iframe>'

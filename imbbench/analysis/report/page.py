@@ -77,13 +77,13 @@ def report_page(
         summary=papers.summary(audits) if audits else [],
         papers=[
             (
-                papers.paper_tables(audit),
+                papers.paper_tables(audit, audits[:position]),
                 [
                     Part("Its claims", papers.claims(audit)),
                     Part("Every published number", papers.published_numbers(audit)),
                 ],
             )
-            for audit in audits
+            for position, audit in enumerate(audits)
         ],
         sections=sections,
     )
