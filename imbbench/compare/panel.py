@@ -59,12 +59,9 @@ def panel(
     over_sampler = "ros" if n_classes > 2 and training_minority < 2 else smote
 
     def learner(name: str, suffix: str = "", **params: Any) -> dict[str, Any]:
-        if name == "gradient-boosting":
-            # By default it stops early past 10,000 rows, so a resampler would switch that on or off.
-            params["early_stopping"] = False
-            # With its usual leaves it could not split a small under-sampled set, and would get the blame.
-            if (leaf := max(1, training_minority // 4)) < _USUAL_LEAF:
-                params["min_samples_leaf"] = leaf
+        # With its usual leaves it could not split a small under-sampled set, and resampling would get the blame.
+        if name == "gradient-boosting" and (leaf := max(1, training_minority // 4)) < _USUAL_LEAF:
+            params["min_samples_leaf"] = leaf
         return {"name": name, "label": name + suffix} | ({"params": params} if params else {})
 
     # The blend weights the classes itself, and its inner folds must not hold resampled rows.

@@ -102,6 +102,8 @@ def run_from_format_1(run: Json) -> Json:
 
 
 def run_from_format_2(run: Json) -> Json:
+    # Our classes could be named by the files that held them then.
+    run = json.loads(re.sub(r'"imbbench\.methods\.[\w.]+\.', '"imbbench.methods.', json.dumps(run)))
     config, pairs = run["config"], [Pair(*labels) for labels in run["methods"]]
     resamplers, classifiers = (_parts(run, role) for role in ("resampler", "classifier"))
     is_comparison = _is_comparison(pairs)
@@ -158,9 +160,7 @@ def _parts(run: Json, role: str) -> dict[str, StoredMethod]:
         facts: Json = {"imported": any("import" in each for each in _mappings(entry))}
         if role == "classifier":
             facts["tune_metric"] = entry.get("tune_metric") or config.get("tune_metric", "auc")
-        # Format 1 names our classes by the files that held them then.
-        path = re.sub(r"^imbbench\.methods\..*\.", "imbbench.methods.", part.get("class", ""))
-        parts[label] = StoredMethod.model_validate(part | facts | {"class": path})
+        parts[label] = StoredMethod.model_validate(part | facts)
     return parts
 
 
@@ -177,9 +177,7 @@ def _with_old_params(config: Json) -> Json:
     """A copy of the config, whose methods keep the parameters that they had before their presets changed."""
     config = json.loads(json.dumps(config))
     for entry in list(_mappings([config.get(key) for key in ("resamplers", "classifiers", "methods")])):
-        if isinstance(path := entry.get("import"), str):
-            entry["import"] = re.sub(r"^imbbench\.methods\..*\.", "imbbench.methods.", path)
-        elif old := _OLD_PARAMS.get(str(entry.get("name")).casefold()):
+        if "import" not in entry and (old := _OLD_PARAMS.get(str(entry.get("name")).casefold())):
             varied = {key for grid in (*entry.get("sweep", []), entry.get("tune", {})) for key in grid}
             entry["params"] = {key: old[key] for key in old if key not in varied} | entry.get("params", {})
     return config
