@@ -1,7 +1,10 @@
 """The one error that users are meant to see."""
 
-from collections.abc import Iterable
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
+from importlib import metadata
 
 
 class InputError(ValueError):
@@ -18,3 +21,22 @@ def suggest(word: object, known: Iterable[str]) -> str:
     if not choices:
         return "There are none to choose from."
     return f"Choose from: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}."
+
+
+@contextmanager
+def explaining_old_libraries() -> Iterator[None]:
+    """pip allows an old imbalanced-learn beside a new scikit-learn, which has dropped names that it imports."""
+    try:
+        yield
+    except ImportError as error:
+        importers = (
+            frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)
+        )
+        if not (
+            str(error.name).startswith("sklearn") and any(name.startswith("imblearn") for name in importers)
+        ):
+            raise
+        old, new = (f"{name} {metadata.version(name)}" for name in ("imbalanced-learn", "scikit-learn"))
+        raise InputError(
+            f"{old} cannot be imported beside {new}. Run: pip install --upgrade imbalanced-learn"
+        ) from None

@@ -24,6 +24,7 @@ Sources = dict[str, Source]
 
 RESERVED = {
     *sys.stdlib_module_names,
+    "__main__",
     "imbbench",
     "imblearn",
     "joblib",
@@ -56,7 +57,7 @@ def collect(module: str, root: Path, within: str = "") -> Sources:
         if source := _read(name, root, within):
             sources[name] = source
             waiting.append(name.rpartition(".")[0])
-            waiting.extend(imports(name, source))
+            waiting.extend(_imports(name, source))
     return sources
 
 
@@ -89,7 +90,11 @@ def _is_installed(name: str) -> bool:
     return any(spec and spec.origin for spec in specs)
 
 
-def imports(name: str, source: Source) -> Iterator[str]:
+def imports_of(sources: Sources) -> Iterator[str]:
+    return (module for each in sources.items() for module in _imports(*each))
+
+
+def _imports(name: str, source: Source) -> Iterator[str]:
     package = name if source.is_package else name.rpartition(".")[0]
     for node in ast.walk(ast.parse(source.code, source.file)):
         match node:
@@ -144,6 +149,22 @@ class _FolderFinder(MetaPathFinder):
     def __init__(self) -> None:
         self.folder: Path | None = None
         self.served: Sources = {}
+        self._path_before: list[str] = []
+        self._modules_before: set[str] = set()
+
+    def move_to(self, folder: Path | None) -> None:
+        """Undoes what the last folder's code did to `import`, since another config may use the same names."""
+        if self.folder:
+            sys.path[:] = self._path_before
+            new = {name: sys.modules[name] for name in sys.modules.keys() - self._modules_before}
+            # Only pure Python can be imported twice.
+            kept = {name.partition(".")[0] for name, module in new.items() if not _is_own_python(module)}
+            kept |= RESERVED | {name.partition(".")[0] for name in self._modules_before}
+            for name in new:
+                if name.partition(".")[0] not in kept or name in self.served:
+                    del sys.modules[name]
+        self.folder, self.served = folder, {}
+        self._path_before, self._modules_before = list(sys.path), set(sys.modules) - _FINDER.sources.keys()
 
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -155,6 +176,14 @@ class _FolderFinder(MetaPathFinder):
         return _spec(fullname, source)
 
 
+def _is_own_python(module: object) -> bool:
+    """A folder without __init__.py counts as such, and its modules decide."""
+    spec = getattr(module, "__spec__", None)
+    if spec is None or spec.origin is None:
+        return spec is not None
+    return spec.origin.endswith(".py") and not is_library(Path(spec.origin))
+
+
 _FINDER, _FOLDER_FINDER = _Finder(), _FolderFinder()
 
 
@@ -164,9 +193,7 @@ def activate(sources: Sources, folder: Path | None = None) -> None:
         sys.meta_path.insert(0, _FINDER)
         sys.meta_path.append(_FOLDER_FINDER)
     if folder != _FOLDER_FINDER.folder:
-        while _FOLDER_FINDER.served:
-            sys.modules.pop(_FOLDER_FINDER.served.popitem()[0], None)
-        _FOLDER_FINDER.folder = folder
+        _FOLDER_FINDER.move_to(folder)
     if not _FINDER.sources.items() <= sources.items():
         for name in _FINDER.sources:
             if isinstance(getattr(sys.modules.get(name), "__loader__", None), _Loader):

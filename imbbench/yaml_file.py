@@ -150,6 +150,7 @@ def _keep_text(node: yaml.Node, annotation: Any, key: str = "") -> None:
     """Text stays as it was typed: YAML would turn `positive: no` into False and `label: 1.10` into 1.1."""
     kinds = list(_kinds(annotation))
     keys = {name: wanted for kind in kinds for name, wanted in _keys(kind).items()}
+    takes_text = (str in kinds or "name" in keys) and not {int, float, bool} & set(kinds)
     if Any in kinds:
         _keep_class_labels(node, key)
     elif isinstance(node, yaml.SequenceNode):
@@ -164,9 +165,8 @@ def _keep_text(node: yaml.Node, annotation: Any, key: str = "") -> None:
                 _as_text(name)
             wanted = annotation if name.tag == f"{_TAG}merge" else any_key or keys.get(name.value)
             _keep_text(value, wanted, name.value)
-    elif (str in kinds or "name" in keys) and not {int, float, bool} & set(kinds):
-        if node.value not in ("", "~", "null"):
-            _as_text(node)
+    elif takes_text and node.value not in ("", "~", "null"):
+        _as_text(node)
 
 
 def _refuse_ratios(node: yaml.Node, path: Path) -> None:

@@ -9,7 +9,7 @@ import click
 
 from imbbench import __version__
 from imbbench.cli import analyse, catalogues, deploy, draw, methods, own_data, paper, rank, run
-from imbbench.errors import InputError
+from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.threads import ONE_THREAD
 
 _INTERRUPTED = 130
@@ -25,7 +25,8 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
-            return super().invoke(ctx)
+            with explaining_old_libraries():
+                return super().invoke(ctx)
         except InputError as error:
             raise _BadInput(str(error)) from None
         except BrokenPipeError:
@@ -37,7 +38,8 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             message = "\nInterrupted."
             if ctx.invoked_subcommand in ("run", "compare"):
-                message += " Finished fits are saved: the same command goes on from there."
+                command = "the same command without --fresh" if ctx.meta.get("fresh") else "the same command"
+                message += f" Finished fits are saved: {command} goes on from there."
             click.echo(message, err=True)
             ctx.exit(_INTERRUPTED)
 

@@ -10,7 +10,6 @@ import click
 
 from imbbench import terms
 from imbbench.cli.common import format_option, jobs_option, out_option, say, seed_option, show
-from imbbench.errors import InputError
 
 if TYPE_CHECKING:
     from imbbench.execution.plan import Plan
@@ -24,7 +23,14 @@ def _a_number(context: click.Context, parameter: click.Parameter, value: float |
     return value
 
 
-fresh_option = click.option("--fresh", is_flag=True, help="Fit everything again, ignoring the cache.")
+fresh_option = click.option(
+    "--fresh",
+    is_flag=True,
+    callback=lambda context, _, value: context.meta.setdefault(
+        "fresh", value
+    ),  # For the advice after Ctrl-C.
+    help="Erase the cached fits, and fit everything again.",
+)
 dry_run_option = click.option(
     "--dry-run",
     is_flag=True,
@@ -68,20 +74,17 @@ def run(
 ) -> None:
     """Run experiments, store the results and print their tables.
 
-    CONFIG is a YAML file, or the name of a bundled config such as ecfcm. A run that was stopped goes on
-    from where it was.
+    CONFIG is a YAML file, the name of a bundled config such as ecfcm, or a results folder, which stands for
+    the config that it recorded. Every config is checked before the first fit.
+
+    Finished fits are cached, so a run that was stopped goes on from where it was, and after an edit only
+    what it affects is fitted again. A fit that fails costs only its own cell.
     """
     from imbbench.config.load import load_config
-
-    loaded = [load_config(config, seed, folds) for config in configs]
-    names = [each.config.name.casefold() for each in loaded]
-    for each in loaded:
-        if names.count(each.config.name.casefold()) > 1:
-            raise InputError(f"two configs would write to {out / each.config.name}. Give one another `name`.")
-
     from imbbench.execution.plan import make_plan
     from imbbench.execution.runner import RunOptions
 
+    loaded = [load_config(config, seed, folds) for config in configs]
     run_plans([make_plan(each) for each in loaded], out, RunOptions(jobs, fresh, timeout, scheduler), dry_run)
 
 
@@ -93,31 +96,17 @@ def run_plans(
     more_files: Mapping[str, str] | None = None,
 ) -> None:
     from imbbench.analysis.audit.verdicts import audits_of
-    from imbbench.analysis.caveats import method_notes
     from imbbench.analysis.render import render
     from imbbench.analysis.views.overview import Overview
     from imbbench.analysis.views.papers import table_blocks
-    from imbbench.execution.announce import announcements
-    from imbbench.execution.runner import check_folder, execute
-    from imbbench.execution.schedule import Schedule
-    from imbbench.results.files import TRACEBACKS
+    from imbbench.api import running
 
-    for plan in plans:
-        check_folder(out / plan.config.name, options.fresh)
+    if dry_run:
+        click.echo("\n".join(running.preview(plans, out, options)))
+        return
     failed = 0
-    for plan in plans:
-        # The plan is all that a dry run has to show, so there it goes to stdout.
-        click.echo("\n".join(announcements(plan)), err=not dry_run)
-        if dry_run:
-            estimate = Schedule(plan).estimate
-            click.echo("\n".join(estimate.sentences(options.jobs, on_cluster=options.scheduler is not None)))
-            continue
-        results = execute(plan, out / plan.config.name, options, say, more_files)
-        for note in method_notes(results):
-            say(f"note: {note}")
+    for results in running.run(plans, out, options, say, more_files):
         say(f"Results are in {results.folder}.")
-        if (tracebacks := results.folder / TRACEBACKS).exists():
-            say(f"The failed fits' tracebacks are in {tracebacks}.")
         click.echo(f"\n{render(table_blocks([Overview(results)], audits_of([results])), 'text')}")
         failed += _failed_folds(results)
     _exit_if_failed(failed, "The rest are saved, and scores.csv has each reason.")
@@ -144,7 +133,7 @@ def leak_test(
 
     Nothing can be learned from shuffled labels, so whatever lies above 0.5 has leaked. No results are stored.
     """
-    from imbbench.analysis.leak import leak_blocks, tidy_leak
+    from imbbench.analysis.views.leak import leak_blocks, tidy_leak
     from imbbench.config.load import load_config
     from imbbench.execution.announce import data_announcements
     from imbbench.execution.plan import make_plan
@@ -174,7 +163,7 @@ def leak_test(
 
 
 def _failed_folds(results: "Experiment") -> int:
-    return int((results.scores["status"] == terms.FAILED).sum())
+    return int((results.only(results.datasets, results.own_methods).scores["status"] == terms.FAILED).sum())
 
 
 def _exit_if_failed(folds: int, advice: str) -> None:

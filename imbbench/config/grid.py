@@ -85,7 +85,7 @@ def check_size(loaded: LoadedConfig, sources: list[Source]) -> None:
     per_fold = sum(map(fits, config.resamplers)) * sum(map(fits, config.classifiers))
     per_fold += sum(fits(pair.resampler) * fits(pair.classifier) for pair in config.methods)
     total = per_fold * len(sources) * len(config.protocols) * (config.cv.folds or 1) * config.cv.repeats
-    if total > MAX_FITS:
+    if total * prod(map(len, config.vary.values())) > MAX_FITS:
         problem = (
             f"the plan passes the limit of {MAX_FITS:,} fits. Use fewer folds, repeats, methods or datasets."
         )

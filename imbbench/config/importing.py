@@ -6,7 +6,7 @@ from typing import Any
 
 from imbbench import own_code
 from imbbench.config.code_digest import code_of
-from imbbench.errors import InputError, suggest
+from imbbench.errors import InputError, explaining_old_libraries, suggest
 
 
 class Importer:
@@ -33,8 +33,11 @@ class Importer:
                 self._own[path] = own_code.collect(module_name, self.folder)
                 self.sources |= self._own[path]
                 own_code.activate(self.sources, self.folder)
-            module = import_module(module_name)
-            imported = getattr(module, name, None)
+            with explaining_old_libraries():
+                module = import_module(module_name)
+                imported = getattr(module, name, None)
+        except InputError:
+            raise
         except ModuleNotFoundError as error:
             raise InputError(
                 f"cannot import {path}: {error}. Install it, or put its file beside the config."

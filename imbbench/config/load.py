@@ -6,8 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from imbbench import resources
+from imbbench.config import stored
 from imbbench.config.schema import Config
 from imbbench.errors import InputError, suggest
+from imbbench.results.read import has_results
 from imbbench.yaml_file import Document, read_yaml
 
 
@@ -25,23 +27,32 @@ class LoadedConfig:
     @property
     def base_name(self) -> str:
         """Its name before `folds` changed it."""
-        return self.config.name.removesuffix(_folds_suffix(self.overrides.get("folds")))
+        return self.config.name.removesuffix(_folds_suffix(self.config.cv.folds))
 
 
 def load_config(
     source: str | Path | Mapping[str, Any], seed: int | None = None, folds: int | None = None
 ) -> LoadedConfig:
-    """Read a config from a file, a bundled config's name, or a mapping.
+    """Read a config from a file, a bundled config's name, a results folder or a mapping.
 
     Other `folds` than its own give it another name, so that its stored results stay as they are.
     """
+    path, folder = None, Path()
     if isinstance(source, Mapping):
-        path, document = None, Document(dict(source), "config")
+        document = Document(dict(source), "config")
+    elif str(source) not in _bundled() and has_results(Path(source)):
+        content, folder = stored.recorded_config(Path(source))
+        document = Document(content, str(source))
     else:
         path = _find(source)
-        document = read_yaml(path, Config)
+        document, folder = read_yaml(path, Config), path.parent
     if isinstance(document.content, dict):
         document.content.setdefault("name", path.stem if path else "experiment")
+        if document.content.get("against") is not None:
+            try:
+                document.content.update(stored.with_stored_settings(document.content, folder))
+            except InputError as error:
+                raise document.error(("against",), str(error)) from None
     config = document.validate(Config)
     overrides: dict[str, int] = {}
     if seed is not None and seed != config.seed:
@@ -53,18 +64,23 @@ def load_config(
     if folds is not None and folds != config.cv.folds:
         overrides["folds"] = folds
         cv = {"folds": folds, "repeats": config.cv.repeats}
-        document.content.update(cv=cv, name=config.name + _folds_suffix(folds))
+        document.content.update(
+            cv=cv, name=config.name.removesuffix(_folds_suffix(config.cv.folds)) + _folds_suffix(folds)
+        )
     config = document.validate(Config) if overrides else config
-    return LoadedConfig(config, document, path.parent if path else Path(), path, overrides)
+    return LoadedConfig(config, document, folder, path, overrides)
 
 
 def _folds_suffix(folds: int | None) -> str:
     return f"-{folds}-folds" if folds else ""
 
 
+def _bundled() -> dict[str, Path]:
+    return {config.stem: config for config in sorted(resources.CONFIGS.glob("*.yaml"))}
+
+
 def _find(source: str | Path) -> Path:
-    path = Path(source)
-    bundled = {config.stem: config for config in sorted(resources.CONFIGS.glob("*.yaml"))}
+    path, bundled = Path(source), _bundled()
     if str(source) in bundled and not path.is_file():
         return bundled[str(source)]
     if not path.exists():

@@ -4,12 +4,22 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from imbbench import terms
 from imbbench.data.options import ReadOptions
 from imbbench.errors import suggest
 from imbbench.evaluation.metrics import DEFAULT_METRICS, METRICS
+from imbbench.evaluation.variation import FACTORS, Factor, check_levels
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.model.recipe import described
 from imbbench.yaml_file import LISTED, Strict, one_of
@@ -57,6 +67,7 @@ TuneMetric = Annotated[
     str, one_of([name for name in METRICS if METRICS[name].direction], "a metric to tune by")
 ]
 Protocol = Annotated[str, one_of(terms.PROTOCOLS, "a protocol")]
+FactorName = Annotated[Factor, one_of(list(FACTORS), "a factor to vary")]
 Distinct = AfterValidator(lambda values: list(dict.fromkeys(values)))
 Grid = dict[str, Annotated[list[Any], LISTED, Field(min_length=1)]]
 
@@ -269,9 +280,26 @@ class Config(Strict):
     costs: AnyCosts | None = None
     tune_metric: TuneMetric = "auc"
     seed: int = Field(default=0, ge=0)
+    against: Location | None = None
+    """A leaderboard's name or a results folder, which gives the datasets and splits, and the rivals' scores."""
+    vary: dict[FactorName, Annotated[list[float], LISTED, Field(min_length=1), Distinct]] = {}
+
+    @field_validator("vary")
+    @classmethod
+    def _can_be_varied(cls, vary: dict[Factor, list[float]], info: ValidationInfo) -> Any:
+        if vary and terms.BEFORE_SPLIT in info.data.get("protocols", ()):
+            raise ValueError(
+                "it changes each fold's training rows, which before-split does not have. Remove one."
+            )
+        for factor, levels in vary.items():
+            check_levels(factor, levels)
+        return vary
 
     @model_validator(mode="after")
     def _has_methods(self) -> Self:
+        if self.against and (self.vary or self.kind == "comparison"):
+            other = "vary" if self.vary else "kind: comparison"
+            raise ValueError(f"stored results cannot be joined under `{other}`. Remove that, or `against`.")
         if not (self.classifiers or self.methods):
             raise ValueError("nothing to run. Add `classifiers`, or pairs under `methods`.")
         if "resamplers" in self.model_fields_set and not self.classifiers:

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from imbbench.config.code_digest import digest
 from imbbench.methods.registry import Method
 from imbbench.model import Decision, Recipe, Step
 from imbbench.model.settings import refits_on_inner_folds
+from imbbench.results.digest import digest
 
 
 @dataclass(frozen=True)

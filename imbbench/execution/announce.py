@@ -14,18 +14,19 @@ _FEW_BUNDLED = 8
 
 
 def data_announcements(plan: Plan) -> Iterator[str]:
-    bundled = [dataset.name for dataset in plan.datasets if dataset.source.bundled]
+    datasets = {dataset.family: dataset for dataset in plan.datasets}
+    bundled = [name for name, dataset in datasets.items() if dataset.source.bundled]
     in_one_line = bundled if len(bundled) > _FEW_BUNDLED else []
     if in_one_line:
         yield f"{len(bundled)} datasets: {terms.listed(bundled)}. `imbbench datasets` describes them."
-    for dataset in plan.datasets:
-        if dataset.name not in in_one_line:
+    for name, dataset in datasets.items():
+        if name not in in_one_line:
             target = f"target '{dataset.target}', " if dataset.target else ""
-            yield f"{dataset.name}: {target}{_classes(dataset)}, {counted(dataset.n_features, 'feature')}."
-    notes = [(dataset.name, text) for dataset in plan.datasets for text in dataset.notes]
-    warnings = [(dataset.name, text) for dataset in plan.datasets for text in dataset.warnings]
+            yield f"{name}: {target}{_classes(dataset)}, {counted(dataset.n_features, 'feature')}."
+    notes = [(name, text) for name, dataset in datasets.items() for text in dataset.notes]
+    warnings = [(name, text) for name, dataset in datasets.items() for text in dataset.warnings]
     for kind, messages in (("note", notes), ("warning", warnings)):
-        lines = terms.grouped(messages) if len(plan.datasets) > 1 else (text for _, text in messages)
+        lines = terms.grouped(messages) if len(datasets) > 1 else (text for _, text in messages)
         yield from (f"  {kind}: {line}" for line in lines)
 
 
@@ -65,8 +66,10 @@ def announcements(plan: Plan) -> Iterator[str]:
         sum(cell.n_folds for cell in feasible),
         sum(cell.n_folds * cell.inner_fits for cell in feasible),
     )
+    n_datasets = len({dataset.family for dataset in plan.datasets})
+    levels = f" × {counted(len(plan.datasets) // n_datasets, 'level')}" if plan.config.vary else ""
     inside = f", and {inner:,} more on inner folds" if inner else ""
     yield (
-        f"{plan.config.name}: {counted(len(plan.datasets), 'dataset')} × {counted(len(plan.methods), 'method')}: "
+        f"{plan.config.name}: {counted(n_datasets, 'dataset')}{levels} × {counted(len(plan.methods), 'method')}: "
         f"{counted(len(plan.cells), 'cell')}, {counted(fits, 'fit')}{inside}."
     )

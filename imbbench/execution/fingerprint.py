@@ -6,7 +6,9 @@ from functools import cache
 from importlib import metadata
 
 import imbbench
-from imbbench.config.code_digest import digest, package_digest
+from imbbench.config.code_digest import METHODS, modules_digest
+from imbbench.execution.task import run_task
+from imbbench.results.digest import digest
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba")
 
@@ -22,14 +24,18 @@ def versions() -> dict[str, str]:
 
 @cache
 def runner_digest() -> str:
-    """Covers the libraries, and the code that splits, prepares and predicts."""
-    return digest(versions(), *map(package_digest, ("model", "evaluation", "execution")))
+    """Covers the libraries, and all the code that a task imports. A method's own code is in its recipe."""
+    return digest(versions(), modules_digest(run_task.__module__))
 
 
 def installation(libraries: Iterable[str]) -> dict[str, str]:
     """`libraries` are those that the run's methods import."""
     named = {name: _version(name) for name in libraries}
-    return versions() | named | {"imbbench's code": package_digest()[:12]}
+    return (
+        versions()
+        | named
+        | {"imbbench's code": modules_digest(__name__, "imbbench.execution.cluster", METHODS)[:12]}
+    )
 
 
 def _version(library: str) -> str:

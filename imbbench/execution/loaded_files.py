@@ -1,9 +1,10 @@
-"""The user's Python files that a worker has really run, however they were loaded.
+"""The user's files that a worker has really run or read, such as a module imported by a call, or a JSON file.
 
-Import statements are followed before a run starts. This catches the rest, such as `importlib.import_module`.
+Import statements are followed before a run starts. This catches the rest.
 """
 
 import hashlib
+import os
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -11,47 +12,60 @@ from typing import Any
 
 from imbbench import own_code
 from imbbench.execution.task import Settings
-from imbbench.results.files import file_digest
+from imbbench.results.digest import file_digest
 
 _EDITED_DURING_THE_RUN = "edited"
+# What Python and numba make of a source file, and what the system tells of itself.
+_COMPILED, _SYSTEM = (".pyc", ".nbi", ".nbc"), ("/dev/", "/proc/", "/sys/")
 
 
 class LoadedFiles:
-    """Files in the config's folder are named relative to it, so that a copy of the project checks its own."""
+    """Files in the config's folder are named relative to it, so that a copy of the project checks its own.
+
+    A file that was opened by a relative path keeps that path, after `./`.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._served = {source.file: source.code for source in settings.sources.values()}
         self._seen: set[str] = set()
-        self._digests: dict[str, str] = {}
-        self._unseen = [vars(module).get("__file__") for module in list(sys.modules.values()) if module]
+        self._digests: dict[str, str | None] = {}
+        modules = [module for name, module in list(sys.modules.items()) if module and name != "__main__"]
+        self._unseen = [vars(module).get("__file__") for module in modules]
         sys.addaudithook(self._on_event)
 
     def _on_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "exec":
-            self._unseen.append(getattr(arguments[0], "co_filename", None))
+            if (name := getattr(arguments[0], "co_filename", "")).endswith(".py"):
+                self._unseen.append(name)
+        elif event in ("open", "sqlite3.connect") and isinstance(arguments[0], str | bytes | os.PathLike):
+            name = os.fsdecode(arguments[0])
+            if event == "open" and arguments[2] & (os.O_WRONLY | os.O_CREAT):
+                if name not in self._unseen:
+                    self._seen.add(name)  # A file that a method writes before it reads it is no input.
+            elif name not in self._seen:
+                self._unseen.append(name)
 
-    def digests(self) -> dict[str, str]:
-        while self._unseen:
-            name = self._unseen.pop()
-            if isinstance(name, str) and name not in self._seen:
-                self._seen.add(name)
-                file = Path(name).absolute()
-                if file.suffix == ".py" and not own_code.is_library(file) and (digest := self._digest(file)):
-                    folder = self._settings.folder
-                    self._digests[str(file.relative_to(folder) if file.is_relative_to(folder) else file)] = (
-                        digest
-                    )
+    def digests(self) -> dict[str, str | None]:
+        """None stands for a file that was looked for and is not there."""
+        names, self._unseen = self._unseen, []
+        for name in {name for name in names if isinstance(name, str)} - self._seen:
+            self._seen.add(name)
+            file, folder = Path(name).absolute(), self._settings.folder
+            if not (name.endswith(_COMPILED) or name.startswith(_SYSTEM) or own_code.is_library(file)):
+                place = str(file.relative_to(folder) if file.is_relative_to(folder) else file)
+                self._digests[place if os.path.isabs(name) else f"./{name}"] = self._digest(file)
         return dict(self._digests)
 
     def _digest(self, file: Path) -> str | None:
         if code := self._served.get(str(file)):
             return hashlib.sha256(code).hexdigest()
-        if not file.is_file():
-            return None
-        return (
-            _EDITED_DURING_THE_RUN if file.stat().st_mtime > self._settings.planned_at else file_digest(file)
-        )
+        found = _digest(file)
+        return _EDITED_DURING_THE_RUN if found and file.stat().st_mtime > self._settings.planned_at else found
+
+
+def _digest(file: Path) -> str | None:
+    return file_digest(file) if os.path.isfile(file) and os.access(file, os.R_OK) else None
 
 
 class UnchangedFiles:
@@ -61,8 +75,7 @@ class UnchangedFiles:
         self._folder = folder
         self._digests: dict[str, str | None] = {}
 
-    def __call__(self, loaded: Mapping[str, str]) -> bool:
+    def __call__(self, loaded: Mapping[str, str | None]) -> bool:
         for name in loaded.keys() - self._digests.keys():
-            file = self._folder / name
-            self._digests[name] = file_digest(file) if file.is_file() else None
+            self._digests[name] = _digest(Path(name) if name.startswith("./") else self._folder / name)
         return all(self._digests[name] == digest for name, digest in loaded.items())

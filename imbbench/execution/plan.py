@@ -10,7 +10,7 @@ import numpy as np
 from imbbench import terms
 from imbbench.config.binding import bind
 from imbbench.config.class_keys import ClassKeys
-from imbbench.config.code_digest import digest, package_digest
+from imbbench.config.code_digest import METHODS, modules_digest
 from imbbench.config.grid import check_size, list_methods
 from imbbench.config.imported_metrics import resolve_metrics
 from imbbench.config.importing import Importer
@@ -21,17 +21,18 @@ from imbbench.config.sources import Source, list_sources
 from imbbench.config.spec import Spec, refits
 from imbbench.data.dataset import Dataset
 from imbbench.data.sampling import sample_rows
-from imbbench.errors import InputError
+from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.evaluation.metrics import Metric
 from imbbench.evaluation.seeds import derive_seed
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, TooFewRows
 from imbbench.execution.fingerprint import runner_digest
-from imbbench.execution.planned_dataset import PlannedDataset, plan_dataset
+from imbbench.execution.planned_dataset import PlannedDataset, plan_dataset, vary_dataset
 from imbbench.execution.preflight import Preflight
 from imbbench.execution.protocols import Design
-from imbbench.execution.task import Settings
+from imbbench.execution.task import Fit, Settings
 from imbbench.model import Preparation
 from imbbench.model.search import n_candidates, n_trials
+from imbbench.results.digest import digest
 from imbbench.results.experiment import Pair
 
 # They place new rows between real ones, or average them.
@@ -68,6 +69,12 @@ class Cell:
             (repeat, fold) for repeat in range(self.dataset.repeats) for fold in range(self.dataset.folds)
         )
 
+    def fit(self, fold: int) -> Fit:
+        resampler, classifier = self.resampler, self.classifier
+        assert classifier.step is not None
+        is_imported = resampler.is_imported or classifier.is_imported
+        return Fit(self.key, fold, classifier.step, classifier.decision, is_imported)
+
     @property
     def n_folds(self) -> int:
         return self.dataset.repeats * self.dataset.folds
@@ -95,15 +102,18 @@ class Plan:
 def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None = None) -> Plan:
     """With the number of a `shuffle`, plans a leak test: shuffled labels, under both protocols where they apply.
 
-    With `only`, it plans just the dataset of that name.
+    With `only`, it plans just the dataset of that name, as it stands.
     """
     planned_at, sources, config = time.time(), list_sources(loaded), loaded.config
     sources = [source for source in sources if only in (None, source.label)]
+    if only is not None or shuffle is not None:
+        config = config.model_copy(update={"vary": {}, "against": None})
     if shuffle is not None:
         config = config.model_copy(update={"protocols": list(terms.PROTOCOLS)})
     check_size(loaded, sources)
     importer = Importer(loaded.folder)
-    methods = list_methods(loaded, Resolver(loaded, importer))
+    with explaining_old_libraries():
+        methods = list_methods(loaded, Resolver(loaded, importer))
     metrics = resolve_metrics(loaded, importer)
     preparation = Preparation(config.scale, config.impute, config.max_categories)
     design = Design(Scheme(config.cv.folds, config.cv.holdout), preparation, config.seed)
@@ -111,17 +121,18 @@ def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None
     cells: list[Cell] = []
     for source in sources:
         try:
-            dataset = plan_dataset(source, _read(source, loaded, shuffle), config, design)
-            preflight = Preflight(dataset.problem, design, dataset.repeats)
-            if not preflight.fewest_training_rows:
-                raise TooFewRows("a training file holds a single class. Check the files.")
-            dataset = replace(dataset, notes=(*dataset.notes, *_interpolation_notes(methods, preflight)))
-            cells += _cells(dataset, methods, config.protocols, preflight)
+            whole = plan_dataset(source, _read(source, loaded, shuffle), config, design)
+            for dataset in vary_dataset(whole, config.vary, design):
+                preflight = Preflight(dataset.problem, design, dataset.repeats)
+                if not preflight.fewest_training_rows:
+                    raise TooFewRows("a training file holds a single class. Check the files.")
+                notes = (*dataset.notes, *_interpolation_notes(methods, preflight))
+                datasets.append(replace(dataset, notes=notes))
+                cells += _cells(datasets[-1], methods, config.protocols, preflight)
         except TooFewRows as error:
             raise loaded.document.error(("datasets", source.position), f"{source.label}: {error}") from None
         except InputError as error:
             raise loaded.document.error(("datasets", source.position), str(error)) from None
-        datasets.append(dataset)
     settings = Settings(design, importer.sources, importer.folder, importer.libraries, planned_at)
     return Plan(loaded, config, settings, metrics, datasets, methods, cells)
 
@@ -165,7 +176,7 @@ def _cells(
             raise InputError(f"{dataset.name}, {Pair(pair[0].label, pair[1].label)}: {error}") from None
         for protocol in protocols if resampler.recipe else [terms.IN_FOLD]:
             optuna = metadata.version("optuna") if n_trials(resampler.step, classifier.step) else ""
-            wrapper = package_digest("methods") if classifier.step and classifier.step.decompose else ""
+            wrapper = modules_digest(METHODS) if classifier.step and classifier.step.decompose else ""
             key = digest(shared, protocol, resampler.digest, classifier.digest, optuna, wrapper)[:32]
             reason = preflight.why_infeasible(protocol, resampler, classifier)
             yield Cell(dataset, protocol, resampler, classifier, key, reason)

@@ -1,7 +1,7 @@
 """What can be known before any fit: splits that cannot be made, and cells that cannot run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,7 +9,8 @@ import numpy as np
 from imbbench import terms
 from imbbench.config.spec import Spec, refits
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, TooFewRows, make_splits, most_folds
-from imbbench.execution.protocols import Design, Problem, outer_splits
+from imbbench.execution.protocols import Design, Problem, outer_splits, training_rows
+from imbbench.model.matrix import Matrix
 from imbbench.model.prepare import is_target_encoded
 
 _IMBLEARN_DEFAULT_NEIGHBOURS = 5
@@ -21,18 +22,19 @@ class Preflight:
     design: Design
     repeats: int
 
-    def _training_rows(self) -> Iterator[tuple[int, int, np.ndarray]]:
+    def _training_rows(self) -> Iterator[tuple[int, int, Matrix]]:
+        # The features do not matter here, and copying them for each split would take long.
+        data = self.problem.data
+        problem = replace(self.problem, data=replace(data, X=data.X[:, :0], n_categories=()))
         for repeat in range(self.repeats):
-            splits = outer_splits(self.problem, self.design.scheme, self.design.seed, repeat)
-            yield from ((repeat, fold, train) for fold, (train, _) in enumerate(splits))
+            for fold in range(len(outer_splits(problem, self.design.scheme, self.design.seed, repeat))):
+                yield repeat, fold, training_rows(problem, self.design, repeat, fold)
 
     @cached_property
     def _training_counts(self) -> np.ndarray:
         """Training folds × classes. Raises TooFewRows if a split cannot be made."""
-        data = self.problem.data
-        return np.array(
-            [np.bincount(data.y[train], minlength=data.n_classes) for _, _, train in self._training_rows()]
-        )
+        n_classes = self.problem.data.n_classes
+        return np.array([np.bincount(rows.y, minlength=n_classes) for _, _, rows in self._training_rows()])
 
     @property
     def fewest_training_rows(self) -> int:
@@ -42,25 +44,25 @@ class Preflight:
     @cached_property
     def _fewest_inner_rows(self) -> int:
         """The same for inner training folds; 0 if they cannot be made."""
-        data = self.problem.data
-        fewest = len(data.y)
-        for repeat, fold, train in self._training_rows():
-            y, groups, times = (
-                data.y[train],
-                *(None if each is None else each[train] for each in (data.groups, data.times)),
-            )
+        fewest = len(self.problem.data.y)
+        for repeat, fold, data in self._training_rows():
+            seed = self.design.model_seeds(repeat, fold).inner_split
             try:
-                splits = make_splits(
-                    y, groups, Scheme(INNER_FOLDS), self.design.model_seeds(repeat, fold).inner_split, times
-                )
+                splits = make_splits(data.y, data.groups, Scheme(INNER_FOLDS), seed, data.times)
             except TooFewRows:
                 return 0
-            fewest = min(fewest, *(most_folds(y[rows], None) for rows, _ in splits))
+            fewest = min(fewest, *(most_folds(data.y[rows], None) for rows, _ in splits))
         return fewest
 
     @cached_property
     def n_one_hot_columns(self) -> int:
         return int((~is_target_encoded(self.problem.data.n_categories, self.design.preparation)).sum())
+
+    @cached_property
+    def _has_gaps(self) -> bool:
+        data, variation = self.problem.data, self.problem.variation
+        are_made = variation and variation.levels.get("missing_share") and data.n_numeric
+        return bool(are_made or (data.may_have_gaps and np.isnan(data.X[:, : data.n_numeric]).any()))
 
     def why_infeasible(self, protocol: str, resampler: Spec, classifier: Spec) -> str:
         """An empty string if the cell can run."""
@@ -86,12 +88,10 @@ class Preflight:
         ):
             other = "smote-nc" if self.n_one_hot_columns else "smote"
             return f"smote-n takes nominal columns only, and some here are numeric. Use {other}."
-        if impute == "none" and data.may_have_gaps and np.isnan(data.X[:, : data.n_numeric]).any():
+        if impute == "none" and self._has_gaps:
             for spec in (resampler, classifier):
                 if spec.recipe and not (spec.registered.missing_values or spec.is_imported):
-                    return (
-                        f"{spec.name} cannot take missing values. Use `impute: indicate` or `impute: fill`."
-                    )
+                    return f"{spec.name} cannot take missing values. Remove `impute: none`."
         return ""
 
     def _unfit_protocol(self, protocol: str, resampler: Spec, classifier: Spec) -> str:

@@ -8,7 +8,7 @@ from imbbench.config.spec import Spec
 from imbbench.execution.cache import Cache
 from imbbench.execution.estimate import Estimate
 from imbbench.execution.plan import Cell, Plan
-from imbbench.execution.task import Fit, Task
+from imbbench.execution.task import Task
 from imbbench.execution.workload import Workload
 
 
@@ -74,8 +74,8 @@ class Schedule:
                         for cell in cells
                         if (repeat, fold) not in done[cell.key]
                     )
-                    if fits := tuple(Fit(cell.key, fold, cell.classifier) for cell, fold in wanted):
-                        yield Task(first.dataset.key, first.protocol, repeat, first.resampler, fits)
+                    if fits := tuple(cell.fit(fold) for cell, fold in wanted):
+                        yield Task(first.dataset.key, first.protocol, repeat, first.resampler.step, fits)
 
     def _task_seconds(self, cells: list[Cell]) -> float:
         folds = cells[0].dataset.folds if cells[0].protocol == terms.BEFORE_SPLIT else 1

@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -135,23 +136,34 @@ class Supervisor:
         problem = None if task.dataset in self._sent else self._problems[task.dataset]
         worker_process.send(self._process.stdin, (task, problem))
         self._sent.add(task.dataset)
-        pickle.load(self._process.stdout)
-        for _ in task.fits:
-            yield self._receive()
+        for number in range(len(task.fits)):
+            # Before its first fit, the worker imports the methods.
+            yield self._receive(clock_runs=number > 0)
 
-    def _receive(self) -> Outcome:
-        if self._timeout is None:
-            return pickle.load(self._process.stdout)
-        timer = threading.Timer(self._timeout, self._time_out)
+    def _receive(self, clock_runs: bool) -> Outcome:
+        left = self._timeout
+        while True:
+            if left is None or not clock_runs:
+                reply = pickle.load(self._process.stdout)
+            else:
+                start = time.monotonic()
+                reply = self._reply_within(left)
+                left -= time.monotonic() - start
+            if isinstance(reply, Outcome):
+                return reply
+            clock_runs = reply == worker_process.CLOCK_RUNS
+
+    def _reply_within(self, seconds: float) -> Any:
+        timer = threading.Timer(seconds, self._time_out)
         timer.start()
         try:
-            outcome = pickle.load(self._process.stdout)
+            reply = pickle.load(self._process.stdout)
         finally:
             timer.cancel()
             timer.join()
         if self._timed_out:
             raise EOFError  # The answer came as the worker was killed. Blame this fit, not the next.
-        return outcome
+        return reply
 
     def _time_out(self) -> None:
         self._timed_out = True

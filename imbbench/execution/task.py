@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from imbbench import terms
-from imbbench.config.spec import Spec
 from imbbench.execution.protocols import Design, Problem, Repeat
 from imbbench.execution.scoring import score_split
+from imbbench.model import Decision, Step
 from imbbench.model.notes import one_line
 from imbbench.model.resample import ResamplerError
 from imbbench.own_code import Sources, place_of
@@ -34,7 +34,10 @@ class Fit(NamedTuple):
     key: str
     """The cell's key in the cache."""
     fold: int
-    classifier: Spec
+    classifier: Step
+    decision: Decision
+    is_imported: bool = False
+    """Whether it or its resampler may load the user's own files."""
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class Task:
     """The dataset's key. A worker is sent each dataset once."""
     protocol: str
     repeat: int
-    resampler: Spec
+    resampler: Step | None
     fits: tuple[Fit, ...]
 
 
@@ -66,14 +69,11 @@ class Outcome:
 
 def run_task(task: Task, problem: Problem, design: Design) -> Iterator[Outcome]:
     """One outcome for each of the task's fits, in order."""
-    fold_of = lru_cache(maxsize=1)(
-        Repeat(problem, design, task.protocol, task.resampler.step, task.repeat).fold
-    )
+    fold_of = lru_cache(maxsize=1)(Repeat(problem, design, task.protocol, task.resampler, task.repeat).fold)
     for fit in task.fits:
         try:
-            assert fit.classifier.step is not None
             fold = fold_of(fit.fold)
-            record, predictions = score_split(fold, fit.classifier.step, fit.classifier.decision)
+            record, predictions = score_split(fold, fit.classifier, fit.decision)
             stored = FoldPredictions(fold.test_rows, fold.test.y, predictions)
             yield Outcome(fit.key, task.repeat, fit.fold, record, stored)
         except (Exception, SystemExit) as error:

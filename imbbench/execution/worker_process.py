@@ -5,9 +5,11 @@ import os
 import pickle
 import signal
 import sys
+from contextlib import suppress
 from typing import IO, Any, NoReturn
 
-READY = "ready"
+CLOCK_RUNS, CLOCK_STANDS = "runs", "stands"
+"""Replies beside the results: only while the clock runs does a fit use up its timeout."""
 
 
 def send(pipe: IO[bytes], message: Any) -> None:
@@ -35,7 +37,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> NoReturn:
 def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
     from joblib import parallel_config
 
-    from imbbench import own_code
+    from imbbench import clock, own_code
     from imbbench.execution.loaded_files import LoadedFiles
     from imbbench.execution.task import run_task
 
@@ -43,7 +45,12 @@ def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
     # The user's modules are run again here, so that what they load can be seen.
     own_code.activate({})
     own_code.activate(settings.sources, settings.folder)
-    problems, loaded_files = {}, None
+    problems, loaded_files, watches_numba, pid = {}, None, False, os.getpid()
+
+    def tell_clock(runs: bool) -> None:
+        if os.getpid() == pid:  # A method may fork.
+            send(replies, CLOCK_RUNS if runs else CLOCK_STANDS)
+
     gc.freeze()  # A collection would touch, and so copy, every page that is shared with the parent.
     # A fit uses one thread, whatever its `n_jobs` says.
     with parallel_config(backend="sequential"):
@@ -51,13 +58,12 @@ def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
             task, problem = pickle.load(requests)
             if problem is not None:
                 problems[task.dataset] = problem
-            imported = {
-                fit.key for fit in task.fits if fit.classifier.is_imported or task.resampler.is_imported
-            }
+            imported = {fit.key for fit in task.fits if fit.is_imported}
             if imported and loaded_files is None:
                 loaded_files = LoadedFiles(settings)
             _import_methods(task)
-            send(replies, READY)
+            watches_numba = watches_numba or clock.stop_while_compiling(tell_clock)
+            tell_clock(True)
             for outcome in run_task(task, problems[task.dataset], settings.design):
                 if loaded_files and outcome.key in imported:
                     outcome.record["loaded"] = loaded_files.digests()
@@ -66,13 +72,17 @@ def _answer(requests: IO[bytes], replies: IO[bytes]) -> None:
 
 
 def _import_methods(task: Any) -> None:
-    """Ahead of the fit, so that imports count toward no timing, timeout or note."""
-    for recipe in (task.resampler.recipe, *(fit.classifier.recipe for fit in task.fits)):
-        try:
-            if recipe:
-                recipe.load()
-        except Exception:
-            continue  # The fit meets the same error, and records it.
+    """With their parts, and ahead of the fit, so that imports count toward no timing, timeout or note."""
+    steps = (task.resampler, *(fit.classifier for fit in task.fits))
+    waiting = [value for step in steps if step for value in (step.recipe, *step.tune.values())]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, list | tuple):
+            waiting += value
+        elif hasattr(value, "load"):
+            waiting += value.params.values()
+            with suppress(Exception):  # The fit meets the same error, and records it.
+                value.load()
 
 
 def main() -> None:

@@ -66,6 +66,9 @@ class Workload:
             repeats = 1
             if scheme.folds:
                 training, test = 0.5, 1 / (folds + 1)
+        if problem.variation:
+            sizes = np.ceil(np.bincount(data.y) * training).astype(int)
+            training = problem.variation.class_sizes(sizes).sum() / rows
         is_many = is_target_encoded(data.n_categories, preparation)
         one_hot = int(np.array(data.n_categories)[~is_many].sum())
         if preparation.impute == "indicate" and data.may_have_gaps:

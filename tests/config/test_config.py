@@ -186,7 +186,7 @@ def test_committed_results_belong_to_their_config(path):
     """Same data and methods, no unexplained gaps; and fitting the smallest dataset again gives its scores."""
     from imbbench.evaluation.metrics import measure
     from imbbench.execution.fingerprint import versions
-    from imbbench.execution.task import Fit, Task, run_task
+    from imbbench.execution.task import Task, run_task
     from imbbench.results.read import read_results
     from tests.support import RESULTS
 
@@ -202,7 +202,7 @@ def test_committed_results_belong_to_their_config(path):
     smallest = min(plan.datasets, key=lambda dataset: dataset.problem.data.X.size)
     gaps = []
     for cell in (cell for cell in plan.cells if cell.dataset is smallest):
-        task = Task(smallest.digest, cell.protocol, 0, cell.resampler, (Fit(cell.key, 0, cell.classifier),))
+        task = Task(smallest.digest, cell.protocol, 0, cell.resampler.step, (cell.fit(0),))
         (outcome,) = run_task(task, smallest.problem, plan.settings.design)
         auc = measure(*outcome.predictions[1:], smallest.problem.data.n_classes)["auc"]
         gaps.append(abs(auc - stored.values(cell.names, "auc")[0]))
