@@ -39,7 +39,8 @@ def _files_of(module: str) -> list[Path]:
 @cache
 def _imported_by(file: Path) -> list[Path]:
     text = file.read_text("utf-8")
-    if file.stem == "__init__" and "def __getattr__" in text:  # It imports its modules on first use.
+    # Such a package imports its modules on first use, and does not say which.
+    if file.stem == "__init__" and "def __getattr__" in text and "TYPE_CHECKING" not in text:
         return list(file.parent.rglob("*.py"))
     return [each for module in _modules_named(text) for each in _files_of(module)]
 
