@@ -22,6 +22,8 @@ def imported_files(*modules: str) -> list[Path]:
     """The files of these modules of imbbench, and of all that they import from it, wherever those lie."""
     found: set[Path] = set()
     waiting = [file for module in modules for file in _files_of(module)]
+    if METHODS in modules:  # They are imported by their paths in the registry.
+        waiting += _ROOT.joinpath(*METHODS.split(".")).rglob("*.py")
     while waiting:
         if (file := waiting.pop()) not in found:
             found.add(file)
@@ -38,11 +40,7 @@ def _files_of(module: str) -> list[Path]:
 
 @cache
 def _imported_by(file: Path) -> list[Path]:
-    text = file.read_text("utf-8")
-    # Such a package imports its modules on first use, and does not say which.
-    if file.stem == "__init__" and "def __getattr__" in text and "TYPE_CHECKING" not in text:
-        return list(file.parent.rglob("*.py"))
-    return [each for module in _modules_named(text) for each in _files_of(module)]
+    return [each for module in _modules_named(file.read_text("utf-8")) for each in _files_of(module)]
 
 
 def _modules_named(text: str) -> Iterator[str]:

@@ -7,7 +7,6 @@ from importlib import metadata
 
 import imbbench
 from imbbench.config.code_digest import METHODS, modules_digest
-from imbbench.execution.task import run_task
 from imbbench.results.digest import digest
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba")
@@ -25,7 +24,7 @@ def versions() -> dict[str, str]:
 @cache
 def runner_digest() -> str:
     """Covers the libraries, and all the code that a task imports. A method's own code is in its recipe."""
-    return digest(versions(), modules_digest(run_task.__module__))
+    return digest(versions(), modules_digest("imbbench.execution.task"))
 
 
 def installation(libraries: Iterable[str]) -> dict[str, str]:

@@ -35,18 +35,6 @@ from imbbench.model.search import n_candidates, n_trials
 from imbbench.results.digest import digest
 from imbbench.results.experiment import Pair
 
-# They place new rows between real ones, or average them.
-_INTERPOLATING = (
-    "smote",
-    "borderline-smote",
-    "adasyn",
-    "kmeans-smote",
-    "svm-smote",
-    "mwmote",
-    "smote-enn",
-    "smote-tomek",
-)
-
 
 @dataclass(frozen=True, slots=True)
 class Cell:
@@ -155,7 +143,7 @@ def _read(source: Source, loaded: LoadedConfig, shuffle: int | None) -> Dataset:
 
 
 def _interpolation_notes(methods: list[tuple[Spec, Spec]], preflight: Preflight) -> list[str]:
-    names = dict.fromkeys(spec.name for spec, _ in methods if spec.name in _INTERPOLATING)
+    names = dict.fromkeys(spec.name for spec, _ in methods if spec.registered.interpolates)
     if not (names and preflight.n_one_hot_columns):
         return []
     return [

@@ -116,7 +116,7 @@ class Preflight:
 
     def _too_many_rows(self, resampler: Spec, classifier: Spec) -> str:
         rows = self._training_counts.sum(axis=1).min()
-        if resampler.recipe and not resampler.recipe.path.startswith("imblearn.over_sampling."):
+        if resampler.recipe and not resampler.registered.keeps_rows:
             return ""  # The rows that the classifier will see are not known.
         assert classifier.recipe is not None
         limits = [

@@ -3,6 +3,8 @@ import pytest
 from imbbench import resources
 from imbbench.config.load import load_config
 from imbbench.config.sources import list_sources
+from imbbench.data.options import ReadOptions
+from imbbench.execution.describe import describe_run
 from imbbench.execution.plan import make_plan
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}, *a{i - 1}]\n" for i in range(1, 30))
@@ -57,6 +59,14 @@ WIDE = dict.fromkeys(["max_depth", "max_features", "min_samples_leaf", "max_leaf
         (BOMB, ["limit"]),
         ("# " + "x" * 300_000, ["limit"]),
         (f"classifiers: [{{name: tree, sweep: {WIDE}}}]", ["limit"]),
+        ("classifiers: [{name: xgboost, params: {scale_pos_weight: 10:1}}]", ["line 2", "10 for 10:1"]),
+        ("classifiers: [{name: svm, sweep: {C: [1, 2.5:1]}}]", ["2.5:1 is not a number"]),
+        ("classifiers: [{name: svm, params: {class_weight: {0:1, 1:10}}}]", ["`0: 1` with a space"]),
+        ("classifiers: [tree]\ncosts: {fn: 10:1, fp: 1}", ["line 3", "10:1 is not a number"]),
+        ("classifiers: [tree]\nseed: 1:30", ["1:30 is not a number"]),
+        ("classifiers: [tree]\nvary: {label_nose: [0, 0.1]}", ["Did you mean 'label_noise'"]),
+        ("classifiers: [tree]\nvary: {label_noise: [0, 10]}", ["line 3", "10 is not"]),
+        ("classifiers: [tree]\nvary: {label_noise: 0}\nprotocols: before-split", ["before-split"]),
         ("seed: 1", ["nothing to run"]),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "",
@@ -150,9 +160,25 @@ def test_names_and_marks_stay_as_typed(user):
     assert (dataset.sheet, dataset.time, dataset.test) == ("2024.10", "1e3", "1.0")
 
 
-def test_a_method_can_be_imported_by_the_path_that_format_1_stored(user):
-    user.run(classifiers=["c45", {"import": "imbbench.methods.c45.C45Classifier"}])
-    assert list(user.scores()["auc"][:5]) == list(user.scores()["auc"][5:])
+def test_every_option_of_text_stays_as_typed_and_suites_take_it(user):
+    keys = "positive: [no, 010], keep: 1.0, groups: 10:1, duplicates: keep"
+    text = f"datasets: [{{suite: ecfcm, {keys}}}]\nclassifiers: {{name: tree, label: 1:1, calibrate: None}}"
+    loaded = load_config(user.write("e.yaml", text))
+    expected = ReadOptions(positive=("no", "010"), keep=("1.0",), groups="10:1", duplicates="keep")
+    assert [each.entry.options for each in list_sources(loaded)] == [expected] * 4
+    assert (loaded.config.classifiers[0].label, loaded.config.impute) == ("1:1", "indicate")
+
+
+def test_other_folds_are_kept_apart_and_still_belong_to_the_paper(user):
+    user.run()
+    stored = user.stored()
+    user.run("--folds", 3)
+    assert user.stored() == stored and list(user.scores("results/e-3-folds")["fold"]) == [0, 1, 2]
+    assert "0 fits to do" in user.run("--folds", 5).stderr
+    record = describe_run(make_plan(load_config("ecfcm", folds=5)), user.folder)
+    assert (record.config.name, record.based_on, record.departures) == ("ecfcm-5-folds", "ecfcm", ["cv"])
+    given = user.gaussians() | {"test": "d.csv"}
+    assert "their own splits" in user.refused("run", user.config(datasets=[given]), "--folds", 3)
 
 
 def test_suite_filters():

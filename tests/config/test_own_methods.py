@@ -1,5 +1,4 @@
 import importlib
-import os
 import shutil
 import sys
 
@@ -38,16 +37,6 @@ def test_a_pipeline_equals_the_same_steps_in_the_grid(user):
     resampler = {"name": "ros", "params": {"random_state": 1}}
     user.run(classifiers=[pipeline], methods=[{"resampler": resampler, "classifier": "tree"}])
     assert list(user.scores()["auc"][:5]) == list(user.scores()["auc"][5:])
-
-
-@pytest.mark.parametrize("helper", ["helper.py", "helper/__init__.py"])
-def test_an_edit_to_a_module_elsewhere_on_the_path_is_seen(user, monkeypatch, helper):
-    own(user, top="import helper")
-    user.write(f"lib/{helper}", "import deeper")
-    monkeypatch.setenv("PYTHONPATH", str(user.folder / "lib"), prepend=os.pathsep)
-    for value, fits in (("1", 5), ("1", 0), ("22", 5)):
-        user.write("lib/deeper.py", f"VALUE = {value}")
-        assert f"{fits} fits to do" in user.start("run", user.config(classifiers=OWN)).communicate()[1]
 
 
 @pytest.mark.parametrize(
@@ -152,4 +141,16 @@ def test_a_helper_that_another_entry_imports_is_watched_in_a_copy_of_the_project
     user("run", "b/e.yaml", "--out", "b/results")
     assert user.mean("auc", "a/results", classifier="Model") != user.mean(
         "auc", "b/results", classifier="Model"
+    )
+
+
+@pytest.mark.parametrize("resampler", ["smote", {"import": "own.Sampler"}])
+def test_an_imbalanced_learn_that_is_too_old_for_scikit_learn_names_the_upgrade(user, monkeypatch, resampler):
+    user.write("old/imblearn/__init__.py", "from sklearn.utils.validation import _long_gone")
+    user.write("own.py", "from imblearn.over_sampling import SMOTE as Sampler")
+    monkeypatch.syspath_prepend(user.folder / "old")
+    for name in [name for name in sys.modules if name.startswith("imblearn")]:
+        monkeypatch.delitem(sys.modules, name)
+    assert "pip install --upgrade imbalanced-learn" in user.refused(
+        "run", user.config(resamplers=[resampler])
     )

@@ -1,16 +1,20 @@
 """The same scores however a run is made, and never a stale one."""
 
-import os
+import shutil
+import sys
 
 import pandas as pd
 import pytest
 
 import imbbench
-from tests.support import fits_logged, gated
+from imbbench.config import code_digest
+from imbbench.results.read import read_results
+from tests.support import ROOT, fits_logged, gated
 
 GRID = {
     "datasets": ["glass2", "ecoli3"],
-    "resamplers": ["none", "smote", "fcm"],
+    "resamplers": ["none", "smote", "rus"],
+    "cv": 2,
     "protocols": ["in-fold", "before-split"],
 }
 OWN = """
@@ -26,7 +30,7 @@ OWN = """
 
 def test_scores_do_not_depend_on_the_number_of_jobs(user):
     for jobs in (1, 2):
-        user.run("--jobs", jobs, "--out", jobs, classifiers=["tree", "bagging"], **GRID)
+        user.run("--jobs", jobs, "--out", jobs, classifiers=["tree", "knn"], **GRID)
     assert user.stored("1/e") == user.stored("2/e")
 
 
@@ -72,20 +76,68 @@ def test_a_change_computes_the_affected_cells_again(user, change):
     assert before != user.stored()["scores.csv"] == user.stored("scratch/e")["scores.csv"]
 
 
-def test_an_edit_to_a_package_on_the_path_is_seen(user, monkeypatch):
-    user.write("site/installed/__init__.py", "from installed.own import Model")
-    user.write("site/installed/own.py", OWN.replace("from settings", "from .settings"))
-    monkeypatch.setenv("PYTHONPATH", str(user.folder / "site"), prepend=os.pathsep)
-    config = user.config(classifiers=[{"import": "installed.Model"}])
-    for depth in ("1", "12"):
-        user.write("site/installed/settings.py", f"DEPTH = {depth}")
-        assert "5 fits to do" in user.start("run", config).communicate()[1]
+@pytest.mark.parametrize("folder", ["lib", "site-packages"])
+@pytest.mark.parametrize("installed_from", [None, "an index", "a folder"])
+def test_an_edit_to_an_installed_package_is_seen(user, monkeypatch, folder, installed_from):
+    """Its version stays the same, and the user's class only calls it."""
+    user.write("own.py", OWN.replace("from settings", "from tools"))
+    user.write(f"{folder}/tools/__init__.py", "from .settings import DEPTH")
+    monkeypatch.syspath_prepend(user.folder / folder)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    monkeypatch.setattr(code_digest, "_distributions", lambda: {"tools": ["tools"]} if installed_from else {})
+    if installed_from:
+        user.write(f"{folder}/tools-1.0.dist-info/METADATA", "Name: tools\nVersion: 1.0\n")
+    edited = f"{folder}/tools/settings.py"
+    if installed_from != "an index":  # A package of the user's own is followed into the next.
+        user.write(edited, "from deeper import DEPTH")
+        edited = f"{folder}/deeper.py"
+    if installed_from == "a folder":
+        user.write(
+            f"{folder}/tools-1.0.dist-info/direct_url.json", '{"url": "file:///tools", "dir_info": {}}'
+        )
+    aucs = []
+    for depth, fits in ((1, 2), (None, 0), (7, 2)):
+        if depth:
+            user.write(edited, f"DEPTH = {depth}")
+        assert f"{fits} fits to do" in user.run(classifiers=[{"import": "own.Model"}], cv=2).stderr
+        aucs.append(user.scores()["auc"].mean())
+        for name in ("tools", "tools.settings", "deeper"):  # As the next command would start.
+            sys.modules.pop(name, None)
+    assert aucs[0] == aucs[1] != aucs[2]
 
 
-def test_two_configs_each_get_the_file_beside_them(user):
+@pytest.mark.parametrize(
+    ("top", "depth"),
+    [
+        ("", "json.load(open('depth.json'))"),
+        ("DEPTH = json.loads(Path(__file__).with_name('depth.json').read_text())", "DEPTH"),
+        ("", "int(numpy.loadtxt(open('depth.json')))"),
+    ],
+)
+def test_an_edit_to_a_file_that_a_method_reads_is_seen(user, top, depth):
+    imports = f"import json, numpy; from pathlib import Path; {top}"
+    user.write("own.py", OWN.replace("DEPTH + 0", depth).replace("from settings import DEPTH", imports))
+    for depth, fits in (("1", 2), ("1", 0), ("7", 2)):
+        user.write("depth.json", depth)
+        assert f"{fits} fits to do" in user.run(classifiers=[{"import": "own.Model"}], cv=2).stderr
+    user.run(name="plain", classifiers=[{"name": "tree", "params": {"max_depth": 7}}], cv=2)
+    assert list(user.scores()["auc"]) == list(user.scores("results/plain")["auc"])
+
+
+def test_the_fits_that_the_last_release_cached_are_not_reused(user):
+    stored = next((ROOT / "tests").glob("*/format-2/**/cache.sqlite")).parent
+    copy = shutil.copytree(stored, user.folder / "results" / read_results(stored).name)
+    for file in stored.parent.glob("*.*"):
+        shutil.copy(file, copy.parent)
+    assert "fits to do, 0 reused" in user("run", copy).stderr
+
+
+@pytest.mark.parametrize("call", ["", "insert(0, ", "append("])
+def test_two_configs_each_get_their_own_helper(user, call):
+    top = f"\n    import os, sys; sys.path.{call}os.path.dirname(__file__) + '/lib')" if call else ""
     for folder, depth in (("a", 1), ("b", 6)):
-        user.write(f"{folder}/own.py", OWN)
-        user.write(f"{folder}/settings.py", f"DEPTH = {depth}")
+        user.write(f"{folder}/own.py", top + OWN)
+        user.write(f"{folder}/{'lib/' if call else ''}settings.py", f"DEPTH = {depth}")
         user.config(name=f"{folder}/{folder}", datasets=["pima"], classifiers=[{"import": "own.Model"}])
     user("run", "a/a.yaml", "b/b.yaml")
     user.run(datasets=["pima"], classifiers=[{"name": "tree", "sweep": {"max_depth": [1, 6]}}])

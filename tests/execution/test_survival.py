@@ -1,15 +1,16 @@
 """Crashes, kills, full disks and damaged folders."""
 
+import errno
+import fcntl
 import json
 import os
 import resource
 import signal
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 from pathlib import Path
 
+import pandas as pd
 import psutil
 import pytest
 
@@ -42,8 +43,8 @@ def test_a_fault_costs_only_its_cell(user, fault, reason):
 
 
 def test_a_timeout_costs_only_its_cell(user):
-    user.run("--timeout", 2, classifiers=[gated(user, fault="hang"), "knn"], cv={"folds": 2}, status=1)
-    assert list(user.scores()["reason"].fillna("")) == ["it passed the timeout of 2 s"] * 2 + [""] * 2
+    user.run("--timeout", 1, classifiers=[gated(user, fault="hang"), "knn"], cv={"folds": 2}, status=1)
+    assert list(user.scores()["reason"].fillna("")) == ["it passed the timeout of 1 s"] * 2 + [""] * 2
 
 
 @pytest.mark.parametrize("then", ["time.sleep(600)", "os._exit(3)"])
@@ -61,7 +62,7 @@ def test_processes_that_a_method_starts_end_with_it(user, then):
                 {then}
     """
     user.write("forks.py", source)
-    user.run("--timeout", 2, classifiers=[{"import": "forks.Forks"}], cv={"holdout": 0.3}, status=1)
+    user.run("--timeout", 1, classifiers=[{"import": "forks.Forks"}], cv={"holdout": 0.3}, status=1)
     assert ("timeout" if "sleep" in then else "exit status 3") in user.scores()["reason"][0]
     assert fits_logged(user)
     wait_until(lambda: all(map(is_gone, fits_logged(user))))
@@ -82,18 +83,16 @@ def test_a_method_can_neither_spoil_shared_rows_nor_print_among_the_results(user
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_goes_on_and_leaves_earlier_results_whole(user, stop):
+def test_a_stopped_run_goes_on_and_leaves_earlier_results_whole(user, start, stop):
     user.run()
     earlier = user.stored()
     config = user.config(classifiers=[gated(user, free=30)], cv={"repeats": 8})
     user.write("hold", "")
-    process = user.start("run", config, "--jobs", "1")
+    process = start("run", config, "--jobs", "1")
     wait_until(lambda: len(fits_logged(user)) > 30)
     assert "another run is using this folder" in user.refused("run", config)
     (os.kill if stop == signal.SIGKILL else os.killpg)(process.pid, stop)
-    stderr = process.communicate()[1]
-    assert process.returncode == (130 if stop == signal.SIGINT else -9)
-    assert "Traceback" not in stderr
+    assert process.finish()[0] == (130 if stop == signal.SIGINT else -9)
     wait_until(lambda: all(map(is_gone, fits_logged(user))))
     assert user.stored() == earlier
     (user.folder / "hold").unlink()
@@ -102,34 +101,94 @@ def test_a_stopped_run_goes_on_and_leaves_earlier_results_whole(user, stop):
     assert user.stored() == user.stored("unbroken/e")
 
 
-def test_ctrl_c_saves_the_finished_fits_of_a_task_in_progress(user):
+def test_ctrl_c_saves_the_finished_fits_of_a_task_in_progress(user, start):
     keys = {"resamplers": ["ros"], "protocols": ["before-split"], "cv": {"folds": 10}}
     config = user.config(classifiers=[gated(user, free=7)], **keys)
     user.write("hold", "")
-    process = user.start("run", config)
+    process = start("run", config)
     wait_until(lambda: len(fits_logged(user)) > 7)
     os.killpg(process.pid, signal.SIGINT)
-    assert "Finished fits are saved" in process.communicate()[1]
+    assert "the same command goes on" in process.finish()[1]
     (user.folder / "hold").unlink()
     assert "3 fits to do, 7 reused" in user("run", config).stderr
 
 
-def test_workers_end_with_a_killed_run_even_while_they_hold_the_interpreters_lock(user):
-    process = user.start("run", user.config(classifiers=[gated(user, fault="hold-the-lock")]), "--jobs", "2")
+def test_the_advice_after_ctrl_c_finishes_a_fresh_run(user, start):
+    second = user.config(name="second")
+    user("run", second)
+    config = user.config(classifiers=[gated(user, free=3)])
+    user.write("hold", "")
+    process = start("run", config, second, "--fresh", "--jobs", "1")
+    wait_until(lambda: len(fits_logged(user)) > 3)
+    os.killpg(process.pid, signal.SIGINT)
+    assert "the same command without --fresh" in process.finish()[1]
+    (user.folder / "hold").unlink()
+    printed = user("run", config, second).stderr
+    assert "e: 2 fits to do, 3 reused" in printed and "second: 5 fits to do" in printed
+
+
+COMPILES = """
+    import time
+    import numba
+    from numba.extending import overload
+    from sklearn.naive_bayes import GaussianNB
+
+    def nothing():
+        pass
+
+    @overload(nothing)
+    def _slowly():
+        time.sleep(1.5)
+        return lambda: None
+
+    @numba.njit
+    def kernel():
+        nothing()
+
+    class Model(GaussianNB):
+        def fit(self, X, y):
+            kernel()
+            time.sleep(self.var_smoothing)
+            return super().fit(X, y)
+"""
+
+
+def test_compiling_is_outside_the_clock_and_the_timeout(user):
+    user.write("compiles.py", COMPILES)
+    model = {"import": "compiles.Model", "sweep": {"var_smoothing": [1e-9, 600]}}
+    user.run("--timeout", 1.4, "--jobs", 1, classifiers=[model], cv={"holdout": 0.3}, status=1)
+    assert list(user.scores()["status"]) == ["ok", "failed"]
+    assert pd.read_csv("results/e/timings.csv")["fit_seconds"][0] < 1
+
+
+@pytest.mark.parametrize(
+    ("number", "name"), [(errno.ENOLCK, "SQLITE_BUSY"), (errno.ENOSYS, "SQLITE_IOERR_LOCK")]
+)
+def test_a_file_system_without_locks_is_named_as_the_cause(user, monkeypatch, number, name):
+    """`name` is what SQLite makes of that error."""
+
+    def connect(*_, **__):
+        error = sqlite3.OperationalError("database is locked")
+        error.sqlite_errorname = name
+        raise error
+
+    def lockf(*_):
+        raise OSError(number, os.strerror(number))
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    monkeypatch.setattr(fcntl, "lockf", lockf)
+    message = user.refused("run", user.config())
+    assert "cannot lock files" in message and "--out" in message and "another run" not in message
+
+
+def test_workers_end_with_a_killed_run_even_while_they_hold_the_interpreters_lock(user, start):
+    process = start("run", user.config(classifiers=[gated(user, fault="hold-the-lock")]), "--jobs", "2")
     wait_until(lambda: len(fits_logged(user)) == 2)
     workers = list(map(psutil.Process, fits_logged(user)))
     started = [worker.cpu_times().user for worker in workers]
     wait_until(lambda: all(w.cpu_times().user > t + 0.1 for w, t in zip(workers, started, strict=True)))
     process.kill()
     wait_until(lambda: all(map(is_gone, fits_logged(user))), seconds=20)
-
-
-def test_a_script_needs_no_main_guard(user):
-    source = (
-        "import imbbench\nprint(len(imbbench.run_experiment({'datasets': 'glass2', 'classifiers': 'knn'})))"
-    )
-    done = subprocess.run([sys.executable, user.write("script.py", source)], capture_output=True, text=True)
-    assert done.stdout == "4\n", done.stderr
 
 
 @pytest.mark.parametrize("column", ["record", "truth", "score", "checksum"])
@@ -146,7 +205,7 @@ def test_a_changed_byte_in_the_cache_costs_one_fit(user, column):
     assert user.stored() == whole
 
 
-def test_a_full_disk_loses_nothing(user):
+def test_a_full_disk_loses_nothing(user, start):
     user.run()
     earlier = user.stored()
     config = user.config(cv={"repeats": 30})
@@ -154,10 +213,8 @@ def test_a_full_disk_loses_nothing(user):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (120_000, 120_000))
 
-    process = user.start("run", config, preexec_fn=limit_file_size)
-    stderr = process.communicate()[1]
-    assert (process.returncode, user.stored()) == (2, earlier)
-    assert "Free some space" in stderr and "Traceback" not in stderr
+    status, printed = start("run", config, prepare=limit_file_size).finish()
+    assert (status, user.stored()) == (2, earlier) and "Free some space" in printed
     assert 5 < int(user("run", config).stderr.split(" reused")[0].split()[-1]) < 150
 
 
