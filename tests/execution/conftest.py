@@ -28,7 +28,8 @@ class Forked:
     def finish(self):
         """Its exit status, and all that it printed."""
         self._process.join(120)
-        assert "Traceback" not in (printed := self._log.read_text())
+        printed = self._log.read_text()
+        assert "Traceback" not in printed
         return self._process.exitcode, printed
 
 
