@@ -136,6 +136,7 @@ class Experiment:
         """For a CSV: each `dataset` gets its plain name, and a column for each factor of `vary` follows."""
         if "dataset" not in table or not self.run.config.vary:
             return table
+        table = table.rename(columns=files.renamed_beside(self.run.config.vary))
         datasets = [self.datasets.get(name) for name in table["dataset"]]
         table = table.assign(
             dataset=[

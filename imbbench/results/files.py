@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -27,6 +27,11 @@ AFTER_METRICS = [*SIZES, "confusion", "status", "reason", "notes", "chosen"]
 TIMING_COLUMNS = [*CELL, *FOLD, *SECONDS]
 
 _STAGING, _COMMITTED = ".staging", ".committed"
+
+
+def renamed_beside(factors: Collection[str]) -> dict[str, str]:
+    """A factor of `vary` takes its own name in a CSV, so a column of that name needs another."""
+    return {"train_rows": "train_size"} if "train_rows" in factors else {}
 
 
 def as_spreadsheet_text(text: str) -> str:

@@ -1,7 +1,10 @@
 """Per-row predictions. They are kept in the cache file, and tied to the scores.csv that was made from them."""
 
+import errno
 import json
 import sqlite3
+import sys
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -140,12 +143,32 @@ def is_damage(error: sqlite3.Error) -> bool:
     )
 
 
+def _why_no_locks(folder: Path) -> str:
+    if sys.platform == "win32":
+        return ""
+    import fcntl
+
+    try:
+        with tempfile.TemporaryFile(dir=folder) as file:
+            fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError as error:
+        return str(error.strerror) if error.errno in (errno.ENOLCK, errno.ENOSYS, errno.EOPNOTSUPP) else ""
+    return ""
+
+
 @contextmanager
 def explaining_sqlite(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.Error, UnicodeDecodeError) as error:
-        if getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
+        # SQLite reports a file system without locks as busy, or as a failed write.
+        if reason := _why_no_locks(path.parent):
+            problem = (
+                f"{path.parent}: this file system cannot lock files ({reason}), which the cache needs. Use a folder "
+                "on a local disk, as with `--out /tmp/results`, and copy the results afterwards. Or have it mounted "
+                "with locks."
+            )
+        elif getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY"):
             problem = (
                 f"{path.parent}: another run is using this folder. Wait for it, or choose another --out."
             )

@@ -21,8 +21,8 @@ class DamagedResults(InputError):
 def read_table(
     path: Path, columns: list[str], run: StoredRun, optional: Collection[str] = ()
 ) -> pd.DataFrame:
-    factors = list(run.config.vary)
-    columns = [*columns, *factors]
+    factors, renamed = list(run.config.vary), files.renamed_beside(run.config.vary)
+    columns = [*(renamed.get(column, column) for column in columns), *factors]
     texts = [column for column in columns if column in _TEXT_COLUMNS]
     numbers = [column for column in (*columns, *optional) if column not in texts]
     try:
@@ -50,7 +50,7 @@ def read_table(
         }
         keys = zip(frame["dataset"], *(frame.pop(key).fillna(-1) for key in factors), strict=True)
         frame["dataset"] = pd.Categorical([names.get(key, key[0]) for key in keys])
-    return frame
+    return frame.rename(columns={new: old for old, new in renamed.items()})
 
 
 def stacked(tables: Sequence[pd.DataFrame]) -> pd.DataFrame:

@@ -39,12 +39,13 @@ _STARTS = {
 @contextmanager
 def _csv_writer(path: Path, columns: Sequence[str], run: StoredRun) -> Iterator[Callable[[Row], object]]:
     """A row's `dataset` is written as its plain name and its level of each factor of `vary`."""
-    columns = [columns[0], *run.config.vary, *columns[1:]]
-    levels = {each.name: {"dataset": each.family} | each.varied for each in run.datasets}
+    factors, renamed = list(run.config.vary), files.renamed_beside(run.config.vary)
+    levels = {each.name: [each.family, *map(each.varied.get, factors)] for each in run.datasets}
+    dataset, *others = columns
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(columns)
-        yield lambda row: writer.writerow(map(_field, map((row | levels[row["dataset"]]).get, columns)))
+        writer.writerow([dataset, *factors, *(renamed.get(column, column) for column in others)])
+        yield lambda row: writer.writerow(map(_field, [*levels[row[dataset]], *map(row.get, others)]))
 
 
 def _field(value: Any) -> Any:
