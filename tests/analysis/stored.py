@@ -5,8 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 
+from imbbench.analysis.document import Table
+from imbbench.analysis.stats.scores import Scores
 from imbbench.results import files
 from imbbench.results.migrate import FORMAT_1_METRICS
+from imbbench.results.read import read_results
 
 FORMAT_1_COLUMNS = [*files.BEFORE_METRICS, *FORMAT_1_METRICS, "status", "reason", "notes", "chosen"]
 
@@ -72,3 +75,25 @@ def store_times(user, by_classifier, name="e"):
 
 def unwrapped(text):
     return " ".join(text.split())
+
+
+def stored(user, name="e"):
+    return read_results(user.folder / "results" / name)
+
+
+def scores_of(user, *choices, **named):
+    return Scores.of(stored(user), *choices, **named)
+
+
+def means_of(scores):
+    return {str(method): mean for method, mean in scores.means.items()}
+
+
+def tables_in(blocks):
+    return [block for block in blocks if isinstance(block, Table)]
+
+
+def column(table, title):
+    """By each row's first label: the number behind the entry, or else its text."""
+    entries = (row[table.header.index(title)] for row in table.rows)
+    return {row[0]: getattr(entry, "value", entry) for row, entry in zip(table.rows, entries, strict=True)}

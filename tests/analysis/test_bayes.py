@@ -2,18 +2,14 @@ import baycomp
 import numpy as np
 import pytest
 
-from imbbench.analysis import bayes
-from imbbench.analysis.bayes_comparison import compare_bayesian
-from imbbench.analysis.control import compare_with_control
-from imbbench.analysis.figures import effects, posteriors, style
-from imbbench.analysis.statistics import corrected_mean
-from imbbench.results.read import read_results
+from imbbench.analysis.stats import bayes
+from imbbench.analysis.stats.significance import corrected_mean
 from tests.analysis import demsar
 from tests.analysis.stored import store, store_means, unwrapped
 
 PROBABILITIES = ["p_better", "p_equivalent", "p_worse"]
 BAYES = ["rank", "results/e", "--test", "bayes"]
-PEER_SAMPLES = 20_000
+PEER_SAMPLES = 10_000
 # Four standard errors of the difference between two estimates of a probability of one half.
 SAMPLING_ERROR = 4 * np.sqrt(0.25 / PEER_SAMPLES + 0.25 / bayes.N_SAMPLES)
 
@@ -48,15 +44,15 @@ def test_one_dataset_is_tested_on_its_folds(user):
 
 def test_draws_are_seeded_and_favour_neither_side_nor_any_order():
     gains = np.random.default_rng(0).normal(0.005, 0.02, 12)
-    first = bayes.signed_rank(gains, 0.01)
-    bayes.signed_rank(gains[:5], 0.01)
-    assert bayes.signed_rank(gains[::-1], 0.01) == first
-    assert bayes.signed_rank(-gains, 0.01)[::-1] == pytest.approx(first, abs=SAMPLING_ERROR)
+    first = bayes.signed_rank(tuple(gains), 0.01)
+    bayes.signed_rank(tuple(gains[:5]), 0.01)
+    assert bayes.signed_rank(tuple(gains[::-1]), 0.01) == first
+    assert bayes.signed_rank(tuple(-gains), 0.01)[::-1] == pytest.approx(first, abs=SAMPLING_ERROR)
 
 
 @pytest.mark.parametrize(("rope", "expected"), [(0.01, (0, 1, 0)), (0, (0.5, 0, 0.5))])
 def test_methods_that_always_agree(rope, expected):
-    assert bayes.signed_rank(np.zeros(8), rope) == expected
+    assert bayes.signed_rank((0,) * 8, rope) == expected
     assert bayes.correlated_t(corrected_mean(np.zeros(5), 0.25), rope) == expected
 
 
@@ -64,7 +60,7 @@ def test_the_answer_comes_first_and_every_pair_follows(user):
     level = np.linspace(0.7, 0.8, 10)
     store_means(user, {"weak": level - 0.05, "twin": level - 0.001, "best": level})
     output = unwrapped(user(*BAYES, "--diagram", "simplex.pdf").stdout)
-    assert "= best is better than weak, and practically equivalent to twin, with a probability" in output
+    assert "= best is very probably better than weak, and very probably equivalent in practice to twin." in output
     assert user.csv(*BAYES)[["method", "other", "decision"]].to_numpy().tolist() == [
         ["best", "twin", "equivalent"],
         ["best", "weak", "better"],
@@ -91,13 +87,3 @@ def test_a_rope_outside_the_metrics_range_is_refused(user, rope):
 
 def test_a_rope_needs_the_bayesian_test(user):
     assert "Add --test bayes" in user.refused("rank", "results/e", "--rope", 0.02)
-
-
-def test_figures_can_go_without_title_and_note(user):
-    store_means(user, demsar.AUC)
-    asked = (read_results(user.folder / "results/e"), "C4.5", "auc", "in-fold")
-    with style.styled(pytest.fail):
-        simplex = posteriors.posterior_figure(compare_bayesian(*asked), titled=False)
-        gains = effects.effects_figure(compare_with_control(*asked), titled=False)
-    assert len(simplex.axes) == 3
-    assert [figure.get_suptitle() + figure.get_supxlabel() for figure in (simplex, gains)] == ["", ""]

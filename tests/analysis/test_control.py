@@ -2,11 +2,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from imbbench.analysis.control import compare_with_control
-from imbbench.analysis.effect_sizes import hodges_lehmann
-from imbbench.results.read import read_results
+from imbbench.analysis.stats.control import compare_with_control
+from imbbench.analysis.views.control import control_blocks, doubts
 from tests.analysis import demsar
-from tests.analysis.stored import store, store_means, unwrapped
+from tests.analysis.stored import column, scores_of, store, store_means, tables_in, unwrapped
 
 
 def by_rival(user, *flags):
@@ -35,8 +34,12 @@ def test_demsars_table_2(user):
     assert row["different"]
     mirrored = by_rival(user, "--control", "C4.5").loc["C4.5+m"]
     assert list(mirrored[["r_plus", "gain", "gain_low"]]) == [12, -row["gain"], -row["gain_high"]]
-    answer = unwrapped(user("rank", "results/e", "--control", "C4.5").stdout)
-    assert "C4.5 is significantly worse than C4.5+m and C4.5+m+cf. Its difference from C4.5+cf" in answer
+    blocks = control_blocks(compare_with_control(scores_of(user), "C4.5"))
+    results = {"C4.5": "", "C4.5+m": "worse", "C4.5+cf": "unclear", "C4.5+m+cf": "worse"}
+    assert column(*tables_in(blocks), "result") == results
+    assert blocks[1].text == (
+        "C4.5 is significantly worse than C4.5+m and C4.5+m+cf. It does not differ significantly from C4.5+cf."
+    )
 
 
 def test_p_values_are_scipys_with_holms_steps(user):
@@ -52,21 +55,27 @@ def test_p_values_are_scipys_with_holms_steps(user):
     assert list(rows["p_adjusted"]) == pytest.approx(np.maximum.accumulate(np.multiply(p, [3, 2, 1])))
 
 
-@pytest.mark.parametrize("n", [6, 9, 20])
-def test_the_interval_holds_the_shifts_that_scipys_test_does_not_reject(n):
-    gains = np.random.default_rng(n).normal(size=n)
-    estimate, low, high = hodges_lehmann(gains)
-    for end, outward in ((low, -1e-8), (high, 1e-8)):
-        outside, inside = (
-            stats.wilcoxon(gains - end - step, method="exact").pvalue for step in (outward, -outward)
-        )
-        assert outside < 0.05 <= inside
-    assert stats.wilcoxon(gains - estimate, method="exact").pvalue > 0.9
+@pytest.mark.parametrize("n_datasets", [1, 12])
+def test_an_interval_excludes_zero_exactly_where_the_adjusted_p_is_significant(user, n_datasets):
+    rng, shifts = np.random.default_rng(0), np.linspace(0, 0.06, 40)
+    auc = {
+        (f"d{index}", "in-fold", "none", f"m{k}"): rng.normal(0.8 - shift, 0.02, 10 if n_datasets == 1 else 1)
+        for index in range(n_datasets)
+        for k, shift in enumerate(shifts)
+    }
+    store(user, auc)
+    rows = by_rival(user, "--control", "m0")
+    assert list((rows["gain_low"] > 0) | (rows["gain_high"] < 0)) == list(rows["p_adjusted"] < 0.05)
+    assert rows["different"].any() and ((rows["p"] < 0.05) & ~rows["different"]).any()
 
 
-def test_five_datasets_give_an_estimate_but_no_interval():
-    # The 15 pairwise means, by hand: 1 1.5 2 2 2.5 2.5 3 3 3.5 4 50.5 51 51.5 52 100.
-    np.testing.assert_equal(tuple(hodges_lehmann(np.array([1, 2, 3, 4, 100]))), (3, np.nan, np.nan))
+def test_a_method_that_the_control_does_not_meet_is_named_and_the_advice_meets_it(user):
+    methods = [("none", "c45"), ("ros", "c45"), ("none", "wsvm")]
+    store(user, {(d, "in-fold", *method): [0.7, 0.8] for d in "xy" for method in methods})
+    comparison = compare_with_control(scores_of(user), "ros")
+    assert list(map(str, comparison.unmet)) == ["wsvm"]
+    assert "wsvm is left out" in doubts(comparison)[-1] and "--control 'ros + c45'" in doubts(comparison)[-1]
+    assert list(by_rival(user, "--control", "ros + c45").index) == ["c45", "wsvm"]
 
 
 def test_13_wins_to_2_do_not_drown_among_all_pairs(user):
@@ -78,23 +87,17 @@ def test_13_wins_to_2_do_not_drown_among_all_pairs(user):
     assert all(other.endswith(method.split()[-1]) for method, other in rows[["method", "other"]].to_numpy())
     assert (rows[["wins", "losses", "r_minus", "different"]] == [13, 2, 12, True]).all(axis=None)
     assert list(rows["p_adjusted"]) == pytest.approx(list(3 * rows["p"]))
-    answer = unwrapped(user("rank", "results/e", "--control", "mine").stdout)
-    assert "With svm, mine is significantly better than no resampling, smote and rus." in answer
     assert len(by_rival(user, "--control", "mine + knn")) == 11
 
 
-def test_sources_vote_once_on_request_and_are_warned_of_otherwise(user):
+def test_sources_vote_once_and_datasets_only_on_request_and_with_a_warning(user):
     store_grid(user, origins={f"d{index}": f"s{index // 5}" for index in range(15)})
-    for form in ("text", "csv"):
-        output = user("rank", "results/e", "--control", "mine", "--format", form).output
-        assert "15 datasets are cut from 3 sources" in unwrapped(output)
-    rows = by_rival(user, "--control", "mine", "--by-source")
-    assert (rows[["votes", "wins", "p"]] == [3, 3, 0.25]).all(axis=None)
-    output = unwrapped(user("rank", "results/e", "--control", "mine", "--by-source").stdout)
+    assert (by_rival(user, "--control", "mine")[["votes", "wins", "p"]] == [3, 3, 0.25]).all(axis=None)
     # 3 × 2 / 2⁷ is the first such p below 0.05.
-    assert "too few sources" in output
-    assert "a test against 3 rivals needs 7" in output
-    assert "cut from" not in output
+    assert "a test against 3 methods needs 7" in doubts(compare_with_control(scores_of(user), "mine"))[-1]
+    for form in ("text", "csv"):
+        output = user("rank", "results/e", "--control", "mine", "--by-dataset", "--format", form).output
+        assert "Each dataset has one vote. The datasets are cut from 3 sources" in unwrapped(output)
 
 
 def test_one_dataset_gets_the_corrected_t_test(user):
@@ -105,26 +108,22 @@ def test_one_dataset_gets_the_corrected_t_test(user):
     row = by_rival(user, "--control", "a", "--dataset", "d").loc["b"]
     assert row["p"] == pytest.approx(2 * stats.t.sf(t, 4))
     assert row["gain_low"] == pytest.approx(0.05 * (1 - stats.t.ppf(0.975, 4) / t))
-    results = read_results(user.folder / "results/e")
     for control, outcome in (("a", 1), ("b", -1)):
-        (rival,) = compare_with_control(results, control, "auc", "in-fold").families[0].rivals
+        (rival,) = compare_with_control(scores_of(user), control).families[0].tests
         assert [rival.outcome_on("d"), rival.outcome_on("e")] == [outcome, 0]
 
 
 def test_a_failure_costs_only_the_pairs_that_it_touches(user):
     store_means(user, {"a": [0.9] * 8, "b": [np.nan] + [0.8] * 7, "c": [0.7] * 8, "d": [np.nan] * 8})
     assert by_rival(user, "--control", "a")["votes"].to_dict() == {"b": 7, "c": 8}
-    assert (
-        "b: no number on d0 (2 of 2 folds failed: out of luck)"
-        in user("rank", "results/e", "--control", "a").stdout
-    )
+    assert "b on d0: 2 of 2 folds failed: out of luck" in user("rank", "results/e", "--control", "a").stdout
     assert "nothing can be compared" in user("rank", "results/e", "--control", "d").stdout
 
 
 def test_a_lower_cost_is_a_gain(user):
     data = user.gaussians(shift=3)
     guess = {"import": "sklearn.dummy.DummyClassifier", "label": "guess"}
-    user.run(datasets=[data], classifiers=["logistic", guess], costs={"fn": 400, "fp": 100}, cv={"folds": 5})
+    user.run("--jobs", 1, datasets=[data], classifiers=["logistic", guess], costs={"fn": 400, "fp": 100}, cv={"folds": 5})
     saved = user.mean("cost", classifier="guess") - user.mean("cost", classifier="logistic")
     row = by_rival(user, "--control", "logistic", "--metric", "cost").loc["guess"]
     assert row["gain"] == pytest.approx(saved)
@@ -137,16 +136,10 @@ def test_a_lower_cost_is_a_gain(user):
     assert "Cost has no fixed scale" in user("rank", "results/e", *flags).stdout
 
 
-@pytest.mark.parametrize("form", ["text", "markdown", "latex"])
-def test_every_format_has_the_numbers_in_one_piece(user, form):
+def test_the_gains_are_drawn(user):
     store_means(user, demsar.AUC)
-    output = user(
-        "rank", "results/e", "--control", "C4.5+m", "--format", form, "--diagram", "gains.svg"
-    ).stdout
-    assert any(
-        all(part in line for part in ("10/2/2", "93.0", "12.0", "better")) for line in output.splitlines()
-    )
-    assert "gain of C4.5+m in AUC" in (user.folder / "gains.svg").read_text(encoding="utf-8")
+    user("rank", "results/e", "--control", "C4.5+m", "--diagram", "gains.svg")
+    assert "C4.5+m+cf" in (user.folder / "gains.svg").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

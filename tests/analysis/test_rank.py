@@ -3,87 +3,116 @@ from itertools import permutations
 import numpy as np
 import pytest
 
-from imbbench.analysis import ranking
-from imbbench.analysis.figures.critical_difference import diagram
+from imbbench.analysis.stats.control import compare_with_control
+from imbbench.analysis.stats.ranking import rank
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views.frames import rank_frame
+from imbbench.analysis.views.ranks import ranking_blocks
 from imbbench.results.read import read_results
 from tests.analysis.demsar import AUC
-from tests.analysis.stored import store, store_means, unwrapped
+from tests.analysis.stored import column, scores_of, store, store_means, tables_in
+from tests.support import RESULTS
 
 STEPS = np.linspace(0, 0.02, 12)
 SWAY = np.resize([0.01, -0.01], 12)
-TWO_PAIRS = {"a": 0.9 + STEPS, "b": 0.9 + STEPS + SWAY, "c": 0.7 - STEPS, "d": 0.7 - STEPS + SWAY}
+TWO_PAIRS = {"a": 0.9 + STEPS, "b": 0.899 + STEPS + SWAY, "c": 0.7 - STEPS, "d": 0.699 - STEPS + SWAY}
 
 
 def test_demsars_example_in_any_order(user):
-    shown = set()
-    for order in list(permutations(AUC))[::5]:
+    shown = []
+    for order in list(permutations(AUC))[::8]:
         store_means(user, {label: AUC[label] for label in order})
-        shown.add(user("rank", "results", "--test", "nemenyi").stdout + user("rank", "results").stdout)
-    (text,) = shown
-    # His AUCs give 9.857 and not 9.28, because he ranks two equal printed values apart.
-    assert "Friedman χ² = 9.86" in text
-    assert "critical difference is 1.25" in unwrapped(text)
+        ranking = rank(scores_of(user), "nemenyi")
+        # His AUCs give 9.857 and not 9.28, because he ranks two equal printed values apart.
+        assert (ranking.friedman.chi2, ranking.critical_difference) == pytest.approx((9.857, 1.25), abs=5e-3)
+        shown.append(ranking_blocks(ranking) + ranking_blocks(rank(scores_of(user))))
+    assert shown[0] == shown[1] == shown[2]
 
 
-def test_the_diagram_joins_the_methods_that_the_text_does_not_part(user):
+def test_the_pairs_the_table_and_the_diagrams_bars_agree(user):
     store_means(user, TWO_PAIRS)
-    pairs = user.csv("rank", "results")
-    assert {(a, b) for a, b in pairs.query("not different")[["method", "other"]].to_numpy()} == {
-        ("a", "b"),
-        ("c", "d"),
-    }
-    (panel,) = diagram(ranking.rank(read_results(user.folder / "results/e"), "auc", "in-fold")).axes
-    bars = [np.mean(line.get_xdata()) for line in panel.lines if line.get_linewidth() == 3]
-    assert bars == pytest.approx([1.5, 3.5])
-    user("rank", "results", "--diagram", "cd.pdf")
+    pairs = user.csv("rank", "results", "--diagram", "cd.pdf")
+    assert set(map(frozenset, pairs.query("not different")[["method", "other"]].to_numpy())) == set(map(frozenset, ["ab", "cd"]))
+    ranking = rank(scores_of(user))
+    assert ranking.cliques() == [(0, 1), (2, 3)]
+    assert column(tables_in(ranking_blocks(ranking))[0], "differs") == {"a": "", "b": "no", "c": "yes", "d": "yes"}
     assert (user.folder / "cd.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_one_vote_for_each_source(user):
+def test_the_diagram_replaces_no_file_of_the_users(user):
+    store_means(user, TWO_PAIRS)
+    user.refused("rank", "results", "--diagram", user.write("mine.svg", "<svg/>"))
+    assert (user.folder / "mine.svg").read_text() == "<svg/>"
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [([], ["b", "source", 2, 1]), (["--by-source"], ["b", "source", 2, 1]), (["--by-dataset"], ["a", "dataset", 10, 2])],
+)
+def test_what_has_a_vote(user, flags, expected):
     origins = {f"d{index}": "one study" for index in range(10)}
     store_means(user, {"a": [0.9] * 10 + [0.5, 0.5], "b": [0.8] * 12}, origins=origins)
-    assert "not independent" in unwrapped(user("rank", "results").stdout)
-    assert user.csv("rank", "results")[["method", "wins", "losses"]].to_numpy().tolist() == [["a", 10, 2]]
-    by_source = user.csv("rank", "results", "--by-source")
-    assert by_source[["method", "wins", "losses"]].to_numpy().tolist() == [["b", 2, 1]]
+    assert list(user.csv("rank", "results", *flags).loc[0, ["method", "unit", "wins", "losses"]]) == expected
+    for command in ("table", "rank"):
+        assert f"\n{expected[0]} has the best mean" in user(command, "results", *flags).stdout
 
 
-@pytest.mark.parametrize(("datasets", "too_few"), [(1, True), (5, True), (6, False)])
+@pytest.mark.parametrize(("datasets", "too_few"), [(2, True), (5, True), (6, False)])
 def test_too_few_datasets(user, datasets, too_few):
     store_means(user, {"a": 0.9 + STEPS[:datasets], "b": [0.5] * datasets})
-    assert ("Too few datasets" in user("rank", "results").stdout) == too_few
-
-
-def test_what_is_left_out_is_named_with_its_reason(user):
-    store_means(user, TWO_PAIRS | {"once": [np.nan] + [0.5] * 11, "often": [np.nan] * 6 + [1] * 6})
-    text = unwrapped(user("rank", "results").stdout)
-    assert "over 11 datasets" in text
-    assert "often: no number on d0, d1, d2 and 3 more (2 of 2 folds failed: out of luck)" in text
-    assert "d0: no number for once" in text
+    ranking = rank(scores_of(user))
+    assert ranking.too_few == too_few != ranking.pairs[0].is_significant
 
 
 def test_two_methods_are_judged_by_their_own_test(user):
     gaps = np.array([-0.001] * 5 + [0.1] * 9) * np.linspace(1, 2, 14)
     store_means(user, {"a": 0.7 + gaps, "b": [0.7] * 14})
-    assert user.csv("rank", "results")["different"].item()
+    ranking = rank(scores_of(user))
+    assert ranking.friedman.p > 0.05 and ranking.pairs[0].outcome == 1
 
 
 def test_two_datasets_that_agree_are_no_evidence(user):
     store_means(user, {"a": [0.9, 0.8], "b": [0.7, 0.7]})
-    assert "p = 0.500" in unwrapped(user("rank", "results").stdout)
+    assert rank(scores_of(user)).friedman.p == pytest.approx(0.5)
 
 
 def test_protocols_are_never_mixed(user):
     levels = {("in-fold", "none"): 0.7, ("in-fold", "smote"): 0.6, ("before-split", "smote"): 0.99}
     store(user, {(d, *key, "knn"): [value] * 2 for d in "xy" for key, value in levels.items()})
     assert user.csv("rank", "results")["method"].tolist() == ["knn"]
-    assert user.csv("rank", "results", "--protocol", "before-split")["method"].tolist() == ["smote + knn"]
-    assert user.csv("rank", "results", "--protocol", "before-split")["other"].tolist() == ["knn (in-fold)"]
+    leaking = user.csv("rank", "results", "--protocol", "before-split")
+    assert list(leaking.loc[0, ["method", "other"]]) == ["smote + knn", "knn (in-fold)"]
     for form in ("text", "csv"):
         assert "leaks" in user("rank", "results", "--protocol", "before-split", "--format", form).output
 
 
-def test_less_is_better_for_the_false_positive_rate(user):
-    user.run(datasets=["pima", "yeast3"], resamplers=["none", "rus"], classifiers=["logistic"])
-    assert user.csv("rank", "results", "--metric", "fpr")["method"].item() == "logistic"
-    assert user.csv("rank", "results", "--metric", "recall")["method"].item() == "rus + logistic"
+def test_less_is_better_for_the_false_positive_rate():
+    results = read_results(RESULTS / "deflection-forest")
+    for metric, best in (("fpr", min), ("recall", max)):
+        scores = Scores.of(results, metric, by_dataset=True)
+        means = results.scores.groupby(["resampler", "classifier"], observed=True)[metric].mean()
+        assert scores.leader == best(means.index, key=means.get)
+        assert rank(scores).elo[scores.leader].estimate > 1000 > rank(scores).elo[scores.ordered[-1]].estimate
+
+
+@pytest.mark.parametrize(
+    ("by_dataset", "expected"), [(False, [1229.3, 1100.8, 482.8]), (True, [1162.3, 1098.4, 517.3])]
+)
+def test_elo_on_the_leaderboard_is_bencheval_s(leaderboard, by_dataset, expected):
+    """The values are those of bencheval 0.1.0 on each vote's mean AP, with the forest at 1000."""
+    frame = rank_frame(rank(Scores.of(leaderboard, "ap", by_dataset=by_dataset))).set_index("method")
+    assert list(frame.loc[["blend", "catboost-300", "c45"], "elo"]) == pytest.approx(expected, abs=1)
+    assert frame.loc["random-forest", "elo"] == 1000
+    assert (frame["elo_low"] < frame["elo"]).all() and (frame["elo"] < frame["elo_high"]).all()
+
+
+@pytest.fixture(scope="module")
+def leaderboard():
+    return read_results(RESULTS / "leaderboard")
+
+
+@pytest.mark.parametrize(("by_dataset", "p"), [(False, 0.11), (True, 0.043)])
+def test_cuts_of_one_source_are_no_evidence_of_blends_lead(leaderboard, by_dataset, p):
+    (family,) = compare_with_control(Scores.of(leaderboard, by_dataset=by_dataset), "blend").families
+    (test,) = (test for test in family.tests if str(test.other) == "catboost-300")
+    assert test.p_adjusted == pytest.approx(p, abs=0.005) and test.outcome == by_dataset

@@ -34,17 +34,18 @@ FLAGS = [
 def test_a_selection_reads_as_if_only_it_had_been_run(user, command, form):
     store(user, AUC)
     selected = user(command, "results/e", *FLAGS, "--format", form)
-    assert "note: This is a selection of 2 of the 3 datasets and 2 of the 6 methods" in selected.stderr
+    notice = "This is a selection of 2 of the 3 datasets and 2 of the 6 methods that e ran."
+    assert selected.output.count(notice) == 1
     assert "PARTIAL" not in selected.output
     store(user, {cell: auc for cell, auc in AUC.items() if not {"b", "smote", "tree"} & set(cell)})
-    assert selected.stdout == user(command, "results/e", "--format", form).stdout
+    assert selected.stdout.replace(f"{notice}\n\n", "") == user(command, "results/e", "--format", form).stdout
 
 
 def test_unknown_names_get_a_suggestion(user):
     store(user, AUC)
     assert "Did you mean 'smote'?" in user.refused("table", "results/e", "--resampler", "SMOT")
     assert "Did you mean 'tree'?" in user.refused("rank", "results/e", "--classifier", "trees")
-    assert "Choose from: a, b, c" in user.refused("report", "results/e", "--dataset", "iris")
+    assert "Choose from: a, b, c" in user.refused("table", "results/e", "--dataset", "iris")
 
 
 def test_in_a_folder_a_name_need_be_in_one_experiment_only(user):
@@ -55,7 +56,7 @@ def test_in_a_folder_a_name_need_be_in_one_experiment_only(user):
 
 
 def test_a_sweep_is_selected_by_its_family_name_and_predictions_follow(user):
-    user.run(classifiers=[{"name": "knn", "sweep": {"n_neighbors": [1, 3]}}, "naive-bayes"], cv={"folds": 2})
+    user.run("--jobs", 1, classifiers=[{"name": "knn", "sweep": {"n_neighbors": [1, 3]}}, "naive-bayes"], cv={"folds": 2})
     labels = list(dict.fromkeys(user.csv("table", "results/e", "--classifier", "knn")["classifier"]))
     assert len(labels) == 2
     assert "naive-bayes" not in labels
@@ -69,15 +70,15 @@ def test_a_paper_is_not_judged_on_a_selection(user):
     folder = user.copy_of("ecfcm")
     first, *_ = read_results(folder).datasets
     output = unwrapped(user("table", folder, "--dataset", first).output)
-    for claim in ("reproduce?", "CAUTION", "PARTIAL", "Table 3"):
+    for claim in ("reproduce", "CAUTION", "PARTIAL", "Table 3"):
         assert claim not in output
-    assert "reproduce?" in user("table", folder).output
-    assert "published" in user("plot", folder, "--dataset", first, "--figure", "published").stdout
+    assert "reproduce" in user("table", folder).output
 
 
-def test_a_report_says_that_it_shows_a_selection(user):
-    store(user, AUC)
-    user("report", "results/e", *FLAGS)
-    page = (user.folder / "results/e/report.html").read_text(encoding="utf-8")
-    assert "This is a selection of 2 of the 3 datasets" in page
-    assert "smote + " not in page
+def test_several_paths_join_if_they_used_the_same_rows_and_splits(user):
+    for name, classifiers, seed in (("both", ["knn", "stump"], 0), ("a", ["knn"], 0), ("b", ["stump"], 0), ("c", ["tree"], 1)):
+        user.run("--jobs", 1, name=name, classifiers=classifiers, cv={"folds": 2}, seed=seed)
+    for command in ("table", "rank"):
+        joined, together = user.csv(command, "results/a", "results/b"), user.csv(command, "results/both")
+        pd.testing.assert_frame_equal(joined.drop(columns="experiment"), together.drop(columns="experiment"))
+        assert "seed" in user.refused(command, "results/a", "results/c")

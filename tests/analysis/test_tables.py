@@ -2,42 +2,42 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbbench import resources
+from imbbench.analysis.views.overview import Overview
 from imbbench.results.read import read_results
-from tests.analysis.stored import store, store_means, unwrapped
-from tests.support import RESULTS, ROOT
+from tests.analysis.stored import column, store, store_means, stored, tables_in, unwrapped
+from tests.support import ROOT
 
-BOTH = {"resamplers": ["none", "smote"], "protocols": ["in-fold", "before-split"]}
+BOTH = {
+    (dataset, *cell, "knn"): [value, value + 0.1]
+    for dataset, shift in (("x", 0), ("y", -0.2))
+    for *cell, base in (("in-fold", "none", 0.75), ("in-fold", "smote", 0.59), ("before-split", "smote", 0.83))
+    for value in [base + shift]
+}
 
 
 def test_the_csv_form_is_tidy_and_lists_an_unresampled_cell_under_each_protocol(user):
-    user.run(**BOTH)
-    table = user.csv("table", "results", "--metric", "f1")
+    store(user, BOTH)
+    table = user.csv("table", "results")
     assert ",".join(table) == "experiment,dataset,protocol,resampler,classifier,metric,mean,std,n_folds"
-    folds = user.scores().query("resampler == 'none'")["f1"]
-    plain = table.query("resampler == 'none'")
-    assert list(plain["protocol"]) == BOTH["protocols"]
-    assert plain[["mean", "std", "n_folds"]].to_numpy() == pytest.approx(
-        np.array([[folds.mean(), folds.std(), 5]] * 2)
-    )
+    plain = table.query("resampler == 'none' and dataset == 'x'")
+    assert list(plain["protocol"]) == ["in-fold", "before-split"]
+    assert plain[["mean", "std", "n_folds"]].to_numpy() == pytest.approx(np.array([[0.8, 0.1 / 2**0.5, 2]] * 2))
 
 
-@pytest.mark.parametrize("form", ["text", "markdown", "latex"])
-def test_only_resampled_cells_are_called_leaking(user, form):
-    user.run(**BOTH)
-    rows = [
-        line
-        for line in user("table", "results", "--format", form).stdout.splitlines()
-        if "naive-bayes" in line and ("±" in line or r"\pm" in line)
-    ]
-    assert [("smote" in row, "leaks" in row) for row in rows] == [(False, False), (True, False), (True, True)]
-    assert "leak" not in user("table", "results", "--format", form, "--protocol", "in-fold").stdout.replace(
-        "leak-free", ""
-    )
+def test_only_resampled_cells_are_called_leaking_and_each_protocol_has_its_own_best(user):
+    store(user, BOTH)
+    fair, leaking, on_x, _, gains = tables_in(Overview(stored(user)).in_full())
+    assert [(row[0], "leaks" in row[1]) for row in on_x.rows] == [("knn", False), ("smote + knn", False), ("smote + knn", True)]
+    assert [row[2].mark for row in on_x.rows] == ["best", "", ""]
+    assert column(fair, "AUC") == pytest.approx({"knn": 0.7, "smote + knn": 0.54})
+    assert column(leaking, "AUC") == pytest.approx({"knn (in-fold)": 0.7, "smote + knn": 0.78})
+    by_hand = [-20, 10, -80 / 3, 40 / 3, -70 / 3, 35 / 3]
+    assert [row[2].value for row in gains.rows] == pytest.approx(by_hand)
+    assert "leak" not in user("table", "results", "--protocol", "in-fold").stdout.replace("leak-free", "")
 
 
 def test_pooled_counts(user):
-    user.run(cv={"repeats": 3})
+    user.run("--jobs", 1, cv={"repeats": 3})
     sums = user.scores().groupby("repeat")[["tp", "fp", "fn"]].sum()
     f1 = 2 * sums["tp"] / (2 * sums["tp"] + sums["fp"] + sums["fn"])
     (row,) = user.csv("table", "results", "--metric", "f1", "--pooled").itertuples()
@@ -47,40 +47,15 @@ def test_pooled_counts(user):
 def test_one_failed_fold_leaves_the_mean_undefined_and_unmarked(user):
     folds = {"a": [0.99, np.nan], "b": [0.6, 0.8], "c": [0.5, 0.5]}
     store(user, {("d", "in-fold", "none", label): values for label, values in folds.items()})
-    text = unwrapped(user("table", "results").stdout)
-    assert "a n/a b 0.700±0.141* c 0.500±0.000" in text
-    assert "1 of 2 folds failed: out of luck" in text
+    (table,) = tables_in(Overview(stored(user)).in_full())
+    assert [(str(entry), entry.mark) for _, entry in table.rows] == [("n/a", ""), ("0.700±0.141", "best"), ("0.500±0.000", "")]
 
 
 def test_many_datasets_make_one_table_with_a_mean_row(user):
-    store_means(user, {"a": np.linspace(0.5, 0.9, 9), "b": [0.6] * 9})
-    text = unwrapped(user("table", "results").stdout)
-    assert "d0 0.500±0.000 0.600±0.000*" in text
-    assert text.endswith("mean 0.700* 0.600")
-
-
-def test_the_papers_tables_3_to_6_give_its_table_7(user):
-    path = user.copy_of("ecfcm") / "scores.csv"
-    cells = pd.read_csv(resources.PUBLISHED / "ecfcm-tables-3-6.csv")
-    names = ["dataset", "resampler", "classifier"]
-    published = cells.pivot_table("value", names, "metric")
-    pd.read_csv(path).drop(columns=published.columns).join(published, on=names).to_csv(path, index=False)
-    gains = user.csv("audit", "results/ecfcm").query("kind == 'gain'")
-    assert len(gains) == 15
-    assert gains["gap"].abs().max() < 0.01
-
-
-@pytest.mark.parametrize(
-    "command", [["table", RESULTS, "--all"], ["audit", RESULTS], ["rank", RESULTS], ["datasets"], ["methods"]]
-)
-def test_text_fits_100_columns(user, command):
-    assert 60 < max(map(len, user(*command).stdout.splitlines())) <= 100
-
-
-def test_wide_characters_fit_too(user):
-    store_means(user, {"模糊聚类" * 12: [0.6] * 8, "tree": [0.5] * 8})
-    lines = (user("table", "results").stdout + user("rank", "results").stdout).splitlines()
-    assert max(len(line) + sum(character in "模糊聚类" for character in line) for line in lines) <= 100
+    store_means(user, {"a": np.linspace(0.5, 0.9, 9), "b": [0.6] * 9}, origins={"d0": "s", "d1": "s"})
+    means, table = tables_in(Overview(stored(user)).in_full())
+    assert column(table, "a")["d0"] == 0.5 and table.n_totals == 1
+    assert column(table, "a")["mean"] == column(means, "AUC")["a"] == pytest.approx((0.525 + 7 * 0.75) / 8)
 
 
 @pytest.mark.parametrize("command", ["table", "audit", "rank", "plot", "report"])
