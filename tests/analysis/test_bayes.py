@@ -60,7 +60,10 @@ def test_the_answer_comes_first_and_every_pair_follows(user):
     level = np.linspace(0.7, 0.8, 10)
     store_means(user, {"weak": level - 0.05, "twin": level - 0.001, "best": level})
     output = unwrapped(user(*BAYES, "--diagram", "simplex.pdf").stdout)
-    assert "= best is very probably better than weak, and very probably equivalent in practice to twin." in output
+    assert (
+        "= best is very probably better than weak, and very probably equivalent in practice to twin."
+        in output
+    )
     assert user.csv(*BAYES)[["method", "other", "decision"]].to_numpy().tolist() == [
         ["best", "twin", "equivalent"],
         ["best", "weak", "better"],

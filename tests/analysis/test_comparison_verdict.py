@@ -33,7 +33,8 @@ def compared(user, metrics=("auc", "f1"), **gains):
         scores[metric] = made_up if metric in metrics else np.where(made_up.isna(), np.nan, 0.8)
     scores.to_csv("results/e/scores.csv", index=False)
     run = json.loads((user.folder / "results/e/run.json").read_text())
-    run["classifiers"]["logistic-threshold"]["threshold"] = "f1"
+    run["classifiers"]["logistic-threshold"] |= {"name": "logistic", "threshold": "f1"}
+    run["classifiers"]["logistic-weighted"] |= {"name": "logistic", "params": {"class_weight": "balanced"}}
     user.write("results/e/run.json", json.dumps(run))
     return scores_of(user)
 
@@ -51,7 +52,9 @@ def compared(user, metrics=("auc", "f1"), **gains):
         ({"tuned": np.nan, "weighted": 0.001 + NOISE}, "logistic-weighted", 0),
     ],
 )
-def test_the_pick_is_the_tuned_threshold_unless_another_leads_by_a_standard_error(user, gains, pick, n_behind):
+def test_the_pick_is_the_tuned_threshold_unless_another_leads_by_a_standard_error(
+    user, gains, pick, n_behind
+):
     scores = compared(user, **gains)
     assert str(pick_method(scores)) == pick
     assert sum(test.outcome for test in rank(scores).against_rivals(pick_method(scores))) == n_behind

@@ -116,14 +116,23 @@ def test_one_dataset_gets_the_corrected_t_test(user):
 def test_a_failure_costs_only_the_pairs_that_it_touches(user):
     store_means(user, {"a": [0.9] * 8, "b": [np.nan] + [0.8] * 7, "c": [0.7] * 8, "d": [np.nan] * 8})
     assert by_rival(user, "--control", "a")["votes"].to_dict() == {"b": 7, "c": 8}
-    assert "b on d0: 2 of 2 folds failed: out of luck" in user("rank", "results/e", "--control", "a").stdout
+    assert (
+        "b, d on d0: 2 of 2 folds failed: out of luck" in user("rank", "results/e", "--control", "a").stdout
+    )
     assert "nothing can be compared" in user("rank", "results/e", "--control", "d").stdout
 
 
 def test_a_lower_cost_is_a_gain(user):
     data = user.gaussians(shift=3)
     guess = {"import": "sklearn.dummy.DummyClassifier", "label": "guess"}
-    user.run("--jobs", 1, datasets=[data], classifiers=["logistic", guess], costs={"fn": 400, "fp": 100}, cv={"folds": 5})
+    user.run(
+        "--jobs",
+        1,
+        datasets=[data],
+        classifiers=["logistic", guess],
+        costs={"fn": 400, "fp": 100},
+        cv={"folds": 5},
+    )
     saved = user.mean("cost", classifier="guess") - user.mean("cost", classifier="logistic")
     row = by_rival(user, "--control", "logistic", "--metric", "cost").loc["guess"]
     assert row["gain"] == pytest.approx(saved)

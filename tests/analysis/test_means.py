@@ -54,7 +54,13 @@ def test_the_interval_on_one_dataset_is_corrected_and_stays_in_range(user):
 def test_repeats_that_give_the_same_splits_give_the_interval_of_one(user):
     dataset, found = user.gaussians(shift=0.4, plant=["north", "east", "west"] * 40) | {"groups": "plant"}, []
     for repeats in (1, 10):
-        user.run("--jobs", 1, datasets=[dataset], classifiers=["naive-bayes", "logistic"], cv={"folds": 3, "repeats": repeats})
+        user.run(
+            "--jobs",
+            1,
+            datasets=[dataset],
+            classifiers=["naive-bayes", "logistic"],
+            cv={"folds": 3, "repeats": repeats},
+        )
         ranking = rank(scores_of(user))
         found.append([*means_of(ranking.scores)["logistic"], ranking.pairs[0].p])
     assert found[1] == pytest.approx(found[0]) and found[0][1] < found[0][0]
@@ -104,7 +110,9 @@ def test_a_test_file_has_bootstrap_intervals_and_mean_risk_has_the_prevalence(us
     user.gaussians(majority=60, minority=20)
     (user.folder / "d.csv").rename("test.csv")
     dataset = user.gaussians(majority=80, minority=40, shift=1) | {"test": "test.csv"}
-    user.run("--jobs", 1, datasets=[dataset], classifiers=["logistic", "naive-bayes"], metrics=["auc", "mean_risk"])
+    user.run(
+        "--jobs", 1, datasets=[dataset], classifiers=["logistic", "naive-bayes"], metrics=["auc", "mean_risk"]
+    )
     draws = pd.read_csv("results/e/bootstrap.csv").query("classifier == 'logistic'")["auc"]
     low, high = np.percentile(draws, [2.5, 97.5])
     assert means_of(scores_of(user))["logistic"][1:] == pytest.approx((low, high))
@@ -115,12 +123,20 @@ def test_a_test_file_has_bootstrap_intervals_and_mean_risk_has_the_prevalence(us
 
 @pytest.mark.parametrize(("scale", "pattern"), [(1e5, r"\d{1,3},\d{3}"), (1e-4, r"0\.0000+[1-9]\d\d")])
 def test_a_cost_of_any_scale_keeps_its_digits(user, scale, pattern):
-    user.run("--jobs", 1, costs={"fn": 2 * scale, "fp": scale}, metrics=["cost"], classifiers=["naive-bayes", "stump"])
+    user.run(
+        "--jobs",
+        1,
+        costs={"fn": 2 * scale, "fp": scale},
+        metrics=["cost"],
+        classifiers=["naive-bayes", "stump"],
+    )
     scores = scores_of(user)
     assert str(scores.leader) == "stump" and re.fullmatch(pattern, mean_entry(scores, scores.leader).mean)
 
 
-@pytest.mark.parametrize(("metric", "cause"), [("f2", "F2 is newer than these results"), ("auc", "out of luck")])
+@pytest.mark.parametrize(
+    ("metric", "cause"), [("f2", "F2 is newer than these results"), ("auc", "out of luck")]
+)
 def test_a_cause_of_many_gaps_is_given_once(user, metric, cause):
     store_means(user, {"a": [0.6] * 9, "b": [np.nan] * 9})
     ((item,),) = (bullets.items for bullets in missing_cells(stored(user), [metric], ["in-fold"]))

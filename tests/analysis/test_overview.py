@@ -26,7 +26,10 @@ def test_several_experiments_are_summarised_and_after_papers_named(user):
 def test_a_leaderboard_shows_its_means_and_keeps_each_datasets_scores_for_all(user):
     store_means(user, {f"m{index}": np.full(41, 0.5 + index / 100) for index in range(10)})
     assert [len(table.rows) for table in tables_in(Overview(stored(user)).in_full())] == [10]
-    assert [len(table.rows) for table in tables_in(Overview(stored(user), show_all=True).in_full())] == [10, 42]
+    assert [len(table.rows) for table in tables_in(Overview(stored(user), show_all=True).in_full())] == [
+        10,
+        42,
+    ]
 
 
 @pytest.mark.parametrize("command", ["table", "rank"])
@@ -34,7 +37,9 @@ def test_a_leaderboard_shows_its_means_and_keeps_each_datasets_scores_for_all(us
 def test_a_run_with_one_protocol_names_none(user, command, n_datasets):
     store_means(user, {"a": [0.6] * n_datasets, "b": [0.7] * n_datasets})
     for form in ("text", "latex"):
-        assert not re.search("(?i)in-fold|before-split|leak", user(command, "results", "--format", form).output)
+        assert not re.search(
+            "(?i)in-fold|before-split|leak", user(command, "results", "--format", form).output
+        )
 
 
 @pytest.mark.parametrize("command", ["table", "rank"])

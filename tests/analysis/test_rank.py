@@ -32,10 +32,17 @@ def test_demsars_example_in_any_order(user):
 def test_the_pairs_the_table_and_the_diagrams_bars_agree(user):
     store_means(user, TWO_PAIRS)
     pairs = user.csv("rank", "results", "--diagram", "cd.pdf")
-    assert set(map(frozenset, pairs.query("not different")[["method", "other"]].to_numpy())) == set(map(frozenset, ["ab", "cd"]))
+    assert set(map(frozenset, pairs.query("not different")[["method", "other"]].to_numpy())) == set(
+        map(frozenset, ["ab", "cd"])
+    )
     ranking = rank(scores_of(user))
     assert ranking.cliques() == [(0, 1), (2, 3)]
-    assert column(tables_in(ranking_blocks(ranking))[0], "differs") == {"a": "", "b": "no", "c": "yes", "d": "yes"}
+    assert column(tables_in(ranking_blocks(ranking))[0], "differs") == {
+        "a": "",
+        "b": "no",
+        "c": "yes",
+        "d": "yes",
+    }
     assert (user.folder / "cd.pdf").read_bytes().startswith(b"%PDF")
 
 
@@ -47,7 +54,11 @@ def test_the_diagram_replaces_no_file_of_the_users(user):
 
 @pytest.mark.parametrize(
     ("flags", "expected"),
-    [([], ["b", "source", 2, 1]), (["--by-source"], ["b", "source", 2, 1]), (["--by-dataset"], ["a", "dataset", 10, 2])],
+    [
+        ([], ["b", "source", 2, 1]),
+        (["--by-source"], ["b", "source", 2, 1]),
+        (["--by-dataset"], ["a", "dataset", 10, 2]),
+    ],
 )
 def test_what_has_a_vote(user, flags, expected):
     origins = {f"d{index}": "one study" for index in range(10)}

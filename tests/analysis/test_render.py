@@ -50,12 +50,18 @@ DOCUMENT = [
     Paragraph(LABELS[3]),
     Paragraph("Mind the gap.", is_caution=True),
     Bullets(LABELS[0], [Item(LABELS[5], [LABELS[4]])]),
-    Table(LABELS[3], ["method", LABELS[0]], [[label, score(0.5, 0.1)] for label in LABELS], caption="A note."),
+    Table(
+        LABELS[3], ["method", LABELS[0]], [[label, score(0.5, 0.1)] for label in LABELS], caption="A note."
+    ),
 ]
 GROUPED = Table(
     "Grouped",
     ["method", "AUC", "F1"],
-    [["trees", "", ""], [Cited("CART", ["key"]), Score("0.9", mark="best", sign="•"), Score("-0.1")], ["mean", "1", "2"]],
+    [
+        ["trees", "", ""],
+        [Cited("CART", ["key"]), Score("0.9", mark="best", sign="•"), Score("-0.1")],
+        ["mean", "1", "2"],
+    ],
     n_totals=1,
     spans=[("", 1), ("in-fold", 2)],
     label="tab:mine",
@@ -115,7 +121,9 @@ def test_text_fits_100_columns_and_loses_no_score(large):
 
 def test_wide_characters_fit_too():
     label = "模糊聚类" * 15
-    text = render([Heading(label), Paragraph(label), Table(label, ["a", label], [[label, score(0.5)]])], "text")
+    text = render(
+        [Heading(label), Paragraph(label), Table(label, ["a", label], [[label, score(0.5)]])], "text"
+    )
     assert max(len(line) + sum(character in label for character in line) for line in text.splitlines()) <= 100
 
 
@@ -133,7 +141,11 @@ def test_latex_is_the_tables_alone_with_their_notes_in_the_captions(user):
     source = render([*DOCUMENT, Heading("Next"), GROUPED], "latex")
     user.write("tables.tex", source)
     _, text = compiled(user, r"\input{tables}")
-    assert text.split()[:2] == ["Table", "1:"] and "document.title" in text.replace("\n", "") and "Next" not in text
+    assert (
+        text.split()[:2] == ["Table", "1:"]
+        and "document.title" in text.replace("\n", "")
+        and "Next" not in text
+    )
     for part in ("& <c>", "=1+1", r"\input{/dev/null} 50% $x", "a|b *c* [d](e)", "A note. Mind the gap."):
         assert part in text
     assert text.count("Mind the gap.") == 1

@@ -56,7 +56,12 @@ def test_in_a_folder_a_name_need_be_in_one_experiment_only(user):
 
 
 def test_a_sweep_is_selected_by_its_family_name_and_predictions_follow(user):
-    user.run("--jobs", 1, classifiers=[{"name": "knn", "sweep": {"n_neighbors": [1, 3]}}, "naive-bayes"], cv={"folds": 2})
+    user.run(
+        "--jobs",
+        1,
+        classifiers=[{"name": "knn", "sweep": {"n_neighbors": [1, 3]}}, "naive-bayes"],
+        cv={"folds": 2},
+    )
     labels = list(dict.fromkeys(user.csv("table", "results/e", "--classifier", "knn")["classifier"]))
     assert len(labels) == 2
     assert "naive-bayes" not in labels
@@ -76,7 +81,12 @@ def test_a_paper_is_not_judged_on_a_selection(user):
 
 
 def test_several_paths_join_if_they_used_the_same_rows_and_splits(user):
-    for name, classifiers, seed in (("both", ["knn", "stump"], 0), ("a", ["knn"], 0), ("b", ["stump"], 0), ("c", ["tree"], 1)):
+    for name, classifiers, seed in (
+        ("both", ["knn", "stump"], 0),
+        ("a", ["knn"], 0),
+        ("b", ["stump"], 0),
+        ("c", ["tree"], 1),
+    ):
         user.run("--jobs", 1, name=name, classifiers=classifiers, cv={"folds": 2}, seed=seed)
     for command in ("table", "rank"):
         joined, together = user.csv(command, "results/a", "results/b"), user.csv(command, "results/both")

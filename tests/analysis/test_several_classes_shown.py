@@ -57,7 +57,9 @@ def test_each_class_has_scikit_learns_recall_and_precision(user):
 
 def test_many_classes_wait_for_all(user):
     classifiers = [{"name": "knn", "sweep": {"n_neighbors": [1, 2, 3, 4]}}, "naive-bayes"]
-    printed = user.run("--jobs", 1, datasets=[blobs(user, MANY, 3)], classifiers=classifiers, cv={"folds": 2}).stdout
+    printed = user.run(
+        "--jobs", 1, datasets=[blobs(user, MANY, 3)], classifiers=classifiers, cv={"folds": 2}
+    ).stdout
     assert "--all` adds each class's" in printed and "disease" not in printed
     assert max(map(len, user("table", "results", "--all").stdout.splitlines())) <= 100
     text = user("table", "results", "--all", "--format", "markdown").stdout
@@ -77,7 +79,10 @@ def test_nothing_speaks_of_a_positive_class_and_captions_define_the_metrics(user
         metrics=["auc", "f1", "gmean", "ap", "mean_risk"],
         cv={"folds": 2},
     )
-    tables = [user("run", config, "--jobs", 1).stdout, user("table", "results", "--format", "markdown").stdout]
+    tables = [
+        user("run", config, "--jobs", 1).stdout,
+        user("table", "results", "--format", "markdown").stdout,
+    ]
     tables.append(tables_in(Overview(stored(user)).in_full())[0].caption)
     for text in map(unwrapped, tables):
         assert "F1 and AP are macro means" in text and "K-th root" in text
@@ -90,7 +95,9 @@ def test_nothing_speaks_of_a_positive_class_and_captions_define_the_metrics(user
 
 
 def test_a_mixed_experiment_tells_its_datasets_apart(user):
-    printed = user.run("--jobs", 1, datasets=[blobs(user), "glass2"], metrics=["f1", "mean_risk"], cv={"folds": 2}).stdout
+    printed = user.run(
+        "--jobs", 1, datasets=[blobs(user), "glass2"], metrics=["f1", "mean_risk"], cv={"folds": 2}
+    ).stdout
     assert "holds for d, which has more than two classes" in unwrapped(printed)
     assert "d: 210 rows in 3 classes" in printed and "17 of 214 rows are 'positive'" in printed
     assert printed.count("Prevalence") == 1 and "glass2: each class" not in printed
@@ -103,7 +110,7 @@ def test_costs_decide_the_leader_and_the_weights_are_the_splits_median(user):
     chosen = user.scores().query("classifier == 'thrifty'")["chosen"]
     weights = np.median([json.loads(each)["threshold"] for each in chosen], axis=0)
     (table,) = tables_in(weight_blocks(stored(user)))
-    assert column(table, "thrifty") == dict(zip(SIZES, weights, strict=True))
+    assert column(table, "thrifty") == dict(zip(["big", "mid", "small"], weights, strict=True))
     assert (scores_of(user).metric, str(scores_of(user).leader)) == ("cost", "thrifty")
 
 

@@ -78,14 +78,18 @@ def test_the_interval_holds_the_shifts_that_scipys_test_does_not_reject(n, alpha
     gains = np.random.default_rng(n).normal(size=n)
     estimate, low, high = significance.hodges_lehmann(gains, alpha)
     for end, outward in ((low, -1e-8), (high, 1e-8)):
-        outside, inside = (stats.wilcoxon(gains - end - step, method="exact").pvalue for step in (outward, -outward))
+        outside, inside = (
+            stats.wilcoxon(gains - end - step, method="exact").pvalue for step in (outward, -outward)
+        )
         assert outside < alpha <= inside
     assert stats.wilcoxon(gains - estimate, method="exact").pvalue > 0.9
 
 
 def test_five_datasets_give_an_estimate_but_no_interval():
     # The 15 pairwise means, by hand: 1 1.5 2 2 2.5 2.5 3 3 3.5 4 50.5 51 51.5 52 100.
-    np.testing.assert_equal(tuple(significance.hodges_lehmann(np.array([1, 2, 3, 4, 100]))), (3, np.nan, np.nan))
+    np.testing.assert_equal(
+        tuple(significance.hodges_lehmann(np.array([1, 2, 3, 4, 100]))), (3, np.nan, np.nan)
+    )
 
 
 def test_with_ties_too_an_interval_lies_on_one_side_of_zero_only_where_the_test_is_significant():

@@ -10,7 +10,11 @@ from tests.support import ROOT
 BOTH = {
     (dataset, *cell, "knn"): [value, value + 0.1]
     for dataset, shift in (("x", 0), ("y", -0.2))
-    for *cell, base in (("in-fold", "none", 0.75), ("in-fold", "smote", 0.59), ("before-split", "smote", 0.83))
+    for *cell, base in (
+        ("in-fold", "none", 0.75),
+        ("in-fold", "smote", 0.59),
+        ("before-split", "smote", 0.83),
+    )
     for value in [base + shift]
 }
 
@@ -21,13 +25,19 @@ def test_the_csv_form_is_tidy_and_lists_an_unresampled_cell_under_each_protocol(
     assert ",".join(table) == "experiment,dataset,protocol,resampler,classifier,metric,mean,std,n_folds"
     plain = table.query("resampler == 'none' and dataset == 'x'")
     assert list(plain["protocol"]) == ["in-fold", "before-split"]
-    assert plain[["mean", "std", "n_folds"]].to_numpy() == pytest.approx(np.array([[0.8, 0.1 / 2**0.5, 2]] * 2))
+    assert plain[["mean", "std", "n_folds"]].to_numpy() == pytest.approx(
+        np.array([[0.8, 0.1 / 2**0.5, 2]] * 2)
+    )
 
 
 def test_only_resampled_cells_are_called_leaking_and_each_protocol_has_its_own_best(user):
     store(user, BOTH)
     fair, leaking, on_x, _, gains = tables_in(Overview(stored(user)).in_full())
-    assert [(row[0], "leaks" in row[1]) for row in on_x.rows] == [("knn", False), ("smote + knn", False), ("smote + knn", True)]
+    assert [(row[0], "leaks" in row[1]) for row in on_x.rows] == [
+        ("knn", False),
+        ("smote + knn", False),
+        ("smote + knn", True),
+    ]
     assert [row[2].mark for row in on_x.rows] == ["best", "", ""]
     assert column(fair, "AUC") == pytest.approx({"knn": 0.7, "smote + knn": 0.54})
     assert column(leaking, "AUC") == pytest.approx({"knn (in-fold)": 0.7, "smote + knn": 0.78})
@@ -48,7 +58,11 @@ def test_one_failed_fold_leaves_the_mean_undefined_and_unmarked(user):
     folds = {"a": [0.99, np.nan], "b": [0.6, 0.8], "c": [0.5, 0.5]}
     store(user, {("d", "in-fold", "none", label): values for label, values in folds.items()})
     (table,) = tables_in(Overview(stored(user)).in_full())
-    assert [(str(entry), entry.mark) for _, entry in table.rows] == [("n/a", ""), ("0.700±0.141", "best"), ("0.500±0.000", "")]
+    assert [(str(entry), entry.mark) for _, entry in table.rows] == [
+        ("n/a", ""),
+        ("0.700±0.141", "best"),
+        ("0.500±0.000", ""),
+    ]
 
 
 def test_many_datasets_make_one_table_with_a_mean_row(user):
