@@ -96,7 +96,7 @@ def _group_by(dataset: Dataset, ids: dict[str, np.ndarray]) -> Dataset:
             raise InputError(
                 f"{dataset.name}: each of the columns {joined(map(repr, ids))} may identify a person or thing with "
                 "several rows, and a score is too high if one is both trained and tested on. Name the one that will "
-                f"be new in new rows with `groups`, as in `groups: {name}`, or list categories under `nominal`."
+                f"be new in new rows with `groups`, as in `groups: {others[-1]}`, or list categories under `nominal`."
             )
     dataset, named = dataset.without(ids), joined(map(repr, ids))
     undo = "To use it as a feature instead, list it under `nominal`."

@@ -14,7 +14,7 @@ from imbbench.config.schema import Config
 from imbbench.config.sources import Source
 from imbbench.data.dataset import Dataset
 from imbbench.data.diagnostics.checks import column_warnings, missing_cell_notes
-from imbbench.data.diagnostics.duplicates import find_copies
+from imbbench.data.diagnostics.duplicates import feature_ids, find_copies
 from imbbench.data.limits import check_encoded_width
 from imbbench.errors import InputError
 from imbbench.evaluation.splits import Split, TooFewRows, most_folds
@@ -254,7 +254,10 @@ def _untested_warning(splits: Sequence[Split], dataset: Dataset) -> str:
 
 def _copies_across(splits: Sequence[Split], dataset: Dataset) -> list[int]:
     """For each split, the test rows that have a copy among its training rows."""
-    if (ids := find_copies(dataset.X)) is None:
+    tested = sum(len(test) for _, test in splits)
+    # Given folds whose two files hold more rows than the whole dataset overlap, whatever chance might explain.
+    overlap = len(dataset.partitions or ()) > 1 and any(len(train) + len(test) > tested for train, test in splits)
+    if (ids := feature_ids(dataset.X) if overlap else find_copies(dataset.X)) is None:
         return [0]
     return [int(np.isin(ids[test], ids[train]).sum()) for train, test in splits]
 

@@ -1,11 +1,10 @@
 """Fits one model on one split, and predicts its test rows."""
 
-import time
 from typing import Any
 
 import numpy as np
 
-from imbbench import terms
+from imbbench import clock, terms
 from imbbench.evaluation.metrics import Predictions
 from imbbench.execution.protocols import Fold
 from imbbench.model import Decision, Step
@@ -17,9 +16,9 @@ def score_split(fold: Fold, classifier: Step, decision: Decision) -> tuple[dict[
     with noting("classifier") as notes:
         model = fold.model(classifier, decision).fit_shared(fold.training)
         cleaned = fold.cleaned_test
-        start = time.perf_counter()
+        start = clock.seconds()
         predictions = model.predict_cleaned(cleaned)
-        predict_seconds = time.perf_counter() - start
+        predict_seconds = clock.seconds() - start
     if predictions.score is None:
         notes.append("classifier: it has no predict_proba or decision_function, so AUC and AP are undefined")
     elif (predictions.score == predictions.score[0]).all():

@@ -69,7 +69,7 @@ def assert_same(row, model, X, y):
 
 @pytest.mark.parametrize("name", ["ecoli3", "abalone9-18", "cleveland-0_vs_4"])
 def test_cells_equal_a_plain_pipeline(user, name):
-    user.run(datasets=[name], resamplers=list(RESAMPLERS), classifiers=list(CLASSIFIERS), cv={"folds": 3})
+    user.run(datasets=[name], resamplers=list(RESAMPLERS), classifiers=list(CLASSIFIERS), cv={"folds": 3}, impute="fill")
     data = imbbench.load_dataset(name)
     nominal = data.X.select_dtypes("category").columns
     scores = user.scores()
@@ -79,7 +79,7 @@ def test_cells_equal_a_plain_pipeline(user, name):
         model = make_pipeline(
             make_column_transformer(
                 (
-                    make_pipeline(SimpleImputer(strategy="median", add_indicator=True), StandardScaler()),
+                    make_pipeline(SimpleImputer(strategy="median"), StandardScaler()),
                     data.X.columns.drop(nominal),
                 ),
                 (OneHotEncoder(handle_unknown="ignore", sparse_output=False), nominal),
