@@ -71,7 +71,7 @@ def execute(
 
 def stored_rivals(plan: Plan, record: StoredRun, folder: Path) -> Experiment | None:
     """The results that `against` names, on the plan's datasets. They must have its rows, splits and preparation."""
-    if (against := getattr(plan.config, "against", None)) is None:
+    if (against := plan.config.against) is None:
         return None
     rivals = stored.rivals(against, plan.loaded.folder)
     rivals = rivals.only([dataset.name for dataset in plan.datasets], rivals.methods)

@@ -5,7 +5,9 @@ the record names is imported unless the caller trusts it.
 """
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from math import ceil
 from pathlib import Path, PurePosixPath
@@ -24,6 +26,7 @@ from imbbench.evaluation.seeds import derive_seed, fold_seeds
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.model import Preparation, Recipe, Seeds, Step
 from imbbench.model.matrix import to_matrix
+from imbbench.own_code import Sources, by_relative_path, collect
 from imbbench.results import files
 from imbbench.results.digest import content_digest, file_digest
 from imbbench.results.experiment import Experiment
@@ -142,7 +145,9 @@ def as_config(results: Experiment, relative_to: Path | None = None) -> dict[str,
 
 def own_code(results: Experiment) -> tuple[dict[str, bytes], list[str]]:
     """The user's files that are as they were, by their paths from the config, and the names of the others."""
-    recorded, code = results.run.own_files or {}, {}
+    if (recorded := results.run.own_files) is None:
+        return _unchecked_code(results), []
+    code = {}
     for name, sha256 in recorded.items():
         # A results file must not steer what is read or where it is written.
         if not (
@@ -152,6 +157,15 @@ def own_code(results: Experiment) -> tuple[dict[str, bytes], list[str]]:
                 if path.is_file() and file_digest(path) == sha256:
                     code[name] = path.read_bytes()
     return code, [name for name in recorded if name not in code]
+
+
+def _unchecked_code(results: Experiment) -> dict[str, bytes]:
+    """Early results list no files, so these are the ones that the config's imports name today."""
+    sources: Sources = {}
+    for path in re.findall(r'"import": "([\w.]+)"', json.dumps(as_config(results))):
+        with suppress(SyntaxError):
+            sources |= collect(path.rpartition(".")[0].strip("."), config_folder(results))
+    return by_relative_path(sources)
 
 
 def preparation(results: Experiment) -> Preparation:

@@ -158,6 +158,6 @@ def test_a_leaderboards_method_under_a_new_label_gets_its_stored_scores(user, bo
     mine, stored = read_results(Path("results/mine")), read_results(RESULTS / board)
     assert mine.methods[1:] == stored.methods == mine.timed_elsewhere
     for name in mine.datasets:
-        assert auc(mine, name, "none", "again") == pytest.approx(
-            auc(stored, name, "none", "logistic-weighted")
-        )
+        # Another processor rounds otherwise, which can break a tie and so move an AUC, but not a Brier score.
+        ours = mine.values((name, "in-fold", "none", "again"), "brier")
+        assert ours == pytest.approx(stored.values((name, "in-fold", "none", "logistic-weighted"), "brier"))

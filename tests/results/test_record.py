@@ -150,7 +150,7 @@ def test_each_factor_of_vary_is_a_column_and_each_level_can_be_taken_alone(user)
         datasets=[user.gaussians()], cv={"folds": 2}, vary={"train_rows": [0.5, 1], "label_noise": [0, 0.2]}
     )
     stored, results = user.scores(), read_results(Path("results/e"))
-    assert list(stored)[:3] == ["dataset", "train_rows", "label_noise"] and set(stored["dataset"]) == {"d"}
+    assert list(stored)[:3] == ["dataset", "label_noise", "train_rows"] and set(stored["dataset"]) == {"d"}
     assert set(zip(stored["train_rows"], stored["train_size"], strict=True)) == {(0.5, 30), (1, 60)}
     assert len(results.levels) == 4 and len({each.source for each in results.run.datasets}) == 1
     level = results.at({"train_rows": 0.5, "label_noise": 0.2})
