@@ -8,7 +8,6 @@ import pytest
 
 import imbbench
 from imbbench.config import code_digest
-from imbbench.results.read import read_results
 from tests.support import ROOT, fits_logged, gated
 
 GRID = {
@@ -125,11 +124,12 @@ def test_an_edit_to_a_file_that_a_method_reads_is_seen(user, top, depth):
 
 
 def test_the_fits_that_the_last_release_cached_are_not_reused(user):
-    stored = next((ROOT / "tests").glob("*/format-2/**/cache.sqlite")).parent
-    copy = shutil.copytree(stored, user.folder / "results" / read_results(stored).name)
-    for file in stored.parent.glob("*.*"):
-        shutil.copy(file, copy.parent)
-    assert "fits to do, 0 reused" in user("run", copy).stderr
+    """This is the config of that folder, with the old defaults pinned, and so with the same rows and splits."""
+    shutil.copytree(ROOT / "tests/results/format-2", "results/e")
+    keys = {"impute": "fill", "cv": 2, "costs": {"fn": 10, "fp": 1}}
+    glass = {"name": "glass2", "duplicates": "keep"}
+    printed = user.run(datasets=[glass], classifiers=[{"name": "logistic", "threshold": "cost"}], **keys).stderr
+    assert "2 fits to do, 0 reused" in printed
 
 
 @pytest.mark.parametrize("call", ["", "insert(0, ", "append("])
