@@ -22,9 +22,12 @@ _MARK = "# Written by `imbbench compare`."
 _HEADING = f"{_MARK} To vary it, edit it and give it to `imbbench run`. Once edited, it is never replaced.\n"
 
 
-def folder_for(file: Path, out: Path) -> tuple[Path, str]:
-    """Named after the file, with a number if that name is taken; and a sentence if an edit is what took it."""
-    name = re.sub(r"\W+", "-", plain_name(file).stem)[:36].strip("-") or "data"
+def folder_for(file: Path | None, out: Path) -> tuple[Path, str]:
+    """Named after the file, with a number if that name is taken; and a sentence if an edit is what took it.
+
+    A frame has no file, and takes no folder from one.
+    """
+    name = re.sub(r"\W+", "-", plain_name(file).stem if file else "")[:36].strip("-") or "data"
     if (resources.CONFIGS / f"{name.casefold()}.yaml").exists():
         name += "-compare"  # A file called ecfcm.csv must not replace that experiment's results.
     note = ""
@@ -34,7 +37,7 @@ def folder_for(file: Path, out: Path) -> tuple[Path, str]:
         if config.exists() and is_edited(config):
             command = shlex.join(["imbbench", "run", str(config), "--out", str(out)])
             note = f"You have edited {config}, so it is left as it is and not used here. `{command}` runs it."
-        elif _compared_file(folder) in (None, file.resolve()):
+        elif _compared_file(folder) in (None, file and file.resolve()):
             break
     return folder, note
 

@@ -43,7 +43,8 @@ _RARE_BELOW = {"rare_below": panel.MOST_FOLDS}
 
 
 class Request(NamedTuple):
-    file: Path
+    data: Any
+    """The path of a file or, from Python, a frame or (X, y)."""
     options: dict[str, Any]
     """The keys of the config's dataset entry that the user gave."""
     out: Path
@@ -56,14 +57,15 @@ class Request(NamedTuple):
 class Comparison(NamedTuple):
     plan: Plan
     config_text: str
-    """Of the config that gives the plan, to be stored with the results."""
+    """Of the config that gives the plan, to be stored with the results. No config can name a frame."""
     notes: list[str]
     """What to say before the run, such as what a time budget gave up."""
 
 
 def plan_comparison(request: Request) -> Comparison:
     entry, dataset = _read(request)
-    folder, folder_note = folder_for(request.file, request.out)
+    is_file = isinstance(request.data, Path)
+    folder, folder_note = folder_for(request.data if is_file else None, request.out)
     planner = _Planner(request, folder.name, entry, dataset)
     scope, budget_note = planner.whole, ""
     if request.minutes is not None:
@@ -75,7 +77,7 @@ def plan_comparison(request: Request) -> Comparison:
     if note := " ".join(filter(None, [budget_note, rare_note])):
         config["note"] = note
     notes = list(filter(None, [folder_note, note]))
-    return Comparison(make_plan(_loaded(config)), config_text(config, folder), notes)
+    return Comparison(make_plan(_loaded(config)), config_text(config, folder) if is_file else "", notes)
 
 
 def _loaded(config: dict[str, Any]) -> LoadedConfig:
@@ -85,7 +87,10 @@ def _loaded(config: dict[str, Any]) -> LoadedConfig:
 
 def _read(request: Request) -> tuple[dict[str, Any], Dataset]:
     """The config's dataset entry, and what it reads."""
-    entry = {"path": str(request.file)} | request.options
+    data = request.data
+    entry = (
+        {"path": str(data)} if isinstance(data, Path) else {"name": "data", "data": data}
+    ) | request.options
     if "rare_classes" in entry:
         entry |= _RARE_BELOW
     loaded = _loaded({"name": "data", "datasets": [entry | _RARE_BELOW], "classifiers": ["logistic"]})
