@@ -39,7 +39,7 @@ def draw_leaderboards(suites: Mapping[str, Experiment], target: Path | IO[bytes]
         figure = Figure(figsize=(9, sum(heights)), layout="constrained")
         panels = list(figure.subplots(len(suites), squeeze=False, height_ratios=heights).flat)
         for panel, (suite, results) in zip(panels, suites.items(), strict=True):
-            sources = {dataset.origin for dataset in results.run.datasets}
+            sources = {dataset.source for dataset in results.run.datasets}
             title = f"{suite}: {len(results.datasets)} datasets from {len(sources)} sources"
             panel.set_title(title, loc="left", weight="bold")
             panel.set_xlabel(f"time, with {YARDSTICK} as 1 (log scale)")

@@ -1,17 +1,14 @@
-"""The tables of the leaderboards. Every score is a mean in which each source of data has one vote."""
+"""The tables of the leaderboards. Their means and tests are those of `imbbench table` and `imbbench rank`."""
 
-from collections.abc import Iterable
 from functools import cache
 
-import numpy as np
 import pandas as pd
 
-from imbbench import terms
 from imbbench.analysis.document import UNDEFINED, Entry, Score, Table, number
-from imbbench.analysis.figures.speed import split_seconds
-from imbbench.analysis.ranking import Ranking, rank
-from imbbench.analysis.summary import mean_matrix
-from imbbench.results.experiment import Experiment
+from imbbench.analysis.stats.ranking import rank
+from imbbench.analysis.stats.scores import Scores, mean_seconds
+from imbbench.analysis.views.ranks import record
+from imbbench.results.experiment import Experiment, Pair
 
 SUITES = {"keel": "leaderboard", "applied": "leaderboard-applied", "multi-class": "leaderboard-multi-class"}
 """Each suite's experiment."""
@@ -37,18 +34,24 @@ DUELS = [
     ("self-paced-ensemble", "balanced-random-forest"),
     ("lightgbm-tuned", "lightgbm"),
 ]
+_SIGNS = {1: " △", 0: "", -1: " ▽"}
+
+
+@cache
+def _scores(results: Experiment) -> Scores:
+    return Scores.of(results)
 
 
 def over_sources(results: Experiment, by_dataset: pd.DataFrame) -> pd.Series:
-    """Each column's mean. One with a gap has none, so that failing on a hard dataset is no advantage."""
-    by_source = by_dataset.groupby(lambda dataset: results.datasets[dataset].origin).mean()
-    return by_source.mean().where(by_dataset.notna().all())
+    """Each column's mean. One with a gap has none."""
+    return _scores(results).over_votes(by_dataset).mean(skipna=False)
 
 
 def mean_scores(results: Experiment, metric: str) -> pd.Series:
     """By method, best first."""
-    means = over_sources(results, mean_matrix(results, metric, terms.IN_FOLD))
-    return means.sort_values(ascending=results.metrics[metric].direction < 0, kind="stable")
+    return pd.Series(
+        {str(method): mean.estimate for method, mean in _scores(results).by(metric).means.items()}
+    )
 
 
 def best_rival(results: Experiment, metric: str) -> str:
@@ -56,8 +59,8 @@ def best_rival(results: Experiment, metric: str) -> str:
 
 
 def costs(results: Experiment) -> pd.Series:
-    """Each method's time on all the datasets, over the yardstick's."""
-    seconds = split_seconds(results, terms.IN_FOLD).sum(skipna=False)
+    """Each method's mean time, over the yardstick's."""
+    seconds = mean_seconds(_scores(results))
     return seconds / seconds[YARDSTICK]
 
 
@@ -66,64 +69,38 @@ def shown(metric: str, value: float, is_best: bool = False, after: str = "") -> 
     return Score(number(value, ".4f" if metric == "brier" else ".3f") + after, mark="best" if is_best else "")
 
 
-@cache
-def rankings(results: Experiment) -> dict[str, Ranking]:
-    return {
-        metric: rank(results, metric, terms.IN_FOLD, by_source=True) for metric in results.run.config.metrics
-    }
-
-
-def titles(results: Experiment) -> list[str]:
-    return [results.metrics[metric].title for metric in results.run.config.metrics]
-
-
-def _meeting(ranking: Ranking, method: str, other: str) -> tuple[str, int]:
-    """The first method's wins, ties and losses; and 1 if it is significantly better, -1 if worse, or else 0."""
-    pairs = ranking.pairs
-    for first, second, side in ((method, other, 1), (other, method, -1)):
-        for pair in pairs[(pairs["method"] == first) & (pairs["other"] == second)].itertuples():
-            counts = (pair.wins, pair.ties, pair.losses)[::side]
-            return "/".join(map(str, counts)), side * int(
-                pair.different * np.sign(pair.r_plus - pair.r_minus)
-            )
-    return UNDEFINED, 0
+def _by_metric(results: Experiment) -> list[Scores]:
+    return [_scores(results).by(metric) for metric in results.run.config.metrics]
 
 
 def ranking(results: Experiment) -> Table:
-    def column(metric: str) -> dict[str, Score]:
-        means = mean_scores(results, metric)
-        is_behind = {
-            method: _meeting(rankings(results)[metric], method, means.index[0])[1] < 0
-            for method in means.index
-        }
-        return {
-            str(method): shown(metric, mean, mean == means.iloc[0], " ▽" if is_behind[method] else "")
-            for method, mean in means.items()
-        }
+    def entry(scores: Scores, method: Pair) -> Score:
+        leader, mean = scores.ordered[0], scores.means[method].estimate
+        is_behind = method in scores.ordered[1:] and rank(scores).between(leader, method).outcome > 0
+        return shown(scores.metric, mean, mean == scores.means[leader].estimate, _SIGNS[-is_behind])
 
-    columns, cost = [column(metric) for metric in results.run.config.metrics], costs(results)
+    columns, cost = _by_metric(results), costs(results)
     rows: list[list[Entry]] = [
-        [method, *(each[method] for each in columns), number(cost[method], ".2f")]
-        for method in mean_scores(results, "auc").index
+        [str(method), *(entry(scores, method) for scores in columns), number(cost[str(method)], ".2f")]
+        for method in _scores(results).means
     ]
-    return Table("", ["method", *titles(results), "cost"], rows)
-
-
-def _present(results: Experiment, pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
-    methods = set(map(str, results.methods))
-    return [pair for pair in dict.fromkeys(pairs) if methods.issuperset(pair)]
+    return Table("", ["method", *(scores.title for scores in columns), "cost"], rows)
 
 
 def duels(results: Experiment) -> Table:
     """blend meets its best rival on each metric. The other pairs are fixed."""
+    methods, columns = {str(method): method for method in results.methods}, _by_metric(results)
 
-    def record(ranking: Ranking, method: str, other: str) -> str:
-        counts, verdict = _meeting(ranking, method, other)
-        return counts + {1: " △", 0: "", -1: " ▽"}[verdict]
+    def entry(scores: Scores, method: Pair, other: Pair) -> str:
+        if not {method, other} <= set(scores.methods):
+            return UNDEFINED
+        test = rank(scores).between(method, other)
+        return record(test) + _SIGNS[test.outcome]
 
-    of_blend = [(BLEND_FOR[metric], best_rival(results, metric)) for metric in results.run.config.metrics]
+    of_blend = [(BLEND_FOR[scores.metric], best_rival(results, scores.metric)) for scores in columns]
     rows: list[list[Entry]] = [
-        [*duel, *(record(each, *duel) for each in rankings(results).values())]
-        for duel in _present(results, [*of_blend, *DUELS])
+        [first, second, *(entry(scores, methods[first], methods[second]) for scores in columns)]
+        for first, second in dict.fromkeys([*of_blend, *DUELS])
+        if first in methods and second in methods
     ]
-    return Table("", ["method", "against", *titles(results)], rows, 2)
+    return Table("", ["method", "against", *(scores.title for scores in columns)], rows, 2)

@@ -16,7 +16,7 @@ from docs.refresh import suites
 from imbbench import terms
 from imbbench.analysis.document import UNDEFINED
 from imbbench.analysis.render.markdown import grid
-from imbbench.analysis.summary import mean_matrix
+from imbbench.analysis.stats.cells import mean_matrix
 from imbbench.config.load import load_config
 from imbbench.data.sources.catalogue import catalogue
 from imbbench.execution.plan import make_plan
@@ -172,6 +172,17 @@ def test_the_ablation_starts_from_the_blend_that_the_leaderboard_measured(suite)
     results = suites()[suite]
     ablated = pd.read_csv(ROOT / "benchmarks/ablation.csv").query("suite == @suite and variant == 'blend'")
     by_dataset = mean_matrix(results, "auc", terms.IN_FOLD)["blend"]
-    measured = by_dataset.groupby(lambda dataset: results.datasets[dataset].origin).mean()
+    measured = by_dataset.groupby(lambda dataset: results.datasets[dataset].source).mean()
     design = [source for source in measured.index if blend_tables.halves()[source] == "design"]
     assert ablated.set_index("source")["auc"].to_dict() == pytest.approx(measured[design].to_dict(), abs=1e-3)
+
+
+@pytest.mark.parametrize("suite", boards.SUITES)
+def test_the_manuals_advice_holds_on_the_committed_results(suite):
+    results = suites()[suite]
+    means = {metric: boards.mean_scores(results, metric) for metric in boards.BLEND_FOR}
+    assert {metric: each.index[0] for metric, each in means.items()} == boards.BLEND_FOR
+    assert 2 <= round(boards.costs(results)["blend"]) <= 5
+    assert (boards.costs(results)["lightgbm-300"] < 1) == (suite != "multi-class")
+    assert means["gmean"]["smote + random-forest"] > means["gmean"]["random-forest"]
+    assert means["ap"]["smote + random-forest"] < means["ap"]["random-forest"]

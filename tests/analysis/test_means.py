@@ -80,7 +80,7 @@ def test_two_datasets_go_rather_than_the_three_best_methods(user):
 
 
 def test_a_method_goes_where_that_loses_fewer_scores(user):
-    others = {name: 0.7 + STEPS for name in "abc"}
+    others = dict.fromkeys("abc", 0.7 + STEPS)
     store_means(user, others | {"once": [np.nan] + [0.5] * 11, "often": [np.nan] * 6 + [1] * 6})
     scores = scores_of(user)
     assert list(map(str, scores.methods)) == ["a", "b", "c", "once"] and len(scores.datasets) == 11

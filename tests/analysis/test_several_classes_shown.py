@@ -5,7 +5,6 @@ import re
 
 import numpy as np
 import pandas as pd
-import pytest
 from sklearn import metrics
 
 from imbbench.analysis.document import number
