@@ -2,8 +2,10 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import pdist, squareform
+from sklearn.preprocessing import minmax_scale
 
-from imbbench.methods import DensityPeaks
+from imbbench.data.load import load_bundled
+from imbbench.methods import DensityPeaks, DPCRSampler
 from imbbench.methods.cluster import pair_distances
 
 SAMPLES = {
@@ -17,11 +19,11 @@ SAMPLES = {
 }
 
 
-def brute_force(X, quantile):
+def brute_force(X, quantile, ties):
     cutoff, distances = np.quantile(pdist(X), quantile), squareform(pdist(X))
     rho = ((distances < cutoff) | (distances == 0)).sum(axis=1)
     rows = np.arange(len(X))
-    denser = (rho > rho[:, None]) | ((rho == rho[:, None]) & (rows < rows[:, None]))
+    denser = (rho > rho[:, None]) | ((rho == rho[:, None]) & (rows < rows[:, None]) & (ties == "row-order"))
     nearest = np.where(denser, distances, np.inf).min(axis=1)
     return cutoff, rho, np.where(denser.any(axis=1), nearest, distances.max(axis=1))
 
@@ -37,11 +39,11 @@ def test_by_hand():
 
 @pytest.mark.parametrize("name", SAMPLES)
 @pytest.mark.parametrize("quantile", [0.02, 0.5, 1])
-@pytest.mark.parametrize("most_held", [3, 10**6])
-def test_equals_the_full_matrix(name, quantile, most_held, monkeypatch):
+@pytest.mark.parametrize(("most_held", "ties"), [(3, "strict"), (10**6, "row-order")])
+def test_equals_the_full_matrix(name, quantile, most_held, ties, monkeypatch):
     monkeypatch.setattr(pair_distances, "_MOST_HELD", most_held)
-    cutoff, rho, delta = brute_force(SAMPLES[name], quantile)
-    peaks = DensityPeaks(quantile).fit(SAMPLES[name])
+    cutoff, rho, delta = brute_force(SAMPLES[name], quantile, ties)
+    peaks = DensityPeaks(quantile, ties=ties).fit(SAMPLES[name])
     assert peaks.cutoff_ == pytest.approx(cutoff, rel=1e-14)
     assert_array_equal(peaks.rho_, rho)
     assert_allclose(peaks.delta_, delta, rtol=1e-14)
@@ -53,6 +55,32 @@ def test_quantile_at_every_edge_of_a_run_of_ties(monkeypatch):
     for quantile in np.linspace(0.01, 1, 30):
         expected = np.quantile(pdist(X), quantile)
         assert pair_distances.distance_quantile(X.T, quantile) == pytest.approx(expected)
+
+
+def test_the_order_of_the_rows_does_not_change_a_strict_delta():
+    X = SAMPLES["ties"]
+    assert_array_equal(DensityPeaks().fit(X[::-1]).delta_[::-1], DensityPeaks().fit(X).delta_)
+
+
+def test_ties_by_row_order_change_10_of_the_22_rows_that_glass2_loses():
+    glass2 = load_bundled("glass2")
+    X = minmax_scale(np.asarray(glass2.X, dtype=float))
+    strict, by_order = (
+        {row.tobytes() for row in DPCRSampler(over_rate=0, ties=ties).fit_resample(X, glass2.y)[0]}
+        for ties in ("strict", "row-order")
+    )
+    n_noise = np.sum(DensityPeaks().fit(X[glass2.y == 0]).rho_ == 1)
+    assert (
+        len(strict - by_order),
+        len(X) - n_noise - len(DPCRSampler(over_rate=0).fit_resample(X, glass2.y)[1]),
+    ) == (10, 22)
+
+
+def test_a_sampler_saved_without_ties_keeps_them_by_row_order():
+    state = {key: value for key, value in DPCRSampler().__getstate__().items() if key != "ties"}
+    opened = DPCRSampler.__new__(DPCRSampler)
+    opened.__setstate__(state)
+    assert opened.get_params()["ties"] == "row-order"
 
 
 def test_one_row():

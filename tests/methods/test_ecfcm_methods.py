@@ -4,13 +4,16 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from imbbench.methods import (
     ECFCMClassifier,
     FCMUnderSampler,
     FineKNNClassifier,
     FuzzyCMeans,
+    ShuffleSampler,
     SubspaceKNNClassifier,
+    VoteBaggingClassifier,
 )
 
 
@@ -46,6 +49,25 @@ def test_ecfcm_scores_by_share_of_votes_on_the_samplers_rows():
     assert_allclose(model.predict_proba(X)[:, 1], votes / 7)
     assert_array_equal(model.predict(X), votes >= 4)
     assert_array_equal(model.cluster_centers_, FCMUnderSampler(random_state=0).fit_resample(X, y)[0][:8])
+
+
+def test_bagged_stumps_vote_and_do_not_average_their_probabilities():
+    X, y = overlapping()
+    model = VoteBaggingClassifier(DecisionTreeClassifier(max_depth=1), n_estimators=9, random_state=0).fit(
+        X, y
+    )
+    votes = np.mean([member.predict(X) for member in model.estimators_], axis=0)
+    averaged = np.mean([member.predict_proba(X)[:, 1] for member in model.estimators_], axis=0)
+    assert_allclose(model.predict_proba(X)[:, 1], votes)
+    assert np.abs(votes - averaged).max() > 0.05
+
+
+def test_each_shuffled_run_has_the_same_rows_in_another_order():
+    X, y = overlapping()
+    runs = [np.column_stack(ShuffleSampler(run, random_state=0).fit_resample(X, y)) for run in (1, 2, 3)]
+    assert len({run.tobytes() for run in runs}) == 3
+    for run in runs:
+        assert sorted(run.tolist()) == sorted(np.column_stack([X, y]).tolist())
 
 
 def test_every_bootstrap_holds_both_classes():

@@ -168,6 +168,7 @@ class PaperFile(Strict):
 
 @dataclass(frozen=True)
 class Paper:
+    path: Path
     file: PaperFile
     cells: list[PublishedCell]
     gains: list[PublishedGain]
@@ -175,6 +176,10 @@ class Paper:
     @property
     def title(self) -> str:
         return self.file.title
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.path.parent == resources.PUBLISHED
 
     @property
     def leaks(self) -> bool:
@@ -215,7 +220,7 @@ class Paper:
 def read_paper(path: Path) -> Paper:
     file = read_yaml(path, PaperFile).validate(PaperFile)
     cells = read_cells(path.parent / file.cells) if file.cells else []
-    return Paper(file, cells, read_gains(path.parent / file.gains) if file.gains else [])
+    return Paper(path, file, cells, read_gains(path.parent / file.gains) if file.gains else [])
 
 
 def bundled_papers() -> list[Paper]:

@@ -228,12 +228,15 @@ def table_blocks(overviews: Sequence[Overview], audits: Sequence[Audit]) -> list
     audits = [audit for audit in audits if audit.results]
     if not audits:
         return experiment_blocks(overviews)
-    shown = [audit.results for audit in audits if audit.paper.cells or audit.paper.file.tables]
+    shown = [
+        audit.results for audit in audits if _metrics_of(audit) and not audit.reruns[0].is_another_design
+    ]
     rest = [each for each in overviews if each.show_all or each.results not in shown]
-    if not (shown or overviews[1:]):
-        return [*summary(audits), *experiment_blocks(rest)]
     folder = overviews[0].results.folder
-    path = shlex.quote(str(folder.parent if overviews[1:] else folder))
+    flags = (
+        word for each in audits if not each.paper.is_bundled for word in ("--published", each.paper.path)
+    )
+    path = shlex.join(map(str, [folder.parent if overviews[1:] else folder, *flags]))
     more = f"`imbbench audit {path}` gives the evidence for each claim."
     if not overviews[0].show_all:
         more += f" `imbbench table {path} --all` adds every method and metric, and the spread of each score."
@@ -241,7 +244,8 @@ def table_blocks(overviews: Sequence[Overview], audits: Sequence[Audit]) -> list
         *summary(audits),
         *(block for index, audit in enumerate(audits) for block in paper_tables(audit, audits[:index])),
         Paragraph(more),
-        *(experiment_blocks(rest, after_papers=True) if rest else []),
+        *(rest[0].in_full(numbered=False) if rest and not overviews[1:] else []),
+        *(experiment_blocks(rest, after_papers=True) if rest and overviews[1:] else []),
     ]
 
 

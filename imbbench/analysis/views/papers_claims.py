@@ -10,7 +10,7 @@ from imbbench.analysis.audit import rules
 from imbbench.analysis.audit.comparisons import Comparison, NoScore, NotRun
 from imbbench.analysis.audit.papers import Claim, Paper, Reading
 from imbbench.analysis.audit.rules import Finding, NoPercentage, Part, Procedure, Trial, Verdict
-from imbbench.analysis.audit.verdicts import Audit
+from imbbench.analysis.audit.verdicts import Audit, Rerun
 from imbbench.analysis.document import Block, Bullets, Item, interval, p_clause
 from imbbench.analysis.stats.significance import ALPHA
 from imbbench.analysis.views.caveats import why_undefined
@@ -76,14 +76,23 @@ def verdict_text(audit: Audit, claim: Claim, part: Part) -> str:
 
 def _shown(audit: Audit, claim: Claim) -> Iterator[tuple[str, Trial]]:
     """Each part's trials, with the words that name their reading. Of many, one stands for each verdict."""
-    reruns = audit.reruns
-    if len(reruns) > 2:
+
+    def compared(rerun: Rerun) -> frozenset:
+        every = (
+            each
+            for trial in rerun.trials(claim).values()
+            for each in trial.comparisons.get(terms.IN_FOLD, [])
+        )
+        return frozenset((each.results, *each.datasets, *each.subject, *each.rival) for each in every)
+
+    reruns = distinct = audit.first_of_each(compared)
+    if len(distinct) > 2:
         reruns = audit.first_of_each(
             lambda each: tuple(trial.verdict() for trial in each.trials(claim).values())
         )
     for rerun in reruns:
         for trial in rerun.trials(claim).values():
-            yield with_reading(rerun.reading) if audit.reruns[1:] else "", trial
+            yield with_reading(rerun.reading) if distinct[1:] else "", trial
 
 
 def with_reading(reading: Reading) -> str:
