@@ -9,9 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
-from imbbench.analysis.audit.findings import Audit
+from imbbench import terms
+from imbbench.analysis.audit.verdicts import Audit
 from imbbench.analysis.figures import style
-from imbbench.analysis.report.chart import paper_chart
+from imbbench.analysis.stats.cells import split_mean
+from imbbench.analysis.stats.significance import Uncertain, mean_of
 
 # The diagram's unit is the distance between two marks.
 _BOX_COLUMNS = 10
@@ -20,12 +22,6 @@ _MARKS: dict[str, dict[str, Any]] = {
     "common": {"marker": "o", "color": "#9aa5ad", "label": "a row of the common class"},
     "rare": {"marker": "*", "color": style.BLACK, "markersize": 9, "label": "a row of the rare class"},
     "centres": {"marker": "D", "color": style.PURPLE, "label": "a made-up row: the centre of a cluster"},
-}
-_POINT_STYLES = {
-    "published": {"color": style.BLACK, "marker": "X"},
-    "leaking": style.LEAKING_STYLE,
-    "leak-free": style.IN_FOLD_STYLE,
-    "plain": style.PLAIN_STYLE,
 }
 
 
@@ -103,14 +99,30 @@ def _in_fold(panel: Axes) -> None:
     )
 
 
+def _points(ecfcm: Audit) -> dict[str, tuple[Uncertain, dict[str, Any]]]:
+    """The means of its main claim, and the published one, each with the look of its mark."""
+
+    def mean(protocol: str, side: int) -> Uncertain:
+        compared = ecfcm.reruns[0].key_findings[protocol].comparison
+        by_dataset = zip(compared.datasets, compared.paired, strict=True)
+        return mean_of([split_mean(compared.results, name, pair[side]) for name, pair in by_dataset])
+
+    published = ecfcm.cells.query("resampler == 'fcm' and metric == 'auc'")["published"].mean()
+    return {
+        "ECFCM, as published": (Uncertain(published, 0, 1), {"color": style.BLACK, "marker": "X"}),
+        "ECFCM, rerun before-split (leaks)": (mean(terms.BEFORE_SPLIT, 0), style.LEAKING_STYLE),
+        "ECFCM, rerun in-fold (leak-free)": (mean(terms.IN_FOLD, 0), style.IN_FOLD_STYLE),
+        "No resampling": (mean(terms.IN_FOLD, 1), style.PLAIN_STYLE),
+    }
+
+
 def _scores(panel: Axes, ecfcm: Audit) -> None:
-    chart = paper_chart(ecfcm)
-    assert chart
-    for position, row in enumerate(chart.rows):
-        (point,) = row.points
-        look = _POINT_STYLES[point.kind] | {"markersize": 8, "label": None}
-        panel.hlines(position, point.low, point.high, color=look["color"], zorder=1)
-        panel.plot(point.mean, position, **look)
+    points = _points(ecfcm)
+    for position, (point, look) in enumerate(points.values()):
+        panel.hlines(
+            position, point.mean - point.margin(), point.mean + point.margin(), color=look["color"], zorder=1
+        )
+        panel.plot(point.mean, position, **look | {"markersize": 8, "label": None})
         panel.text(
             1.02,
             position,
@@ -119,12 +131,12 @@ def _scores(panel: Axes, ecfcm: Audit) -> None:
             va="center",
             transform=panel.get_yaxis_transform(),
         )
-    panel.set_yticks(range(len(chart.rows)), [row.label for row in chart.rows])
-    panel.set_ylim(len(chart.rows) - 0.4, -0.6)
+    panel.set_yticks(range(len(points)), list(points))
+    panel.set_ylim(len(points) - 0.4, -0.6)
     panel.set_xlabel(
-        f"{chart.title}, with 95% intervals.\nAn AUC of 1 is perfect, and 0.5 is chance.", fontsize=10
+        "Mean AUC over 4 datasets and 4 classifiers, with 95% intervals.\nAn AUC of 1 is perfect, and 0.5 is chance.",
+        fontsize=10,
     )
-    panel.set_xticks(chart.ticks)
     panel.tick_params(left=False)
     panel.grid(axis="x")
 

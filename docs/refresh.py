@@ -12,15 +12,14 @@ from docs import blend_tables
 from docs import leaderboard_tables as boards
 from docs.leaderboard_picture import draw_leaderboards
 from docs.leak_picture import draw_leak
-from imbbench import terms
-from imbbench.analysis.audit.findings import Audit, audit
-from imbbench.analysis.audit.published import bundled_papers
-from imbbench.analysis.audit.write_up import verdict_table
-from imbbench.analysis.control import against
+from imbbench.analysis.audit.rules import Part
+from imbbench.analysis.audit.verdicts import Audit, audits_of
 from imbbench.analysis.document import Entry, Table, number, p_value
 from imbbench.analysis.render.markdown import grid
-from imbbench.analysis.statistics import ALPHA, holm
-from imbbench.analysis.summary import method_means
+from imbbench.analysis.stats.pairs import pair_tests
+from imbbench.analysis.stats.scores import Scores
+from imbbench.analysis.views.papers import summary_table
+from imbbench.analysis.views.papers_claims import claim_text, verdict_text
 from imbbench.results.experiment import Experiment
 from imbbench.results.read import find_results
 
@@ -43,11 +42,11 @@ def experiments() -> dict[str, Experiment]:
 
 @cache
 def audits() -> dict[str, Audit]:
-    return {paper.file.experiment: audit(paper, list(experiments().values())) for paper in bundled_papers()}
+    return {each.paper.file.experiment: each for each in audits_of(list(experiments().values()))}
 
 
 def headline() -> Table:
-    auc = audits()["ecfcm"].readings[0].cells.query("metric == 'auc'")
+    auc = audits()["ecfcm"].cells.query("metric == 'auc'")
     resampled, plain = (
         auc[auc["resampler"] == name].groupby("dataset", sort=False) for name in ("fcm", "none")
     )
@@ -59,12 +58,20 @@ def headline() -> Table:
     return Table("", header, [[str(name), *map(number, row)] for name, row in means.iterrows()])
 
 
+def verdicts(*papers: str) -> Table:
+    return summary_table([audits()[paper] for paper in papers or audits()])
+
+
 def claims(paper: str) -> Table:
+    audit = audits()[paper]
     rows: list[list[Entry]] = [
-        [each.claim.text, str(each.direction or ""), str(each.size or "")]
-        for each in audits()[paper].judgements
+        [
+            claim_text(claim),
+            *(verdict_text(audit, claim, part) if part in audit.verdicts(claim) else "" for part in Part),
+        ]
+        for claim in audit.paper.file.claims
     ]
-    return Table("", ["claim", "direction", "size"], rows, 3)
+    return Table("", ["claim", *Part], rows, 3)
 
 
 def suites() -> dict[str, Experiment]:
@@ -78,36 +85,24 @@ def of_experiment(table: Callable[[Experiment], Table]) -> Callable[..., Table]:
 def ideas() -> Table:
     results = experiments()["multi-class"]
     methods = {str(method): method for method in results.methods}
-    pairs = [(method, rival) for method, rivals in IDEAS.items() for rival in rivals]
-    tests = [
-        against(results, methods[a], methods[b], "bacc", terms.IN_FOLD, by_source=True) for a, b in pairs
-    ]
+    pairs = [(methods[method], methods[rival]) for method, rivals in IDEAS.items() for rival in rivals]
     rows: list[list[Entry]] = []
-    for pair, test, p in zip(pairs, tests, holm([test.p for test in tests]), strict=True):
+    for test in pair_tests(Scores.of(results, "bacc"), pairs):
         counts, (gain, low, high) = test.wilcoxon, test.effect
-        verdict = "within noise" if p >= ALPHA else "better" if counts.r_plus > counts.r_minus else "worse"
-        record = f"{counts.wins}/{counts.ties}/{counts.losses}"
-        rows.append([*pair, verdict, record, f"{gain:+.3f} ({low:+.3f} to {high:+.3f})", p_value(p)])
+        verdict = {1: "better", 0: "within noise", -1: "worse"}[test.outcome]
+        record, effect = (
+            f"{counts.wins}/{counts.ties}/{counts.losses}",
+            f"{gain:+.3f} ({low:+.3f} to {high:+.3f})",
+        )
+        rows.append([str(test.method), str(test.other), verdict, record, effect, p_value(test.p_adjusted)])
     return Table(
-        "", ["method", "against", "verdict", "wins/ties/losses", "gain (95% interval)", "adjusted p"], rows, 3
+        "", ["method", "against", "verdict", "wins/ties/losses", "gain (interval)", "adjusted p"], rows, 3
     )
-
-
-def means(experiment: str) -> Table:
-    results = experiments()[experiment]
-    metrics = results.run.config.metrics
-    columns = [
-        {each.method: each.mean for each in method_means(results, name, terms.IN_FOLD)} for name in metrics
-    ]
-    rows: list[list[Entry]] = [
-        [str(method), *(number(column[method]) for column in columns)] for method in columns[0]
-    ]
-    return Table("", ["method", *(results.metrics[name].title for name in metrics)], rows)
 
 
 TABLES: dict[str, Callable[..., Table]] = {
     "headline": headline,
-    "verdicts": lambda: verdict_table(list(audits().values())),
+    "verdicts": verdicts,
     "claims": claims,
     "ranking": of_experiment(boards.ranking),
     "duels": of_experiment(boards.duels),
@@ -115,7 +110,6 @@ TABLES: dict[str, Callable[..., Table]] = {
     "blend-decisions": lambda: blend_tables.decisions(suites(), blend_tables.halves()),
     "ablation": blend_tables.ablation,
     "ideas": ideas,
-    "means": means,
 }
 
 
