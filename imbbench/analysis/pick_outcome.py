@@ -9,7 +9,7 @@ from imbbench.analysis.classes import multi_class
 from imbbench.analysis.document import Block, Entry, Paragraph, Table, number
 from imbbench.analysis.summary import class_scores, value_format
 from imbbench.analysis.thresholds import chosen_thresholds, sets_threshold
-from imbbench.compare.panel import THRESHOLD, WEIGHTED
+from imbbench.comparison.panel import THRESHOLD, WEIGHTED
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 _LEARNERS = {

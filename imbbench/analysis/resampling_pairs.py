@@ -10,7 +10,7 @@ from imbbench.analysis import statistics
 from imbbench.analysis.classes import multi_class
 from imbbench.analysis.document import Entry, Table, number, p_value
 from imbbench.analysis.summary import mean_difference, value_format
-from imbbench.compare.panel import THRESHOLD, Question, planned_pairs
+from imbbench.comparison.panel import THRESHOLD, Question, planned_pairs
 from imbbench.results.experiment import Experiment, Pair
 
 _HELPED, _HURT, _UNCLEAR, _NOT_RUN = "helped", "hurt", "unclear", "not run"

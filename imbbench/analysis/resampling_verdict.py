@@ -11,7 +11,7 @@ from imbbench.analysis.pick import Pick, pick_method
 from imbbench.analysis.pick_outcome import cost_without_a_model, described, outcome_blocks, what_is_tuned
 from imbbench.analysis.resampling_pairs import resampling_answer
 from imbbench.analysis.summary import MethodMean, interval_basis, method_mean, value_format
-from imbbench.compare.panel import is_panel
+from imbbench.comparison.panel import is_panel
 from imbbench.results import files
 from imbbench.results.experiment import Experiment, Pair, cell_name
 

@@ -8,7 +8,7 @@ from imbbench import terms
 from imbbench.analysis.design import has_leaking_cells
 from imbbench.analysis.document import UNDEFINED, Block, Entry, Paragraph, Table, number
 from imbbench.analysis.summary import default_metric, estimate, method_means, value_format
-from imbbench.compare.panel import goal, is_panel
+from imbbench.comparison.panel import goal, is_panel
 from imbbench.results.description import StoredDataset
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 

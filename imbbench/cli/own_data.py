@@ -104,7 +104,7 @@ def compare(
     No config is needed. FILE is CSV, TSV, Excel, Parquet, ARFF or KEEL. The config that was used is
     written to OUT/<name>/config.yaml.
     """
-    from imbbench.compare.planning import Request, plan_comparison
+    from imbbench.comparison.planning import Request, plan_comparison
     from imbbench.execution.runner import RunOptions
     from imbbench.results.files import CONFIG
 

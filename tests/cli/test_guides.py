@@ -7,7 +7,7 @@ import subprocess
 import numpy as np
 import pandas as pd
 
-from imbbench.compare import panel
+from imbbench.comparison import panel
 from tests.support import ROOT, program
 
 

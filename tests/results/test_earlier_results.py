@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from imbbench.compare import panel
-from imbbench.compare.folder import folder_for
+from imbbench.comparison import panel
+from imbbench.comparison.folder import folder_for
 from imbbench.execution.cache import open_cache
 from imbbench.results.read import read_results
 

@@ -7,7 +7,7 @@ from imbbench.analysis.classes import multi_class_caption
 from imbbench.analysis.document import Entry, Table, number
 from imbbench.analysis.summary import matched_pairs, resampler_gain
 from imbbench.analysis.tables.view import ScoreView
-from imbbench.compare.panel import is_panel
+from imbbench.comparison.panel import is_panel
 
 _FEW_RESAMPLERS = 3
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 import yaml
 
-from imbbench.compare import panel
+from imbbench.comparison import panel
 from tests.analysis.stored import unwrapped
 from tests.analysis.test_several_classes_shown import (
     TWO_CLASS_WORDS,
@@ -16,7 +16,7 @@ from tests.analysis.test_several_classes_shown import (
     peer_scores,
     visible_text,
 )
-from tests.compare.test_compare import written_config
+from tests.comparison.test_compare import written_config
 from tests.evaluation.test_several_classes import SIZES, blobs
 
 

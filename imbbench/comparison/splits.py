@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from imbbench.compare.panel import MOST_FOLDS
+from imbbench.comparison.panel import MOST_FOLDS
 from imbbench.errors import InputError
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, TooFewRows, make_splits, most_folds
 from imbbench.execution.protocols import Problem, outer_splits

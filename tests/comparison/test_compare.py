@@ -6,8 +6,8 @@ import pandas as pd
 import pytest
 import yaml
 
-from imbbench.compare import panel
-from imbbench.compare.planning import Request, plan_comparison
+from imbbench.comparison import panel
+from imbbench.comparison.planning import Request, plan_comparison
 from imbbench.config.load import load_config
 from imbbench.execution.describe import describe_run
 from imbbench.execution.plan import make_plan

@@ -11,10 +11,10 @@ from typing import Any, NamedTuple
 import yaml
 
 from imbbench import terms
-from imbbench.compare import panel
-from imbbench.compare.budget import Scope, fit_budget
-from imbbench.compare.folder import config_text, folder_for
-from imbbench.compare.splits import Splitting, choose_splitting
+from imbbench.comparison import panel
+from imbbench.comparison.budget import Scope, fit_budget
+from imbbench.comparison.folder import config_text, folder_for
+from imbbench.comparison.splits import Splitting, choose_splitting
 from imbbench.config.grid import list_methods
 from imbbench.config.importing import Importer
 from imbbench.config.load import LoadedConfig

@@ -3,8 +3,8 @@ import pytest
 import yaml
 
 import imbbench
-from imbbench.compare import panel
-from imbbench.compare.budget import Scope, fit_budget
+from imbbench.comparison import panel
+from imbbench.comparison.budget import Scope, fit_budget
 from imbbench.data.load import load_dataset
 from imbbench.data.sampling import sample_rows
 from imbbench.execution import estimate
