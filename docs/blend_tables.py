@@ -8,7 +8,7 @@ import pandas as pd
 from docs.leaderboard_tables import BLEND_FOR, best_rival, costs, mean_scores, over_sources, shown
 from imbbench import terms
 from imbbench.analysis.document import UNDEFINED, Entry, Table, number
-from imbbench.analysis.summary import mean_matrix
+from imbbench.analysis.stats.cells import mean_matrix
 from imbbench.results.experiment import Experiment
 from imbbench.results.selection import Selection
 
@@ -37,10 +37,10 @@ def _parts(
     """The labels and the results of each row."""
     for suite, results in suites.items():
         for part in ("all", "design", "held-out"):
-            datasets = [each for each in results.run.datasets if part in ("all", half_of[each.origin])]
+            datasets = [each for each in results.run.datasets if part in ("all", half_of[each.source])]
             selected = Selection([each.name for each in datasets]).of(results)
             assert datasets and selected, f"{suite} has no {part} source"
-            yield [suite, f"{part} ({len({each.origin for each in datasets})})"], selected
+            yield [suite, f"{part} ({len({each.source for each in datasets})})"], selected
 
 
 def _beside_best_rival(results: Experiment, metric: str) -> list[Entry]:

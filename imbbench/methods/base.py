@@ -83,12 +83,6 @@ class RankedClassifier(ClassifierMixin, BaseEstimator, ABC):
     def _in_label_order(self, columns_by_rank: np.ndarray) -> np.ndarray:
         return columns_by_rank.take(np.argsort(self.class_order_), axis=1)
 
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        if "minority_index_" in state:  # Some saved two-class models hold no `class_order_`.
-            minority = state["minority_index_"]
-            state = {"class_order_": np.array([1 - minority, minority]), **state}
-        super().__setstate__(state)
-
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = self._multi_class
