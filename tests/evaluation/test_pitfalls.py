@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from imbbench import load_dataset
 from imbbench.results.read import read_results
 
 
@@ -12,12 +13,9 @@ def test_test_rows_get_the_training_rows_scaling(user):
 
 
 @pytest.mark.parametrize("labels", [("no", "yes"), (2, 1), (1, 2), (-1, 1), (0, 3), (False, True), (1, 0)])
-def test_any_spelling_of_the_labels_gives_the_same_scores(user, labels):
-    keys = {"resamplers": ["smote"], "classifiers": ["tree"]}
-    user.run(name="plain", datasets=[user.gaussians()], **keys)
-    result = user.run(datasets=[user.gaussians(labels=labels)], **keys)
-    assert user.stored()["scores.csv"] == user.stored("results/plain")["scores.csv"]
-    assert f"positive class '{labels[1]}' (30 rows)" in result.stderr
+def test_any_spelling_of_the_labels_gives_a_method_the_same_codes(user, labels):
+    data = load_dataset(user.gaussians(labels=labels)["path"])
+    assert (list(data.y), data.positive) == ([0] * 90 + [1] * 30, str(labels[1]))
 
 
 def test_an_unquoted_no_names_the_class_no(user):

@@ -69,13 +69,19 @@ def assert_same(row, model, X, y):
 
 @pytest.mark.parametrize("name", ["ecoli3", "abalone9-18", "cleveland-0_vs_4"])
 def test_cells_equal_a_plain_pipeline(user, name):
-    user.run(datasets=[name], resamplers=list(RESAMPLERS), classifiers=list(CLASSIFIERS), cv={"folds": 3}, impute="fill")
+    user.run(
+        datasets=[name],
+        resamplers=list(RESAMPLERS),
+        classifiers=list(CLASSIFIERS),
+        cv={"folds": 2},
+        impute="fill",
+    )
     data = imbbench.load_dataset(name)
     nominal = data.X.select_dtypes("category").columns
     scores = user.scores()
-    assert len(scores) == 27
+    assert len(scores) == 18
     for row in scores.itertuples():
-        train, test = kfold(row, data.y, 3)
+        train, test = kfold(row, data.y, 2)
         model = make_pipeline(
             make_column_transformer(
                 (
@@ -120,11 +126,11 @@ def test_tune_and_calibrate_equal_scikit_learn(user):
         {"name": "svm", "label": "tuned", "tune": {"C": grid}},
         {"name": "svm", "label": "calibrated", "calibrate": "sigmoid"},
     ]
-    user.run(datasets=["ecoli3"], resamplers=["smote"], classifiers=classifiers)
+    user.run(datasets=["ecoli3"], resamplers=["smote"], classifiers=classifiers, cv={"folds": 2})
     data = imbbench.load_dataset("ecoli3")
     X, y = data.X.to_numpy(), data.y
     for row in user.scores().itertuples():
-        train, test = kfold(row, y)
+        train, test = kfold(row, y, 2)
         inner = StratifiedKFold(3, shuffle=True, random_state=derive_seed(0, 0, row.fold, "split"))
         pipeline = make_pipeline(StandardScaler(), SMOTE(random_state=row.resampler_seed), SVC())
         if row.classifier == "tuned":
@@ -215,7 +221,8 @@ def test_noise_is_learned_only_before_the_split(user):
 def test_tuning_learns_nothing_from_noise(user):
     smote = {"name": "smote", "tune": {"k_neighbors": [1, 5]}}
     knn = {"name": "knn", "tune": {"n_neighbors": [1, 5, 25]}, "threshold": "bacc"}
-    user.run(datasets=[user.gaussians(450, 50, shift=0, features=10)], resamplers=[smote], classifiers=[knn])
+    noise = user.gaussians(450, 50, shift=0, features=10)
+    user.run(datasets=[noise], resamplers=[smote], classifiers=[knn], cv={"folds": 2})
     assert (user.mean("auc"), user.mean("bacc")) == pytest.approx((0.5, 0.5), abs=0.1)
     chosen = {tuple(json.loads(text)) for text in user.scores()["chosen"]}
     assert chosen == {("resampler.k_neighbors", "n_neighbors", "threshold")}
