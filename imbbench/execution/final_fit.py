@@ -19,8 +19,8 @@ from imbbench.model import Model
 from imbbench.model.labels import as_pandas_reads
 from imbbench.model.matrix import to_matrix
 from imbbench.own_code import active_sources
+from imbbench.results.digest import file_digest
 from imbbench.results.experiment import Pair
-from imbbench.results.files import file_digest
 
 
 class Chosen(NamedTuple):

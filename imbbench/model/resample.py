@@ -1,12 +1,12 @@
 """Runs a resampler on prepared rows, and checks what it gives back."""
 
-import time
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from imbbench import clock
 from imbbench.model.notes import noting, watching_global_generators
 from imbbench.model.prepare import Preparer
 from imbbench.model.recipe import Recipe
@@ -46,9 +46,9 @@ def resample(recipe: Recipe, params: dict[str, Any], seed: int, given: Resampled
     # Copies, since the rows are shared and a user's method may write to them.
     X, y = before.copy(), given.y.copy()
     with noting("resampler") as notes, watching_global_generators():
-        start = time.perf_counter()
+        start = clock.seconds()
         X, y = sampler.fit_resample(X, y)
-        seconds = time.perf_counter() - start
+        seconds = clock.seconds() - start
     X, y = np.asarray(X, dtype=np.float64), np.asarray(y)
     _check(X, y, before, n_classes=given.y.max() + 1)
     if np.array_equal(y, given.y) and np.array_equal(X, before, equal_nan=True):

@@ -1,6 +1,5 @@
 """A set of training rows, with the work on them that several models can share."""
 
-import time
 import warnings
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from imbbench import methods
+from imbbench import clock, methods
 from imbbench.evaluation.metrics import Predictions
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, make_splits
 from imbbench.methods.libraries import version_notes
@@ -123,7 +122,7 @@ class TrainingSet:
                 0  # Under-sampling can leave a column empty, which stops boosting.
             )
         with noting("classifier") as notes, watching_global_generators():
-            start = time.perf_counter()
+            start = clock.seconds()
             classifier = candidate.classifier.build(
                 self.seeds.classifier, candidate.classifier_params, preparer.encoded_nominal_columns
             )
@@ -133,7 +132,7 @@ class TrainingSet:
                 self._fold_guides(rows) if candidate.classifier.has_own_inner_folds and not decomposes else {}
             )
             classifier.fit(X, rows.y.copy(), **guides)
-            seconds = time.perf_counter() - start
+            seconds = clock.seconds() - start
         return Fitted(classifier, as_sparse, notes + version_notes(classifier), seconds)
 
     def _fold_guides(self, rows: Resampled) -> dict[str, Any]:
@@ -188,7 +187,7 @@ class TrainingSet:
     def held_out(self, candidate: Candidate, with_margins: bool = False) -> HeldOut:
         key = repr((candidate, with_margins))
         if key not in self._held_out:
-            start, predictions, margins, fit_notes = time.perf_counter(), [], [], []
+            start, predictions, margins, fit_notes = clock.seconds(), [], [], []
             with noting("classifier") as notes:
                 for inner, cleaned, _ in self._inner_folds:
                     fitted = inner._fit(candidate)
@@ -197,7 +196,7 @@ class TrainingSet:
                     margins.append(inner.margins(fitted) if with_margins else None)
                     fit_notes += fitted.notes
             # Only the latest is kept, so that memory does not grow with the size of a search.
-            seconds = time.perf_counter() - start
+            seconds = clock.seconds() - start
             self._held_out = {key: HeldOut(predictions, fit_notes + notes, seconds, tuple(margins))}
         return self._held_out[key]
 
