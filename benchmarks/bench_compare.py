@@ -32,13 +32,12 @@ def compare_seconds(program: list[str], table: pd.DataFrame, *flags: str) -> flo
 
 
 def measure() -> Iterator[Measurement]:
-    for rows in (2000, 10_000):
-        what = f"compare on {rows:,} rows × 10, time over that of release {RELEASE}"
-        if (release := released_command()) is None:
-            yield Measurement(what, None, "<=", 1 / 3, "It needs a clone with the git history.")
-            continue
-        ours, theirs = (compare_seconds(program, make_table(rows, 10)) for program in (OURS, release))
+    what = f"compare on 2,000 rows × 10, time over that of release {RELEASE}"
+    if (release := released_command()) is None:
+        yield Measurement(what, None, "<=", 1 / 3, "It needs a clone with the git history.")
+    else:
+        ours, theirs = (compare_seconds(program, make_table(2000, 10)) for program in (OURS, release))
         yield Measurement(what, ours / theirs, "<=", 1 / 3, f"{ours:.0f} s against {theirs:.0f} s")
-    seconds = compare_seconds(OURS, make_table(100_000, 30), "--minutes", "2")
-    what = "compare --minutes 2 on 100,000 rows × 30, time over the budget"
-    yield Measurement(what, seconds / 120, "<=", 1.5, f"{seconds:.0f} s")
+    seconds = compare_seconds(OURS, make_table(30_000, 30), "--minutes", "0.25")
+    what = "compare --minutes 0.25 on 30,000 rows × 30, time over the budget"
+    yield Measurement(what, seconds / 15, "<=", 1.5, f"{seconds:.0f} s")

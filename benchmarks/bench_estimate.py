@@ -23,10 +23,9 @@ CONFIGS: dict[str, dict[str, Any]] = {
         "resamplers": ["none", "smote", "rus"],
         "classifiers": ["tree", "knn", "svm", "c45"],
         "protocols": ["in-fold", "before-split"],
-        "cv": {"repeats": 3},
     },
     "A tuned SVM": {
-        "datasets": ["abalone19", "page-blocks0"],
+        "datasets": ["page-blocks0"],
         "resamplers": ["none", "smote"],
         "classifiers": [{"name": "svm", "tune": {"C": [1, 10]}, "threshold": "f1"}],
         "cv": {"folds": 3},
@@ -36,17 +35,18 @@ CONFIGS: dict[str, dict[str, Any]] = {
         "classifiers": [
             {"name": name, "params": {"n_estimators": 200}} for name in ("random-forest", "extra-trees")
         ],
+        "cv": {"folds": 2},
     },
     "The papers' methods": {
-        "datasets": ["page-blocks0"],
+        "datasets": ["segment0"],
         "resamplers": ["none", "dpcr"],
         "classifiers": ["elm", "akmeans", "deflection-forest"],
         "cv": {"folds": 2},
     },
-    "300,000 rows": {
-        "datasets": [{"synthetic": {"rows": 300_000, "features": 20, "minority": 6000}}],
+    "100,000 rows": {
+        "datasets": [{"synthetic": {"rows": 100_000, "features": 20, "minority": 2000}}],
         "resamplers": ["none", "smote"],
-        "classifiers": ["logistic", {"name": "gradient-boosting", "params": {"early_stopping": False}}],
+        "classifiers": ["logistic", "gradient-boosting"],
         "cv": {"folds": 3},
     },
 }

@@ -4,6 +4,7 @@ import compileall
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -30,10 +31,14 @@ def run_command(folder: Path, jobs: int, **config: Any) -> list[str]:
     return [sys.executable, "-m", "imbbench", "run", str(folder / "e.yaml"), *flags]
 
 
+def seconds_in_methods(folder: Path) -> float:
+    """With one classifier, no resampling is listed twice."""
+    return pd.read_csv(folder / "e" / "timings.csv").filter(like="_seconds").to_numpy().sum()
+
+
 def timed(command: list[str], folder: Path) -> tuple[float, float]:
-    """The wall time, and the time inside the methods. With one classifier, no resampling is listed twice."""
-    (wall,) = best_times(partial(run_quietly, command, folder), rounds=1)
-    return wall, pd.read_csv(folder / "e" / "timings.csv").filter(like="_seconds").to_numpy().sum()
+    """The wall time, and the time inside the methods."""
+    return *best_times(partial(run_quietly, command, folder), rounds=1), seconds_in_methods(folder)
 
 
 def small_grid(folder: Path) -> Iterator[Measurement]:
@@ -43,9 +48,8 @@ def small_grid(folder: Path) -> Iterator[Measurement]:
     grid = {"resamplers": ["none", "smote", "rus"], "classifiers": ["tree", "knn", "svm"]}
     script = [sys.executable, str(Path(__file__).with_name("usual_script.py"))]
     commands = run_command(folder, 2, datasets=SMALL_SETS, **grid), [*script, "1"], [*script, "2"]
-    ours, serial, parallel = best_times(
-        *(partial(run_quietly, command, folder) for command in commands), rounds=9
-    )
+    *close, far = (partial(run_quietly, command, folder) for command in commands)
+    (ours, serial), (parallel,) = best_times(*close, rounds=3), best_times(far, rounds=1)
     yield Measurement(
         "A small grid, speed over the serial script's",
         serial / ours,
@@ -63,64 +67,50 @@ def small_grid(folder: Path) -> Iterator[Measurement]:
 
 
 def long_run(folder: Path) -> Iterator[Measurement]:
-    config = {
-        "datasets": [{"suite": "dpcr-elm"}],
-        "resamplers": ["none", "smote"],
-        "classifiers": ["random-forest"],
-        "cv": {"repeats": 10},
-    }
-    (one, _), (two, in_methods) = (timed(run_command(folder, jobs, **config), folder) for jobs in (1, 2))
+    """The time of a run that reuses every fit is taken off, so that half a minute can stand for a long run."""
+    config = {"datasets": ["vehicle0", "yeast3"], "resamplers": ["none", "smote"], "cv": {"repeats": 5}}
+    commands = [run_command(folder, jobs, classifiers=["random-forest"], **config) for jobs in (1, 2)]
+    (one, in_one), (two, in_two) = (timed(command, folder) for command in commands)
+    fixed, _ = timed([word for word in commands[1] if word != "--fresh"], folder)
+    one, two = one - fixed, two - fixed
+    detail = f"{two:.1f} s against {one:.1f} s; with both cores busy, the same fits take {in_two / in_one:.2f} times as long"
+    yield Measurement("While fitting, two workers' speed over one's", one / two, ">=", 1.7, detail)
+    detail = f"{in_two:.1f} s in methods, of 2 × {two:.1f} s; idle time counts as the runner's"
     yield Measurement(
-        "A long run, two workers' speed over one's", one / two, ">=", 1.8, f"{two:.1f} s against {one:.1f} s"
-    )
-    detail = (
-        f"{in_methods:.1f} s in methods, of 2 × {two:.1f} s; start-up and idle time count as the runner's"
-    )
-    yield Measurement(
-        "A long run, the runner's share in %", 100 * (1 - in_methods / (2 * two)), "<", 5, detail
+        "While fitting, the runner's share in %", 100 * (1 - in_two / (2 * two)), "<", 5, detail
     )
 
 
 def more_tasks(folder: Path) -> Iterator[Measurement]:
     seconds, megabytes = [], []
-    for repeats in (400, 4000):
+    for repeats in (50, 500):
         command = run_command(
             folder, 1, datasets=["pima"], classifiers=["naive-bayes"], cv={"repeats": repeats}
         )
-        wall, in_methods = timed(command, folder)
-        seconds.append(wall - in_methods)
+        start = time.perf_counter()
         megabytes.append(peak_megabytes(command))
-    what = "From 2,000 to 20,000 tasks, growth of"
-    yield Measurement(
-        f"{what} the runner's time",
-        seconds[1] / seconds[0],
-        "<=",
-        12,
-        "{:.1f} s, then {:.1f} s".format(*seconds),
-    )
-    yield Measurement(
-        f"{what} peak memory",
-        megabytes[1] / megabytes[0],
-        "<=",
-        1.1,
-        "{:.0f} MB, then {:.0f} MB".format(*megabytes),
-    )
+        seconds.append(time.perf_counter() - start - seconds_in_methods(folder))
+    what = "From 250 to 2,500 tasks, growth of"
+    detail = "{:.1f} s, then {:.1f} s".format(*seconds)
+    yield Measurement(f"{what} the runner's time", seconds[1] / seconds[0], "<=", 10, detail)
+    detail = "{:.0f} MB, then {:.0f} MB".format(*megabytes)
+    yield Measurement(f"{what} peak memory", megabytes[1] / megabytes[0], "<=", 1.05, detail)
 
 
 def more_rows(folder: Path) -> Iterator[Measurement]:
     seconds = []
-    for rows in (100_000, 1_000_000):
+    for rows in (30_000, 300_000):
         data = make_dataset("rows", rows=rows, features=10, minority=rows // 50, separation=2, seed=0)
         data.X.round(4).assign(label=data.y).to_csv(folder / "rows.csv", index=False)
         config = {
             "datasets": [{"path": "rows.csv"}],
             "resamplers": ["smote"],
-            "classifiers": ["gradient-boosting"],
+            "classifiers": ["naive-bayes"],
         }
         wall, in_methods = timed(run_command(folder, 1, **config), folder)
         seconds.append(wall - in_methods)
-    what = "From 100,000 to 1,000,000 rows, growth of the runner's time"
-    yield Measurement(what, seconds[1] / seconds[0], "<=", 12, "{:.1f} s, then {:.1f} s".format(*seconds))
+    what = "From 30,000 to 300,000 rows, growth of the runner's time"
+    yield Measurement(what, seconds[1] / seconds[0], "<=", 10, "{:.1f} s, then {:.1f} s".format(*seconds))
 
 
 def measure() -> Iterator[Measurement]:

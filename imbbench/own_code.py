@@ -22,6 +22,11 @@ class Source:
 
 Sources = dict[str, Source]
 
+NO_FILE = "<pickled>"
+"""The `file` of a module that was made to hold one object."""
+LIVE_OBJECTS: dict[str, object] = {}
+"""By such a module's name. Unpickling a class in its own process would replace the methods of the original."""
+
 RESERVED = {
     *sys.stdlib_module_names,
     "__main__",
@@ -118,6 +123,8 @@ class _Loader(Loader):
         self._source = source
 
     def exec_module(self, module: ModuleType) -> None:
+        if module.__name__ in LIVE_OBJECTS:
+            vars(module)["_object"] = LIVE_OBJECTS[module.__name__]
         exec(compile(self._source.code, self._source.file, "exec"), module.__dict__)
 
     def get_source(self, name: str) -> str:
@@ -214,6 +221,6 @@ def place_of(error: BaseException) -> str:
     """The innermost line of the user's files that the error passed through, or an empty string."""
     if isinstance(error, SyntaxError):
         return f" ({Path(error.filename or '').name}, line {error.lineno})"
-    files = {source.file for source in _FINDER.sources.values()}
+    files = {source.file for source in _FINDER.sources.values()} - {NO_FILE}
     frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename in files]
     return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

@@ -1,22 +1,21 @@
-"""Running an experiment from Python."""
+"""Runs plans into their folders, for the commands and for Python alike."""
 
-import sys
+import shutil
 import tempfile
+import weakref
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
-
-import pandas as pd
+from typing import ClassVar
 
 from imbbench import own_code
-from imbbench.analysis.views.caveats import method_notes, missing_cells
-from imbbench.analysis.views.frames import tidy
-from imbbench.config.load import load_config
-from imbbench.errors import InputError
+from imbbench.analysis.views.caveats import method_notes
+from imbbench.config.load import LoadedConfig
+from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.execution.announce import announcements
 from imbbench.execution.cache import open_cache
 from imbbench.execution.describe import describe_run
-from imbbench.execution.plan import Plan, make_plan
+from imbbench.execution.plan import Plan
 from imbbench.execution.runner import RunOptions, Say, execute, stored_rivals
 from imbbench.execution.schedule import Schedule
 from imbbench.results import files
@@ -24,32 +23,39 @@ from imbbench.results.experiment import Experiment
 from imbbench.results.write import check_folder
 
 
-def run_experiment(
-    config: str | Path | Mapping[str, Any], *, out: str | Path | None = None, jobs: int | None = None
-) -> pd.DataFrame:
-    """Run a config (a file, a bundled config's name, or a mapping) and return the table of `table --format csv`.
+class Scratch:
+    """A folder for results that the user did not ask to keep. It goes when nothing refers to it.
 
-    With `out`, results are stored in `<out>/<name>/` and reused by later runs; without it, nothing is kept.
-    Bad input raises `InputError`. A failed cell has a NaN mean, and its reason goes to stderr.
+    Each run has its own, so that a later one cannot change the files of earlier results.
     """
-    if jobs is not None and jobs < 1:
-        raise InputError(f"jobs is {jobs}. Give 1 or more, or None for all cores.")
+
+    _latest: ClassVar["tuple[Scratch, Path] | None"] = None
+
+    def __init__(self) -> None:
+        self.path = Path(tempfile.mkdtemp(prefix="imbbench-"))
+        weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+    def take_over_cache(self, name: str) -> None:
+        """Starts the experiment `name` with the fits of all such runs so far."""
+        cache = self.path / name / files.CACHE
+        cache.parent.mkdir()
+        if Scratch._latest and Scratch._latest[1].exists():
+            shutil.copy(Scratch._latest[1], cache)
+        Scratch._latest = self, cache
+
+
+@contextmanager
+def users_code(*configs: LoadedConfig | None) -> Iterator[None]:
+    """Makes the modules and objects of these configs importable. Afterwards, the caller has their own again."""
+    if given := list(filter(None, configs)):
+        own_code.activate(
+            {name: module for each in given for name, module in each.objects.items()}, given[0].folder
+        )
     try:
-        return _run(config, out, jobs)
+        with explaining_old_libraries():
+            yield
     finally:
-        own_code.activate({})  # Gives the caller's own modules back.
-
-
-def _run(config: str | Path | Mapping[str, Any], out: str | Path | None, jobs: int | None) -> pd.DataFrame:
-    plan = make_plan(load_config(config))
-    with tempfile.TemporaryDirectory() as scratch:
-        (results,) = run([plan], Path(scratch if out is None else out), RunOptions(jobs), _say)
-        if out is None and (tracebacks := results.folder / files.TRACEBACKS).exists():
-            _say(tracebacks.read_text("utf-8"))
-    for gaps in missing_cells(results, plan.config.metric_names, results.protocols):
-        for gap in gaps.items:
-            _say(f"no number: {gap.text}")
-    return tidy(results, plan.config.metric_names, results.protocols)
+        own_code.activate({})
 
 
 def preview(plans: Sequence[Plan], out: Path, options: RunOptions) -> Iterator[str]:
@@ -95,7 +101,3 @@ def _check(plans: Sequence[Plan], out: Path, options: RunOptions) -> None:
         check_folder(folder, options.fresh)
         if plan.config.against:
             stored_rivals(plan, describe_run(plan, folder), folder)
-
-
-def _say(line: str) -> None:
-    print(line, file=sys.stderr)

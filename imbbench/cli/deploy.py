@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from imbbench import terms
-from imbbench.cli.common import PATH, experiments_in, results_argument, say, seed_option, selection_options
+from imbbench.cli.analyse import load_experiments
+from imbbench.cli.common import PATH, say, seed_option, selection_options
 from imbbench.cli.csv_output import SCORED_ROWS, write_csv
 from imbbench.cli.reading_options import given_options, spelling_options
 from imbbench.errors import InputError
@@ -161,7 +162,7 @@ def predict(
 
 
 @click.command()
-@results_argument
+@click.argument("path", type=PATH)
 @selection_options
 def predictions(path: Path, selection: "Selection") -> None:
     """Print every test row's truth, prediction and score as CSV.
@@ -175,7 +176,7 @@ def predictions(path: Path, selection: "Selection") -> None:
     """
     from imbbench.results.export import prediction_tables
 
-    results, *others = experiments_in(path, selection)
+    results, *others = load_experiments([path], selection)
     if others:
         raise InputError(
             f"{path} holds several experiments. Give one of their folders, such as {results.folder}."

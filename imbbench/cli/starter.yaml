@@ -7,17 +7,16 @@ datasets:                        # `imbbench datasets` lists the bundled ones
   # - path: churn.csv            # your own, relative to this file
   #   target: left               # default: the last column
   #   positive: "yes"            # default: the minority
-  #   drop: [id]
-  #   dates: features          # give a model each date's month, weekday and so on
+  #   drop: [notes]            # columns to leave out
   #   time: signed_up          # train on earlier rows, and test on later ones
   #   test: churn-later.csv    # test on this file, in place of `cv`
-  #   groups: customer           # one customer's rows stay on one side of every split
-  #   duplicates: group          # keep (default), drop or group
+  #   groups: customer         # one customer's rows stay on one side of every split
 
 resamplers:                      # `imbbench methods` lists them with their parameters
   - none
   - {name: smote, params: {k_neighbors: 3}}
   # - {import: my_methods.MySampler}     # from my_methods.py beside this file
+  # - {name: smote, label: mine, ablate: {k1: {k_neighbors: 1}}}   # a method and its variants
 
 classifiers:
   - c45
@@ -32,4 +31,5 @@ max_categories: 50               # a column with more categories becomes one num
 # costs: {fn: 50, fp: 1}         # of a miss and of a false alarm; gives the metric `cost` and `threshold: cost`
 protocols: [in-fold]             # before-split leaks; add it only to reproduce a paper
 metrics: [acc, auc, f1, gmean]   # also precision, recall, specificity, fpr, bacc, mcc, ap, f2, brier, log_loss
+# vary: {label_noise: [0, 0.1]}  # run again with changed training rows
 seed: 0

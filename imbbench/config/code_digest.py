@@ -84,7 +84,10 @@ def code_of(cls: type, own: own_code.Sources) -> Code:
             waiting += own_code.imports_of(collected)
     packages = sorted({name.partition(".")[0] for name in seen - own.keys()})
     libraries = {name: metadata.version(name) for each in packages for name in _distributions().get(each, [])}
-    code = sorted((name, source.code.replace(b"\r\n", b"\n")) for name, source in sources.items())
+    code = sorted(
+        (name, b"" if source.file == own_code.NO_FILE else source.code.replace(b"\r\n", b"\n"))
+        for name, source in sources.items()
+    )
     stamps = [_stamp(place) for _, place in sorted(installed.items())]
     return Code(digest(code, libraries, stamps, modules_digest(*sorted(ours))), libraries)
 

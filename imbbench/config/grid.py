@@ -64,7 +64,7 @@ def check_size(loaded: LoadedConfig, sources: list[Source]) -> None:
     config = loaded.config
 
     def variants(entry: MethodEntry) -> int:
-        points = sum(prod(map(len, grid.values())) for grid in entry.sweep) or 1
+        points = sum(prod(map(len, grid.values())) for grid in entry.sweep) or 1 + len(entry.ablate)
         return points * prod(map(len, entry.tune.values()))
 
     def fits(entry: MethodEntry) -> int:

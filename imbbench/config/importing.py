@@ -10,8 +10,8 @@ from imbbench.errors import InputError, explaining_old_libraries, suggest
 
 
 class Importer:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder.absolute()
+    def __init__(self, folder: Path, objects: own_code.Sources | None = None) -> None:
+        self.folder, self._objects = folder.absolute(), objects or {}
         self.sources: own_code.Sources = {}
         """The user's own modules that have been needed."""
         self.libraries: dict[str, str] = {}
@@ -30,7 +30,7 @@ class Importer:
             )
         try:
             if path not in self._own:
-                self._own[path] = own_code.collect(module_name, self.folder)
+                self._own[path] = self._collect(module_name)
                 self.sources |= self._own[path]
                 own_code.activate(self.sources, self.folder)
             with explaining_old_libraries():
@@ -50,6 +50,14 @@ class Importer:
             known = (key for key, value in vars(module).items() if callable(value))
             raise InputError(f"{module_name} has no '{name}'. {suggest(name, known)}")
         return imported
+
+    def _collect(self, module: str) -> own_code.Sources:
+        if module not in self._objects:
+            return own_code.collect(module, self.folder)
+        sources = {module: self._objects[module]}
+        for name in list(own_code.imports_of(sources)):
+            sources |= own_code.collect(name, self.folder)
+        return sources
 
     def require(self, library: str, purpose: str, extra: str) -> None:
         try:

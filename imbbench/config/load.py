@@ -3,10 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
-from imbbench import resources
+from imbbench import own_code, resources
 from imbbench.config import stored
+from imbbench.config.objects import Entries
 from imbbench.config.schema import Config
 from imbbench.errors import InputError, suggest
 from imbbench.results.read import has_results
@@ -23,6 +25,8 @@ class LoadedConfig:
     """None if the config came as a mapping."""
     overrides: dict[str, int] = field(default_factory=dict)
     """The flags that changed it, such as {"folds": 5}."""
+    objects: own_code.Sources = field(default_factory=dict)
+    """The modules that were made for its Python objects."""
 
     @property
     def base_name(self) -> str:
@@ -31,15 +35,20 @@ class LoadedConfig:
 
 
 def load_config(
-    source: str | Path | Mapping[str, Any], seed: int | None = None, folds: int | None = None
+    source: str | Path | Mapping[str, Any],
+    seed: int | None = None,
+    folds: int | None = None,
+    changes: Mapping[str, Any] = MappingProxyType({}),
 ) -> LoadedConfig:
     """Read a config from a file, a bundled config's name, a results folder or a mapping.
 
     Other `folds` than its own give it another name, so that its stored results stay as they are.
+    `changes` replace its keys, and may hold Python objects.
     """
-    path, folder = None, Path()
+    path, folder, entries = None, Path(), Entries()
     if isinstance(source, Mapping):
-        document = Document(dict(source), "config")
+        document = Document({}, "config")
+        changes = {**source, **changes}
     elif str(source) not in _bundled() and has_results(Path(source)):
         content, folder = stored.recorded_config(Path(source))
         document = Document(content, str(source))
@@ -47,6 +56,11 @@ def load_config(
         path = _find(source)
         document, folder = read_yaml(path, Config), path.parent
     if isinstance(document.content, dict):
+        for key, value in changes.items():
+            try:
+                document.content[key] = entries.of(key, value)
+            except InputError as error:
+                raise document.error((key,), str(error)) from None
         document.content.setdefault("name", path.stem if path else "experiment")
         if document.content.get("against") is not None:
             try:
@@ -68,7 +82,7 @@ def load_config(
             cv=cv, name=config.name.removesuffix(_folds_suffix(config.cv.folds)) + _folds_suffix(folds)
         )
     config = document.validate(Config) if overrides else config
-    return LoadedConfig(config, document, folder, path, overrides)
+    return LoadedConfig(config, document, folder, path, overrides, entries.modules)
 
 
 def _folds_suffix(folds: int | None) -> str:

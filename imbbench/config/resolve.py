@@ -1,7 +1,9 @@
 """Turns a config's method entries into checked `Spec`s."""
 
+import math
 import sys
 from contextlib import redirect_stdout
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +11,6 @@ from pydantic import ValidationError
 
 from imbbench.config.importing import Importer
 from imbbench.config.load import LoadedConfig
-from imbbench.config.ranges import DEFAULT_TRIALS, as_range
 from imbbench.config.schema import ClassifierEntry, MethodEntry, PartEntry
 from imbbench.config.spec import Spec
 from imbbench.errors import InputError, suggest
@@ -20,6 +21,7 @@ from imbbench.model import Decision, Recipe, Step
 from imbbench.model.settings import combinations
 from imbbench.yaml_file import Place
 
+_RANGES, _DEFAULT_TRIALS = ("uniform", "log", "int", "log-int"), 30
 _CLASSIFIER_PARAMETERS = {"estimator", "base_estimator", "final_estimator"}
 _RESAMPLER_PARAMETERS = {"sampler", "smote"}
 _NAMED_PARTS_PARAMETERS = {"steps", "estimators"}
@@ -34,17 +36,31 @@ class Resolver:
         """Whether the entry at hand, or a part of it, is named by `import`."""
 
     def specs(self, entry: MethodEntry, role: str, place: Place) -> list[Spec]:
-        """One spec for each point of the entry's sweep."""
+        """One spec for each point of the entry's sweep, and one for each of its variants."""
         try:
             points = [point for grid in entry.sweep for point in combinations(grid)] or [{}]
             with redirect_stdout(sys.stderr):  # What a user's module prints must not mix with the results.
-                return [self._spec(entry, role, point) for point in points]
+                specs = [self._spec(entry, role, point) for point in points]
+                return specs + [self._variant(entry, role, specs[0], name) for name in entry.ablate]
         except InputError as error:
             raise self._loaded.document.error(place, str(error)) from None
 
+    def _variant(self, entry: MethodEntry, role: str, method: Spec, name: str) -> Spec:
+        """A parameter that the method tunes is fixed in the variant."""
+        ablated = entry.ablate[name]
+        tune = {key: values for key, values in entry.tune.items() if key not in ablated}
+        changes = {"params": entry.params | ablated, "tune": tune, "trials": entry.trials if tune else None}
+        try:
+            spec = self._spec(entry.model_copy(update=changes), role, {})
+        except InputError as error:
+            raise InputError(f"in the variant '{name}', {error}") from None
+        if spec.digest == method.digest:
+            raise InputError(f"the variant '{name}' is {method.label} itself. Give it a value that differs.")
+        return replace(spec, label=f"{method.family}({name})", variant=name, ablated=ablated)
+
     def _spec(self, entry: MethodEntry, role: str, point: dict[str, Any]) -> Spec:
         if role == "resampler" and not entry.import_ and str(entry.name).casefold() == NO_RESAMPLER:
-            if entry.params or entry.sweep or entry.tune or entry.label:
+            if entry.params or entry.sweep or entry.tune or entry.ablate or entry.label:
                 raise InputError("`none` takes no parameters and no label. Remove them.")
             return Spec(NO_RESAMPLER, NO_RESAMPLER, NO_RESAMPLER, None, Method("", ""))
         if twice := sorted(
@@ -62,24 +78,15 @@ class Resolver:
         family = entry.label or name
         values = ", ".join(f"{key}={_short(value)}" for key, value in point.items())
         label = f"{family}({values})" if point else family
-        return Spec(
-            label,
-            name,
-            family,
-            step,
-            registered,
-            point,
-            decision,
-            self._has_imported,
-        )
+        return Spec(label, name, family, step, registered, point, decision, self._has_imported)
 
     def _step(self, entry: MethodEntry, recipe: Recipe) -> Step:
         tune, ranges = {}, {}
         for key, values in sorted(entry.tune.items()):
             tune[key] = [self._value(key, value, entry) for value in values]
-            if kind_and_ends := as_range(key, tune[key]):
+            if kind_and_ends := _as_range(key, tune[key]):
                 ranges[key], tune[key] = kind_and_ends
-        trials = entry.trials or (DEFAULT_TRIALS if ranges else None)
+        trials = entry.trials or (_DEFAULT_TRIALS if ranges else None)
         if trials:
             self._importer.require("optuna", "A search with `trials` or a range", extra="search")
         return Step(recipe, tune, getattr(entry, "decompose", None), ranges, trials)
@@ -124,6 +131,8 @@ class Resolver:
             ]
         if isinstance(value, dict) and "import" in value:
             return self._part(key, value)
+        if type(value) in (list, tuple):
+            return type(value)(self._value(f"{key}[]", item, owner) for item in value)
         # An imported class may mean something else by these parameters' names.
         foreign_word = (
             owner.import_ and isinstance(value, str) and value.casefold() not in _REGISTRIES["part"]
@@ -150,9 +159,37 @@ class Resolver:
     def _import_class(self, path: str, role: str) -> type:
         cls = self._importer.load(path, "module.Class, such as my_methods.MyClass for my_methods.py")
         needed = _NEEDED["resampler" if role == "part" and hasattr(cls, "fit_resample") else role]
+        needed = () if role == "part" and hasattr(cls, "is_value") else needed
         if not isinstance(cls, type) or not all(hasattr(cls, method) for method in needed):
             raise InputError(f"{path} is not a class with `{'` and `'.join(needed)}`. Name one that is.")
         return cls
+
+
+def _as_range(key: str, values: list[Any]) -> tuple[str, list[float]] | None:
+    """The kind and the two ends, or None if the values are candidates to be tried as they are."""
+    match values:
+        case [dict(mapping)] if len(mapping) == 1 and isinstance(
+            ends := next(iter(mapping.values())), list | tuple
+        ):
+            kind = str(*mapping).casefold()
+        case _:
+            return None
+    is_numeric = len(ends) == 2 and all(type(end) in (int, float) and math.isfinite(end) for end in ends)
+    if kind not in _RANGES:
+        if is_numeric and kind not in ("0", "1"):
+            raise InputError(f"`{key}`: '{kind}' is no kind of range. {suggest(kind, _RANGES)}")
+        return None
+    if not (is_numeric and ends[0] < ends[1]):
+        raise InputError(f"`{key}`: a range is two numbers, the smaller first, such as {{{kind}: [1, 100]}}.")
+    if kind.startswith("log") and ends[0] <= 0:
+        raise InputError(
+            f"`{key}`: a logarithmic range must lie above 0. Raise its lower end, or use `uniform`."
+        )
+    if kind.endswith("int") and not all(isinstance(end, int) for end in ends):
+        raise InputError(
+            f"`{key}`: the ends of a range of whole numbers must be whole. Or use `uniform` or `log`."
+        )
+    return kind, list(ends if kind.endswith("int") else map(float, ends))
 
 
 def _is_named_parts(value: Any) -> bool:
@@ -165,8 +202,8 @@ def _plain(key: str, value: Any) -> Any:
     """Only plain data can be hashed for the cache, stored with the results and sent to any worker."""
     if isinstance(value, np.generic | np.ndarray):
         return value.tolist()
-    if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(_plain(key, item) for item in value)
+    if isinstance(value, list | tuple | range):
+        return (tuple if isinstance(value, tuple) else list)(_plain(key, item) for item in value)
     if isinstance(value, dict):
         return {_plain(key, name): _plain(key, item) for name, item in value.items()}
     if value is None or isinstance(value, str | int | float):

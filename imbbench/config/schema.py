@@ -1,14 +1,17 @@
 """The keys of a config, and their types."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
+import pandas as pd
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Discriminator,
     Field,
+    InstanceOf,
     Tag,
     ValidationInfo,
     field_validator,
@@ -91,6 +94,22 @@ class Synthetic(Strict):
 SUITE_FILTERS = {"min_ratio", "max_ratio", "min_rows", "max_rows", "exclude"}
 
 
+@dataclass(frozen=True, eq=False)
+class Tables:
+    """A dataset that is in memory. Each is a DataFrame or (X, y)."""
+
+    train: Any
+    test: Any = None
+
+
+def is_table(value: Any) -> bool:
+    if isinstance(value, tuple) and len(value) == 2:
+        X, y = value
+        is_column = getattr(y, "shape", ())[1:] in ((), (1,)) and not isinstance(y, str | dict | tuple)
+        return is_column and (hasattr(X, "shape") or isinstance(X, list))
+    return isinstance(value, pd.DataFrame)
+
+
 class DatasetEntry(ReadOptions):
     name: Label | None = None
     suite: str | None = None
@@ -98,6 +117,7 @@ class DatasetEntry(ReadOptions):
     partitions: Location | None = None
     openml: int | None = Field(default=None, ge=1, strict=True)
     synthetic: Synthetic | None = None
+    data: InstanceOf[Tables] | None = Field(default=None, exclude=True)
     test: Location | None = None
     rare_classes: Annotated[str, one_of(("drop", "keep", "merge"), "a way to treat rare classes")] | None = (
         None
@@ -113,11 +133,21 @@ class DatasetEntry(ReadOptions):
     max_rows: int | None = Field(default=None, ge=1)
     exclude: Annotated[list[str], LISTED] = []
 
+    @model_validator(mode="before")
+    @classmethod
+    def _in_memory(cls, value: Any) -> Any:
+        if not isinstance(value, dict) or "data" not in value:
+            return value
+        tables = Tables(value["data"], value.get("test"))
+        if not (is_table(tables.train) and (tables.test is None or is_table(tables.test))):
+            raise ValueError("`data` and its `test` are each a DataFrame or (X, y). For a file, use `path`.")
+        return value | {"data": tables, "test": None}
+
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         sources = sum(
             source is not None
-            for source in (self.suite, self.path, self.partitions, self.openml, self.synthetic)
+            for source in (self.suite, self.path, self.partitions, self.openml, self.synthetic, self.data)
         )
         if sources > 1 or not (sources or self.name):
             raise ValueError("give one of `name`, `suite`, `path`, `partitions`, `openml` and `synthetic`.")
@@ -163,9 +193,15 @@ class MethodEntry(PartEntry):
     sweep: Annotated[list[Grid], LISTED] = []
     tune: Grid = {}
     trials: int | None = Field(default=None, ge=1, le=10_000)
+    ablate: dict[Label, Annotated[dict[str, Any], Field(min_length=1)]] = {}
+    """By the name of each variant, the parameters in which it differs."""
 
     @model_validator(mode="after")
     def _has_something_to_try(self) -> Self:
+        if self.ablate and self.sweep:
+            raise ValueError(
+                "`ablate` compares variants with one method, and `sweep` makes several. Keep one."
+            )
         if self.trials and not self.tune:
             raise ValueError("`trials` goes with `tune`, such as `tune: {C: {log: [0.01, 100]}}`. Add that.")
         return self

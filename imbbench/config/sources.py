@@ -31,6 +31,11 @@ class Source:
     position: int
     openml: int | None = None
 
+    @property
+    def frame(self) -> object:
+        """The DataFrame or (X, y) that holds its rows, or None."""
+        return self.entry.data and self.entry.data.train
+
     def load(self, loaded: LoadedConfig) -> Dataset:
         dataset, cv = self._read(loaded.folder), loaded.config.cv
         folds = max(
@@ -44,6 +49,8 @@ class Source:
             return load.load_bundled(self.bundled, entry.options)
         if self.openml:
             return load.load_openml(self.label, self.openml, entry.options)
+        if entry.data:
+            return load.load_frame(self.label, entry.data.train, entry.options, entry.data.test)
         if entry.synthetic:
             return make_dataset(self.label, **entry.synthetic.model_dump())
         path = folder / Path(entry.path or entry.partitions or "").expanduser()
@@ -114,8 +121,10 @@ def _sources(entry: DatasetEntry, position: int) -> Iterator[Source]:
         yield Source(
             entry.label or entry.name or f"openml-{entry.openml}", None, entry, position, entry.openml
         )
-    elif entry.synthetic:
-        yield Source(entry.label or entry.name or "synthetic", None, entry, position)
+    elif entry.synthetic or entry.data:
+        yield Source(
+            entry.label or entry.name or ("data" if entry.data else "synthetic"), None, entry, position
+        )
     elif entry.path is not None or entry.partitions is not None:
         path = Path(entry.path or entry.partitions or "")
         stem = plain_name(path).stem if entry.path else path.name

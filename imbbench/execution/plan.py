@@ -99,7 +99,7 @@ def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None
     if shuffle is not None:
         config = config.model_copy(update={"protocols": list(terms.PROTOCOLS)})
     check_size(loaded, sources)
-    importer = Importer(loaded.folder)
+    importer = Importer(loaded.folder, loaded.objects)
     with explaining_old_libraries():
         methods = list_methods(loaded, Resolver(loaded, importer))
     metrics = resolve_metrics(loaded, importer)

@@ -1,9 +1,10 @@
-"""A progress bar with the time left on a terminal; elsewhere, a line now and then."""
+"""A progress bar with the time left on a terminal or in a notebook; elsewhere, a line now and then."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from html import escape
 
 from imbbench.execution.estimate import duration
 
@@ -30,15 +31,25 @@ def progress(name: str, n_fits: int, expected_seconds: float) -> Iterator[Callab
         left = seconds_left(time.monotonic() - started, share_done, expected_seconds)
         return f"{fits_done:,}/{n_fits:,} fits, about {duration(left)} left"
 
-    def print_line(fits: int, share: float) -> None:
-        nonlocal last_line
-        text = status(fits, share)
-        if time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
-            last_line = time.monotonic()
-            print(f"{name}: {text}", file=sys.stderr, flush=True)
+    def now_and_then(seconds: float, show: Callable[[str], None]) -> Callable[[int, float], None]:
+        def advance(fits: int, share: float) -> None:
+            nonlocal last_line
+            text = status(fits, share)
+            if time.monotonic() - last_line > seconds:
+                last_line = time.monotonic()
+                show(f"{name}: {text}")
 
+        return advance
+
+    if (ipython := sys.modules.get("IPython")) and hasattr(ipython.get_ipython(), "kernel"):
+        from IPython.display import HTML, display
+
+        shown, template = display(HTML(""), display_id=True), '<progress value="{:.3f}"></progress> {}'
+        yield now_and_then(0.2, lambda text: shown.update(HTML(template.format(share_done, escape(text)))))
+        shown.update(HTML(""))
+        return
     if not sys.stderr.isatty():
-        yield print_line
+        yield now_and_then(_SECONDS_BETWEEN_LINES, lambda text: print(text, file=sys.stderr, flush=True))
         return
 
     from rich.console import Console

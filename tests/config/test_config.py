@@ -6,6 +6,7 @@ from imbbench.config.sources import list_sources
 from imbbench.data.options import ReadOptions
 from imbbench.execution.describe import describe_run
 from imbbench.execution.plan import make_plan
+from imbbench.results.read import read_results
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}, *a{i - 1}]\n" for i in range(1, 30))
 TEN = list(range(1, 11))
@@ -67,6 +68,10 @@ WIDE = dict.fromkeys(["max_depth", "max_features", "min_samples_leaf", "max_leaf
         ("classifiers: [tree]\nvary: {label_nose: [0, 0.1]}", ["Did you mean 'label_noise'"]),
         ("classifiers: [tree]\nvary: {label_noise: [0, 10]}", ["line 3", "10 is not"]),
         ("classifiers: [tree]\nvary: {label_noise: 0}\nprotocols: before-split", ["before-split"]),
+        ("classifiers: [{name: svm, ablate: {flat: {kernal: linear}}}]", ["variant 'flat'", "'kernel'"]),
+        ("classifiers: [{name: svm, ablate: {flat: {}}}]", ["empty"]),
+        ("classifiers: [{name: svm, params: {C: 2}, ablate: {same: {C: 2}}}]", ["is svm itself"]),
+        ("classifiers: [{name: svm, sweep: {C: [1]}, ablate: {a: {tol: 1}}}]", ["Keep one"]),
         ("seed: 1", ["nothing to run"]),
     ],
     ids=lambda value: value[:40] if isinstance(value, str) else "",
@@ -192,6 +197,16 @@ def test_suite_filters():
     assert names(min_rows=351, exclude=["S*0", "spambase"]) == ["ionosphere"]
 
 
+def test_a_variant_differs_from_its_method_in_the_named_parameters_alone(user):
+    method = {"name": "tree", "label": "T", "params": {"criterion": "entropy"}, "tune": {"max_depth": [2, 3]}}
+    plain = {"name": "tree", "params": {"criterion": "entropy", "max_depth": 1}}
+    user.run(datasets=["pima"], classifiers=[method | {"ablate": {"stump": {"max_depth": 1}}}, plain], cv=2)
+    aucs = user.scores().groupby("classifier")["auc"].apply(list)
+    assert aucs["T(stump)"] == aucs["tree"] != aucs["T"]
+    roles = [(each.role, each.parent) for each in read_results(user.folder / "results/e").run.methods]
+    assert roles == [("rival", None), ("variant", ("none", "T")), ("rival", None)]
+
+
 def test_sweeps_and_chosen_pairs():
     sweep = {"name": "svm", "sweep": {"C": [1, 2], "kernel": ["rbf", "linear"]}}
     together = {"name": "dpcr", "sweep": [{"under_rate": r, "over_rate": r} for r in (0.5, 1)]}
@@ -213,7 +228,6 @@ def test_committed_results_belong_to_their_config(path):
     from imbbench.evaluation.metrics import measure
     from imbbench.execution.fingerprint import versions
     from imbbench.execution.task import Task, run_task
-    from imbbench.results.read import read_results
     from tests.support import RESULTS
 
     plan, stored = make_plan(load_config(path)), read_results(RESULTS / path.stem)

@@ -118,10 +118,6 @@ def test_python_values_in_a_config(user):
     svm = {"name": "svm", "sweep": {"degree": range(1, 3)}, "tune": {"C": np.logspace(-1, 1, 3)}}
     config = {"datasets": {"path": user.folder / "d.csv"}, "classifiers": svm, "metrics": "auc"}
     assert list(imbbench.run_experiment(config, jobs=1)["classifier"]) == ["svm(degree=1)", "svm(degree=2)"]
-    with pytest.raises(imbbench.InputError, match="`kernel` is a function"):
-        imbbench.run_experiment(
-            config | {"classifiers": {"name": "svm", "params": {"kernel": lambda a, b: 0}}}
-        )
 
 
 def test_a_helper_that_another_entry_imports_is_watched_in_a_copy_of_the_project(user):

@@ -35,7 +35,7 @@ def test_scores_do_not_depend_on_the_number_of_jobs(user):
 
 def test_a_cell_does_not_depend_on_its_label_or_its_company(user):
     user.run(name="all", classifiers=["knn", "tree"], **GRID)
-    user.run(datasets=["ecoli3"], resamplers=["smote"], classifiers=[{"name": "tree", "label": "mine"}])
+    user.run(datasets=["ecoli3"], resamplers=["smote"], classifiers=[{"name": "tree", "label": "mine"}], cv=2)
     crowd = user.scores("results/all").query(
         "dataset == 'ecoli3' and resampler == 'smote' and protocol == 'in-fold'"
     )
@@ -128,7 +128,9 @@ def test_the_fits_that_the_last_release_cached_are_not_reused(user):
     shutil.copytree(ROOT / "tests/results/format-2", "results/e")
     keys = {"impute": "fill", "cv": 2, "costs": {"fn": 10, "fp": 1}}
     glass = {"name": "glass2", "duplicates": "keep"}
-    printed = user.run(datasets=[glass], classifiers=[{"name": "logistic", "threshold": "cost"}], **keys).stderr
+    printed = user.run(
+        datasets=[glass], classifiers=[{"name": "logistic", "threshold": "cost"}], **keys
+    ).stderr
     assert "2 fits to do, 0 reused" in printed
 
 

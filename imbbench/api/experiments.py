@@ -1,0 +1,204 @@
+"""Running an experiment from Python."""
+
+from collections.abc import Mapping, Sequence
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from imbbench.analysis.views.caveats import missing_cells
+from imbbench.api import running
+from imbbench.api.results import Results, say
+from imbbench.comparison.planning import Request, plan_comparison
+from imbbench.config.load import load_config
+from imbbench.errors import InputError
+from imbbench.execution.plan import Plan, make_plan
+from imbbench.execution.runner import RunOptions
+from imbbench.results import files
+
+
+def benchmark(
+    config: str | Path | Mapping[str, Any] | None = None,
+    *,
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    fresh: bool = False,
+    timeout: float | None = None,
+    scheduler: str | None = None,
+    **keys: Any,
+) -> Results:
+    """Try every resampler with every classifier on every dataset, as `imbbench run` does.
+
+    Parameters
+    ----------
+    config : str, Path or dict, optional
+        A config file, the name of a bundled config, a results folder, or a mapping with a config's keys.
+    out : str or Path, optional
+        The results are stored in `out/<name>/`, where later runs reuse their fits. Without it, fits are
+        reused until Python ends, and nothing is kept after that.
+    jobs : int, optional
+        The number of worker processes. By default there is one for each core, or fewer if memory is short.
+    fresh : bool, default=False
+        Whether to erase the cached fits, and fit everything again.
+    timeout : float, optional
+        A fit that takes more seconds than this fails.
+    scheduler : str, optional
+        The address of a Dask scheduler, on whose workers the fits then run.
+    **keys
+        A config's keys, such as `datasets`, `resamplers`, `classifiers`, `cv` and `against`. They replace
+        those of `config`, and take Python objects beside all that YAML can say:
+
+        - A dataset is a DataFrame or `(X, y)`. `{"churn": frame}` names it, and
+          `{"churn": {"data": frame, "target": "left", "test": later}}` gives it options too.
+        - A method is an estimator, a sampler or a class. `{"deep": DecisionTreeClassifier()}` labels it, and
+          `{"import": SMOTE(), "sweep": {"k_neighbors": [3, 5]}}` gives it an entry's other keys.
+        - A metric is a function of the true labels and a model's output.
+        - `against` takes the `Results` of another run.
+
+    Returns
+    -------
+    Results
+        A fit that fails costs only its cell, whose reason is printed to standard error.
+
+    Raises
+    ------
+    InputError
+        For bad input, with the message that the command would print.
+
+    Notes
+    -----
+    An object is made afresh from its parameters for each fold, and gets that fold's seed unless it has a
+    `random_state` of its own. A class that is defined in a notebook or a script works with any number of
+    workers. Its fits are reused while its code, its parameters and the variables that it reads stay the same.
+
+    Examples
+    --------
+    >>> import imbbench
+    >>> from imblearn.over_sampling import SMOTE
+    >>> results = imbbench.benchmark(
+    ...     datasets=["glass2"], resamplers=["none", SMOTE(k_neighbors=3)], classifiers=["logistic"], jobs=1
+    ... )
+    >>> results.table("auc")["resampler"].tolist()
+    ['none', 'SMOTE']
+    """
+    options = _options(jobs, fresh, timeout, scheduler)
+    if isinstance(rivals := keys.get("against"), Results):
+        keys["against"] = rivals.folder.absolute()
+    if not isinstance(config, str | Path | Mapping | None):
+        raise InputError(
+            f"`config` is a {type(config).__name__}. Give data as `datasets=`, or use `compare`."
+        )
+    with running.users_code():
+        plan = make_plan(load_config({} if config is None else config, changes=keys))
+        return _run(plan, running.Scratch() if out is None else out, options)
+
+
+def compare(
+    data: str | Path | pd.DataFrame | tuple[Any, Any],
+    target: str | None = None,
+    *,
+    costs: Sequence[float] | None = None,
+    minutes: float | None = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+    jobs: int | None = None,
+    fresh: bool = False,
+    timeout: float | None = None,
+    **options: Any,
+) -> Results:
+    """Find the best method for your data, and say whether resampling helps, as `imbbench compare` does.
+
+    Parameters
+    ----------
+    data : DataFrame, (X, y), str or Path
+        The rows, or the file that holds them.
+    target : str, optional
+        The column that holds the labels. By default it is the last.
+    costs : (float, float), optional
+        What a missed row and a false alarm cost. The method and its threshold then go by cost, and not by F1.
+    minutes : float, optional
+        Plan to end within this time, and say what that gives up.
+    seed : int, default=0
+        Every random draw follows from it.
+    out, jobs, fresh, timeout
+        As in `benchmark`.
+    **options
+        The options for reading a file, such as `positive`, `drop`, `groups` and `time`, and `test` and
+        `rare_classes`.
+
+    Returns
+    -------
+    Results
+        It shows the advice, and its `fit` gives the model that was picked.
+    """
+    run_options = _options(jobs, fresh, timeout)
+    if costs is not None and not (isinstance(costs, list | tuple) and len(costs) == 2):
+        raise InputError(
+            "`costs` is two numbers, such as (50, 1): the cost of a missed row, then of a false alarm."
+        )
+    if minutes is not None and not (isinstance(minutes, int | float) and 0 < minutes < float("inf")):
+        raise InputError(f"`minutes` is {minutes!r}. Give a number above 0.")
+    given = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
+    where = running.Scratch() if out is None else Path(out).expanduser()
+    request = Request(
+        Path(data) if isinstance(data, str) else data,
+        given | ({} if target is None else {"target": target}),
+        where if isinstance(where, Path) else where.path,
+        seed,
+        {"fn": float(costs[0]), "fp": float(costs[1])} if costs else None,
+        minutes,
+        jobs,
+    )
+    with running.users_code():
+        plan, config, notes = plan_comparison(request)
+        for note in notes:
+            say(note)
+        return _run(plan, where, run_options, {files.CONFIG: config})
+
+
+def run_experiment(
+    config: str | Path | Mapping[str, Any], *, out: str | Path | None = None, jobs: int | None = None
+) -> pd.DataFrame:
+    """Run a config and give its table. It is short for `benchmark(config, out=out, jobs=jobs).table()`.
+
+    Parameters
+    ----------
+    config, out, jobs
+        As in `benchmark`.
+
+    Returns
+    -------
+    DataFrame
+        As from `Results.table`.
+    """
+    return benchmark(config, out=out, jobs=jobs).table()
+
+
+def _options(
+    jobs: int | None, fresh: bool, timeout: float | None, scheduler: str | None = None
+) -> RunOptions:
+    if jobs is not None and not (isinstance(jobs, Integral) and 1 <= jobs <= 1024):
+        raise InputError(f"`jobs` is {jobs!r}. Give a number from 1 to 1,024, or None for all cores.")
+    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout <= 1e6):
+        raise InputError(f"`timeout` is {timeout!r}. Give a number of seconds above 0.")
+    return RunOptions(jobs, fresh, timeout, scheduler)
+
+
+def _run(
+    plan: Plan,
+    out: str | Path | running.Scratch,
+    options: RunOptions,
+    more_files: Mapping[str, str] | None = None,
+) -> Results:
+    scratch = None
+    if isinstance(out, running.Scratch):
+        scratch, out = out, out.path
+        scratch.take_over_cache(plan.config.name)
+    (results,) = running.run([plan], Path(out).expanduser().absolute(), options, say, more_files)
+    if scratch and (tracebacks := results.folder / files.TRACEBACKS).exists():
+        say(tracebacks.read_text("utf-8"))
+    for gaps in missing_cells(results, plan.config.metric_names, results.protocols):
+        for gap in gaps.items:
+            say(f"no number: {gap.text}")
+    return Results(results, plan.loaded, scratch)
