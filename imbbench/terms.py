@@ -13,24 +13,6 @@ LEAK_NOTICE = (
     "Before-split means that all rows are resampled and then split, which leaks test rows into training."
 )
 PROTOCOLS_DEFINED = f"{IN_FOLD_DEFINED} {LEAK_NOTICE}"
-METRICS_DEFINED = {
-    "acc": "Acc is the share of rows classified correctly.",
-    "auc": "AUC is how often a row of the rare class outranks another row: 0.5 is chance and 1 is perfect.",
-    "f1": "F1 is high when the rare class is found with few false alarms.",
-    "gmean": "G-mean is high when every class is recognised well.",
-    "precision": "Precision is the share of the rows predicted to be rare that really are.",
-    "recall": "Recall is the share of the rare class that is found.",
-    "specificity": "Specificity is the share of the common class that is recognised.",
-    "fpr": "FPR is the share of the common class that raises a false alarm.",
-    "bacc": "BAcc is the share of each class that is recognised, averaged over the classes.",
-    "mcc": "MCC is the correlation of the predicted with the true class: 0 is chance and 1 is perfect.",
-    "ap": "AP is high when the rows with the highest scores are of the rare class: 1 is perfect.",
-    "brier": "Brier is the mean squared error of the predicted probabilities: 0 is perfect.",
-    "f2": "F2 is high when the rare class is found, and minds a miss more than a false alarm.",
-    "log_loss": "Log loss grows when the true class is given a low probability: 0 is perfect.",
-    "mean_risk": "Mean risk is the mean predicted probability, which should be near the rare class's share.",
-    "cost": "Cost is the mean cost of a test row, with misses and false alarms priced as in the config.",
-}
 
 OK = "ok"
 FAILED = "failed"

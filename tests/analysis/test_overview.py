@@ -65,6 +65,16 @@ def test_warnings_and_copies_across_a_split_are_shown_once_by_every_command(user
     assert "giveaway" in caption and "have a copy" in caption
 
 
+def test_a_method_among_stored_rivals_is_placed_first_and_marked(user):
+    store_means(user, {f"m{index}": np.linspace(0.5, 0.6, 14) + index / 50 for index in range(9)})
+    results = stored(user)
+    for each in results.run.methods:
+        each.fitted_in = None if each.classifier == "m2" else 0
+    blocks = Overview(results).in_full()
+    assert re.findall(r"\d[\d.]*\d|\d", blocks[1].text.removeprefix("m2")) == ["7", "9", "0.590", "2", "6"]
+    assert [row[0] for row in tables_in(blocks)[0].rows][5:8] == ["m3", "m2 (new)", "m1"]
+
+
 def test_grouping_keeps_messages_that_differ_in_more_than_their_counts():
     messages = [(name, f"{n} rows of 'x-{n % 2}' are odd.") for n, name in enumerate("abcde")]
     assert list(terms.grouped(messages)) == [

@@ -142,11 +142,12 @@ def data_notes(results: Experiment) -> Iterator[str]:
 
 
 def method_notes(results: Experiment) -> Iterator[str]:
-    """Each kind of note once for each method, with one example of its numbers."""
+    """Each kind of note once for each method that this run fitted, with one example of its numbers."""
     noted = results.scores.loc[results.scores["notes"] != "", ["dataset", "resampler", "classifier", "notes"]]
     examples: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+    own = set(results.own_methods)
     for dataset, resampler, classifier, notes in noted.drop_duplicates().itertuples(index=False):
-        for note in str(notes).split(" | "):
+        for note in str(notes).split(" | ") if (resampler, classifier) in own else ():
             role, _, text = note.partition(": ")
             label = resampler if role == "resampler" else classifier
             examples[label].setdefault((dataset, terms.without_numbers(text)), text)

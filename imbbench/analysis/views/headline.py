@@ -15,11 +15,22 @@ ONE_SPLIT = "One split cannot tell whether a difference is more than chance."
 
 
 def answer(scores: Scores, test: str = "wilcoxon") -> list[Paragraph]:
-    """The headline, and then what it rests on. Nothing for a metric that names no winner."""
+    """Any newcomer's place, the headline, and what it rests on. Nothing for a metric that names no winner."""
     if not scores.direction or scores.metric not in scores.results.run.metrics:
         return []
     basis = what_was_compared(scores.results), words.votes_text(scores), left_out(scores)
-    return [*paragraph(headline(scores, test)), *paragraph(*basis)]
+    new = [method for method in words.newcomers(scores.results) if method in scores.methods]
+    places = (_place(rank(scores, test), method) for method in new if not scores.pooled)
+    return [*paragraph(*places), *paragraph(headline(scores, test)), *paragraph(*basis)]
+
+
+def _place(ranking: Ranking, method: Pair) -> str:
+    scores, outcomes = ranking.scores, [test.outcome for test in ranking.against_rivals(method)]
+    return (
+        f"{method} takes place {scores.ordered.index(method) + 1} of {len(scores.methods)} by mean {scores.title}, "
+        f"with {words.mean_text(scores, method)}. It is significantly better than {outcomes.count(1) or 'none'} of "
+        f"its rivals, and worse than {outcomes.count(-1) or 'none'}."
+    )
 
 
 def what_was_compared(results: Experiment) -> str:

@@ -103,7 +103,7 @@ def _test_entries(test: PairTest, whose: str = "") -> dict[str, Entry]:
 def _ranks_table(ranking: Ranking, notes: str) -> Table:
     scores, leader, rows = ranking.scores, ranking.scores.ordered[0], []
     for method, mean_rank in ranking.mean_ranks.items():
-        row: dict[str, Entry] = {"method": method.title(scores.protocol)}
+        row: dict[str, Entry] = {"method": words.row_name(scores, method)}
         row[f"mean\n{scores.title}"] = words.mean_entry(scores, method)
         if ranking.elo:
             rating = document.with_interval(*ranking.elo[method], ".0f")

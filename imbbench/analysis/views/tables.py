@@ -92,7 +92,7 @@ def means_table(scores: Scores, metrics: Sequence[str], most: int | None = None)
     results, spec = scores.results, words.value_format(scores.results, scores.metric)
     runs = [(method, scores.protocol if method.resamples else terms.IN_FOLD) for method in scores.means]
     ends = [interval(low, high, spec) for _, low, high in scores.means.values()]
-    columns: list[Column] = [("method", [method.title(scores.protocol) for method in scores.means])]
+    columns: list[Column] = [("method", [words.row_name(scores, method) for method in scores.means])]
     for metric in dict.fromkeys([scores.metric, *metrics]):
         columns.append((results.metrics[metric].title, _means(scores.by(metric), runs)))
         if metric == scores.metric and any(ends):

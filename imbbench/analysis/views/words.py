@@ -13,6 +13,7 @@ from imbbench.analysis.stats.scores import Scores, metric_bounds
 from imbbench.results.experiment import Experiment, Pair
 from imbbench.results.record import Level, StoredDataset
 
+_MOST_NEWCOMERS = 6
 _DECOMPOSITIONS = {
     "ovo": "one problem for each pair of classes (ovo)",
     "ovr": "one problem for each class against the rest (ovr)",
@@ -32,6 +33,16 @@ def value_format(results: Experiment, metric: str) -> str:
     if not -6 <= power <= 9:
         return ".2e"
     return f",.{max(0, 3 - power) if power >= 0 else 2 - power}f"
+
+
+def newcomers(results: Experiment) -> list[Pair]:
+    """The few methods that this run put among many stored ones, as `against` does."""
+    own = results.own_methods
+    return own if len(own) <= _MOST_NEWCOMERS < len(results.methods) - len(own) else []
+
+
+def row_name(scores: Scores, method: Pair) -> str:
+    return method.title(scores.protocol) + (" (new)" if method in newcomers(scores.results) else "")
 
 
 def mean_entry(scores: Scores, method: Pair) -> Score:
