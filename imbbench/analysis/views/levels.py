@@ -6,22 +6,19 @@ from imbbench.analysis.document import Block, Column, Table, best_marked, by_col
 from imbbench.analysis.stats.scores import Scores, at_levels
 from imbbench.analysis.views import words
 from imbbench.analysis.views.caveats import caption
-from imbbench.evaluation.variation import FACTORS
+from imbbench.evaluation.variation import FACTORS, Factor
 
 
 def level_blocks(scores: Scores, metrics: Sequence[str]) -> list[Block]:
     """For each factor of `vary`, what it means and a table for each metric."""
-    return [
-        block
-        for factor in scores.all_levels.run.config.vary
-        for block in (
-            *paragraph(FACTORS[factor].meaning),
-            *(level_table(scores.by(m), factor) for m in metrics),
-        )
-    ]
+    blocks: list[Block] = []
+    for factor in (factor for factor in FACTORS if factor in scores.all_levels.run.config.vary):
+        blocks += paragraph(FACTORS[factor].meaning)
+        blocks += [level_table(scores.by(metric), factor) for metric in metrics]
+    return blocks
 
 
-def level_table(scores: Scores, factor: str) -> Table:
+def level_table(scores: Scores, factor: Factor) -> Table:
     levels, columns = at_levels(scores, factor), list[Column]([("method", list(map(str, scores.means)))])
     for value, each in levels.items():
         means = [words.mean_entry(each, method) for method in scores.means]

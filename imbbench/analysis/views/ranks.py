@@ -76,7 +76,7 @@ def _notes(ranking: Ranking) -> str:
             sentences.append(f"{first} has the best mean rank, though not the best mean.")
         yardstick = ranking.elo_anchor or "the average method"
         sentences += [
-            f"W/T/L counts the {scores.unit}s on which a method wins, ties and loses.",
+            f"W/T/L counts the {scores.unit}s on which the first of two methods wins, ties and loses.",
             f"Elo puts {yardstick} at 1000, and a lead of 400 means winning ten times as often as losing.",
             f"The test of whether any methods differ gives Friedman χ² = {friedman.chi2:.2f} "
             f"({document.number(friedman.chi2_tie_corrected, '.2f')} with the tie correction) and "

@@ -57,18 +57,18 @@ def mean_text(scores: Scores, method: Pair, with_interval: bool = False) -> str:
 
 def describe_design(results: Experiment, datasets: Iterable[str] | None = None) -> str:
     """How these datasets, or all, were really split, as a phrase that can follow "The scores come from"."""
-    names_by_design: dict[str, list[str]] = defaultdict(list)
-    for name in results.datasets if datasets is None else datasets:
-        dataset = results.datasets[name]
-        together = [f"rows of the same '{dataset.groups}'"] if dataset.groups else []
-        together += ["copies of a row"] if dataset.copies == "group" else []
-        kept = f", with {terms.joined(together)} kept together" if together else ""
-        names_by_design[_split(dataset) + kept].append(name)
-    if len(names_by_design) == 1:
-        return next(iter(names_by_design))
-    return "; and ".join(
-        f"{design} (for {terms.listed(names, 3)})" for design, names in names_by_design.items()
-    )
+    stored = [results.datasets[name] for name in (results.datasets if datasets is None else datasets)]
+    names: dict[str, list[str]] = defaultdict(list)
+    for dataset in stored:
+        groups = f", with rows of the same '{dataset.groups}' kept together" if dataset.groups else ""
+        names[_split(dataset) + groups].append(dataset.family)
+
+    def scope(some: list[str]) -> str:
+        return "" if len(some) == len(stored) else f" (for {terms.listed(dict.fromkeys(some), 3)})"
+
+    grouped = [dataset.family for dataset in stored if dataset.copies == "group"]
+    copies = f", with copies of a row kept together{scope(grouped)}" if grouped else ""
+    return "; and ".join(design + scope(some) for design, some in names.items()) + copies
 
 
 def _split(dataset: StoredDataset) -> str:
