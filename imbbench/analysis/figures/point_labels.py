@@ -12,7 +12,7 @@ from imbbench.analysis.figures import style
 _STEP, _MARKER_RADIUS, _LONGEST_GAP_WITHOUT_LINE = 3, 3, 6
 _CLEARANCE = np.array([3, 1])
 _DETOUR_FOR_A_CROSSING = 40
-_PLACES_TO_WEIGH = 1000
+_PLACES_TO_WEIGH = 300
 _TEXT: dict[str, Any] = {
     "textcoords": "offset points",
     "ha": "center",
@@ -42,7 +42,7 @@ def label_points(
         half = np.array(label.get_window_extent().size) * scale / 2 + _CLEARANCE
         is_free = ((places - half >= frame[0]) & (places + half <= frame[1])).all(axis=1)
         for centre, size in boxes:
-            is_free &= (np.abs(places - centre) >= size + half).any(axis=1)
+            is_free &= ~_inside(places, centre, size + half)
         free = places[is_free] if is_free.any() else places
         ends = np.clip(anchor, free - half, free + half)
         gaps = np.linalg.norm(ends - anchor, axis=1)
@@ -65,7 +65,10 @@ def label_points(
 
 
 def _inside(points: np.ndarray, centre: np.ndarray, half: np.ndarray) -> np.ndarray:
-    return (np.abs(points - centre) < half).all(axis=-1)
+    # By coordinate, as a reduction over an axis of two is many times slower.
+    return (np.abs(points[..., 0] - centre[..., 0]) < half[0]) & (
+        np.abs(points[..., 1] - centre[..., 1]) < half[1]
+    )
 
 
 def _touches_another(anchors: np.ndarray, own: np.ndarray, place: np.ndarray, half: np.ndarray) -> bool:
