@@ -2,13 +2,14 @@
 
 import re
 import shlex
-import subprocess
 
+import nbformat
 import numpy as np
 import pandas as pd
+from nbclient import NotebookClient
 
 from imbbench.comparison import panel
-from tests.support import ROOT, program
+from tests.support import ROOT
 
 
 def follow(user, guide):
@@ -41,15 +42,25 @@ def test_my_data(user, monkeypatch):
     assert user.mean("auc", "results/churn-svm", resampler="none") > 0.9
 
 
-def test_my_method(user):
-    reader = program("pdftotext")
-    printed = follow(user, "my-method.md")
-    assert "ranks by G-mean over 8 datasets" in printed and "jitter + knn" in printed
-    scores = user.scores("results/jitter").query("resampler == 'jitter'")
-    assert len(scores) == 40 and (scores["positives_after"] == scores["negatives_before"]).all()
-    assert (user.folder / "ranks.pdf").exists()
-    paper = " ".join(subprocess.check_output([reader, "paper/main.pdf", "-"], text=True).split())
-    assert "We compare jitter with no resampling" in paper and "Chawla" in paper and "??" not in paper
+def test_my_method(user, monkeypatch):
+    notebook = nbformat.read(ROOT / "docs/guides/my-method.ipynb", as_version=4)
+    cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    guide = (ROOT / "docs/guides/my-method.md").read_text("utf-8")
+    assert [cell.source for cell in cells] == re.findall(r"```python\n(.*?)\n```", guide, re.DOTALL)
+    monkeypatch.setenv("PATH", "")  # Other tests compile papers.
+    NotebookClient(notebook, resources={"metadata": {"path": user.folder}}).execute()
+    assert all("image/png" in cell.outputs[-1].data for cell in cells[2:4])
+    scores = user.scores("results/main").query("resampler == 'Jitter'")
+    assert (
+        scores["dataset"].nunique() == 10 and (scores["positives_after"] == scores["negatives_before"]).all()
+    )
+    tables = {path.stem: path.read_text("utf-8") for path in user.folder.glob("paper/tables/*")}
+    assert f"{scores['auc'].mean():.3f}" in tables["scores"] and "Borderline-SMOTE" in tables["scores"]
+    assert "label-noise" in tables and any("no-filter" in text for text in tables.values())
+    assert (user.folder / "paper/figures/resampling.pdf").exists()
+    user.write("jitter.py", cells[0].source)
+    follow(user, "my-method.md")
+    assert set(user.scores("results/jitter")["status"]) == {"ok"}
 
 
 def test_auditing_a_paper(user):

@@ -31,8 +31,10 @@ def rerun_files(experiments: Sequence[Experiment], out: Path, say: Callable[[str
             for label, part in (results.run.resamplers | results.run.classifiers).items()
             if part.imported
         ]
-        if imported and not results.run.own_files and not results.config_path:
+        if imported and not code and not missing_code:
             lacks.append(f"Make sure that it can import {terms.listed(imported)}.")
+        if code and results.run.own_files is None:
+            lacks.append(f"The results are too old to tell whether {terms.listed(code)} changed since.")
         if lacks:
             say(f"warning: {out / config} may not run as it is. {' '.join(lacks)}")
         comment = "".join(
