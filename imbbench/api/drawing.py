@@ -160,6 +160,6 @@ def _warnings(study: "Study") -> Iterator[str]:
         yield from (f"no number: {item.text}" for item in gaps.items)
     comparison = study.comparisons[study.scores.metric]
     if comparison.unmet:
-        yield f"{terms.listed(comparison.unmet)} is left out, as {study.control} was not run with that classifier."
+        yield f"Left out, as {study.control} was not run with their classifiers: {terms.listed(comparison.unmet, 3)}."
     if any(family.too_few for family in comparison.families):
         yield f"{results.name} has too few {study.scores.unit}s for a significant result, even with a win on each."

@@ -25,7 +25,7 @@ from imbbench.analysis.views.frames import tidy
 from imbbench.analysis.views.headline import headline
 from imbbench.evaluation.variation import FACTORS
 
-_MOST_ROWS, _MOST_METRICS = 24, 3
+_MOST_ROWS, _MOST_METRICS, _MOST_WITH_SPREADS = 24, 3, 6
 _DETAILS, _FURTHER, _SCORES = "Details of the setup", "Further results", "The scores on each dataset"
 
 
@@ -220,7 +220,7 @@ class Writer:
             self.paper.section("ablation", "Parameters" if study.is_swept else "Ablation", text)
 
     def _scores(self, study: Study) -> None:
-        for metric in study.comparisons:
+        for metric in [study.scores.metric] if study.factors else study.comparisons:
             for control, methods in tables.groups_of(study).items():
                 methods += [
                     each
@@ -228,7 +228,12 @@ class Writer:
                     if not study.by_resampler or each.classifier == control.classifier
                 ]
                 stem = self._stem(study, f"{metric} {control.classifier if study.by_resampler else ''}")
-                self.paper.table(tables.scores_table(study, metric, control, methods), stem, _SCORES)
+                table = tables.scores_table(
+                    study, metric, control, methods, has_spreads=len(methods) <= _MOST_WITH_SPREADS
+                )
+                if len(methods) <= _MOST_WITH_SPREADS and not self.paper.fits(table, _SCORES):
+                    table = tables.scores_table(study, metric, control, methods, has_spreads=False)
+                self.paper.table(table, stem, _SCORES)
 
     def _figure(self, study: Study, figure: Figure, stem: str, title: str, appendix: str = "") -> str:
         return self.paper.figure(figure, self._stem(study, stem), title, study.caveat, appendix)

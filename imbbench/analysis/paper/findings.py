@@ -12,7 +12,6 @@ from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.control import Family
 from imbbench.analysis.stats.ranking import Ranking
 from imbbench.analysis.stats.scores import at_levels, mean_seconds
-from imbbench.analysis.stats.significance import ALPHA
 from imbbench.analysis.views.words import value_format
 from imbbench.results.experiment import Pair
 
@@ -40,11 +39,12 @@ def comparison_sentences(study: Study, metric: str) -> Iterator[str]:
     for family in comparison.families:
         subject, ranking = _subject(study, family.control), study.rankings[metric, family.control]
         if not study.scores.within_dataset and family.control in ranking.mean_ranks:
-            yield f"{subject} {_standing(study, ranking, family.control)}."
+            friedman = ranking.friedman if len(ranking.mean_ranks) > 2 else None
+            test = (
+                rf" (Friedman test: $\chi^2_F = {friedman.chi2:.1f}$, {_p(friedman.p)})" if friedman else ""
+            )
+            yield f"{subject} {_standing(study, ranking, family.control)}{test}."
             subject = breakable(study.name(study.control))
-            if friedman := ranking.friedman if len(ranking.mean_ranks) > 2 else None:
-                finds = "finds differences" if friedman.p < ALPHA else "finds no difference"
-                yield rf"The Friedman test {finds} among them ($\chi^2_F = {friedman.chi2:.1f}$, {_p(friedman.p)})."
         if not family.too_few:
             yield f"{subject} {_outcomes(study, family)}."
     if comparison.scores.matrix.isna().any(axis=None) and not study.scores.within_dataset:
@@ -72,8 +72,8 @@ def _standing(study: Study, ranking: Ranking, control: Pair) -> str:
             f"{'shares' if leaders[1:] else 'has'} the best mean rank of the {len(ranks)} methods, {best:.2f}"
         )
     return (
-        f"has a mean rank of {ranks[control]:.2f} among {len(ranks)} methods, behind the best, {best:.2f}, "
-        f"of {terms.joined(leaders)}"
+        f"has a mean rank of {ranks[control]:.2f} among {len(ranks)} methods, where "
+        f"{terms.joined(leaders)} {'lead' if leaders[1:] else 'leads'} with {best:.2f}"
     )
 
 

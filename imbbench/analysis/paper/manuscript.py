@@ -21,8 +21,10 @@ from imbbench.analysis.render.latex import (
 
 # The text of the class `article` is narrower than most journals', so what fits it fits them.
 _ARTICLE_CM, _DEFAULT_CM = 12.1, 16
+# The body's tables hold mostly digits, which are narrower than the names that head the appendix's columns.
+_MORE_IN_THE_BODY = 1.15
 _MOST_LINES_IN_A_FLOAT = 40
-_FIGURE_INCHES, _TITLE_AND_NOTE_INCHES, _TALLEST_IN_THE_BODY = 6.3, 0.6, 5
+_FIGURE_INCHES, _TITLE_AND_NOTE_INCHES, _TALLEST_IN_THE_BODY = 6.3, 0.6, 5.6
 
 
 class Manuscript:
@@ -36,13 +38,16 @@ class Manuscript:
         self._waiting: list[str] = []
         self._appendix: dict[str, list[str]] = {}
 
-    def fits(self, table: Table) -> bool:
+    def _grids(self, table: Table, appendix: str) -> list[str]:
+        return tabulars(table, self._line if appendix else int(_MORE_IN_THE_BODY * self._line))
+
+    def fits(self, table: Table, appendix: str = "") -> bool:
         """Whether it needs no second part."""
-        return len(tabulars(table, self._line)) == 1
+        return len(self._grids(table, appendix)) == 1
 
     def table(self, table: Table, stem: str, appendix: str = "") -> str:
         """Adds it to the next section or to that part of the appendix, and gives the words that refer to it."""
-        name, grids = new_name(stem, self._taken), tabulars(table, self._line)
+        name, grids = new_name(stem, self._taken), self._grids(table, appendix)
         if not appendix and "".join(grids).count(r"\\") > _MOST_LINES_IN_A_FLOAT:
             appendix = "Further results"
         if appendix:
@@ -81,14 +86,14 @@ class Manuscript:
         self._texts[f"{name}.tex"] = f"{source}\n"
         (self._appendix.setdefault(appendix, []) if appendix else self._waiting).append(rf"\input{{{name}}}")
 
-    def section(self, stem: str, title: str, *paragraphs: str) -> None:
-        """Its floats come first, since in two columns they can appear no sooner than on the next page."""
+    def section(self, stem: str, title: str, opening: str, *paragraphs: str) -> None:
+        """Its tables come early, since in two columns they can appear no sooner than on the next page."""
         name = new_name(stem, self._taken)
-        parts = [
-            rf"\subsection{{{breakable(title)}}}\label{{sec:{name}}}",
-            "\n".join(self._waiting),
-            *paragraphs,
-        ]
+        heading = rf"\subsection{{{breakable(title)}}}\label{{sec:{name}}}"
+        tables, figures = (
+            "\n".join(line for line in self._waiting if kind in line) for kind in ("tables/", "figures/")
+        )
+        parts = [heading, opening, tables, *paragraphs, figures]
         self._texts[f"{name}.tex"] = "\n\n".join(filter(None, parts)) + "\n"
         self._sections.append(rf"\input{{{name}}}")
         self._waiting = []

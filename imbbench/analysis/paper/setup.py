@@ -3,6 +3,7 @@
 import inspect
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from importlib import metadata
 from typing import Any
 
@@ -124,7 +125,13 @@ def _chooses(part: StoredMethod) -> bool:
 
 
 def protocol_sentences(study: Study) -> Iterator[str]:
-    yield f"The scores come from {prose(describe_design(study.results))}."
+    run = study.results.run
+    plain = [each.model_copy(update={"name": each.family, "copies": "keep"}) for each in run.datasets]
+    design = describe_design(replace(study.results, run=run.model_copy(update={"datasets": plain})))
+    yield f"The scores come from {prose(design)}."
+    if n_grouped := sum(each.copies == "group" for each in run.datasets):
+        where = f" in {n_grouped} of the datasets" if n_grouped < len(plain) else ""
+        yield f"Copies of a row stay on one side of every split{where}."
     if study.leaks:
         yield (
             r"\textbf{Preprocessing and resampling are applied to all rows before they are split. This leaks "

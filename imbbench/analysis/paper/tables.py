@@ -1,6 +1,7 @@
 """The tables of a paper. They arrange what `stats` has worked out."""
 
 import math
+import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
@@ -29,7 +30,7 @@ from imbbench.evaluation.variation import FACTORS
 from imbbench.results.experiment import Pair, cell_name
 
 _SIGNS = {1: "•", -1: "◦", 0: ""}
-_MOST_METHODS_WITH_SPREADS = 4
+_LONGEST_NAME = 22
 
 Groups = Mapping[Pair, Sequence[Pair]]
 """The methods of each group of rows, by its control."""
@@ -250,10 +251,12 @@ def levels_table(study: Study, factor: str, metric: str, most_rows: int | None =
     )
 
 
-def scores_table(study: Study, metric: str, control: Pair, methods: Sequence[Pair]) -> Table:
+def scores_table(
+    study: Study, metric: str, control: Pair, methods: Sequence[Pair], has_spreads: bool = True
+) -> Table:
     """A row for each dataset, at every level of `vary`."""
     scores, results = study.scores.by(metric), study.scores.all_levels
-    spec, has_spreads = value_format(results, metric), len(methods) <= _MOST_METHODS_WITH_SPREADS
+    spec = value_format(results, metric)
     everywhere = replace(scores, results=results)
     tests = {
         each: PairTest(everywhere, control, each, gains=scores.votes[str(each)].to_numpy())
@@ -265,13 +268,23 @@ def scores_table(study: Study, metric: str, control: Pair, methods: Sequence[Pai
         means = [score(each.mean, each.std if has_spreads else math.nan, spec=spec) for each in cells]
         signs = ["", *(_SIGNS[test.outcome_on(dataset)] for test in tests.values())]
         marked = zip(best_marked(means, scores.direction), signs, strict=True)
-        rows.append([dataset, *(replace(mean, sign=sign) for mean, sign in marked)])
+        stored = results.datasets[dataset]
+        levels = [f"{level:g}" for level in stored.varied.values()]
+        rows.append(
+            [
+                textwrap.fill(stored.family, _LONGEST_NAME),
+                *levels,
+                *(replace(mean, sign=sign) for mean, sign in marked),
+            ]
+        )
     shown = "the mean ± the standard deviation" if has_spreads else "the mean"
     signs_note = _signs_note(study, "on that dataset alone and without correction")
     with_classifier = f", with {study.name(control.classifier)}" if study.by_resampler else ""
+    factors = [FACTORS[factor].title.replace(" ", "\n") for factor in results.levels[0]]
     return Table(
-        f"{scores.title} on each dataset of {results.name}{with_classifier}",
-        ["Dataset", *map(study.short_name, methods)],
+        f"{scores.title} on each dataset{with_classifier}, in the study “{results.name}”",
+        ["Dataset", *factors, *map(study.short_name, methods)],
         rows,
+        n_labels=1 + len(factors),
         caption=f"Each entry is {shown} over the splits. {signs_note}{_lower_note(study, [metric])} {study.caveat}",
     )
