@@ -220,8 +220,14 @@ class Writer:
             self.paper.section("ablation", "Parameters" if study.is_swept else "Ablation", text)
 
     def _scores(self, study: Study) -> None:
-        for metric in [study.scores.metric] if study.factors else study.comparisons:
-            for control, methods in tables.groups_of(study).items():
+        """A large study would take hundreds of pages, so it shows only the first metric and the body's methods."""
+        is_large = study.factors or tables.groups_of(study, _MOST_ROWS) != tables.groups_of(study)
+        if is_large:
+            self.paper.note(
+                _SCORES, r"Any scores that are not listed here are in the file \texttt{scores.csv}."
+            )
+        for metric in [study.scores.metric] if is_large else study.comparisons:
+            for control, methods in tables.groups_of(study, _MOST_ROWS).items():
                 methods += [
                     each
                     for each in variants_of(study.results, control)

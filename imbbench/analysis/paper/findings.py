@@ -47,11 +47,13 @@ def comparison_sentences(study: Study, metric: str) -> Iterator[str]:
             subject = breakable(study.name(study.control))
         if not family.too_few:
             yield f"{subject} {_outcomes(study, family)}."
-    if comparison.scores.matrix.isna().any(axis=None) and not study.scores.within_dataset:
+    if (n_complete := len(comparison.scores.datasets)) < len(study.results.datasets):
         yield (
-            f"Some fits have no score, so the means are over {len(comparison.scores.datasets)} of the "
-            f"{len(study.results.datasets)} datasets, and each test is over those on which both methods have one."
+            f"Some fits have no score, so the means are over {n_complete} of the {len(study.results.datasets)} "
+            "datasets, and each test is over those on which both methods have one."
         )
+    elif comparison.scores.matrix.isna().any(axis=None):
+        yield "A method that lacks a score on some dataset has no mean and no rank."
 
 
 def _subject(study: Study, control: Pair) -> str:

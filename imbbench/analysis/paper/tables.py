@@ -124,6 +124,12 @@ def _lower_note(study: Study, metrics: Iterable[str]) -> str:
     return f" For {terms.joined(lower)}, lower is better." if lower else ""
 
 
+def _shortened_note(study: Study, most_rows: int | None) -> str:
+    n_shown, n_all = (sum(map(len, groups_of(study, most).values())) for most in (most_rows, None))
+    note = f" Of {n_all} methods, only the best rivals by {study.scores.title} are shown."
+    return note if n_shown < n_all else ""
+
+
 def main_table(study: Study, metrics: Sequence[str] | None = None, most_rows: int | None = None) -> Table:
     """Each method's mean and mean rank by each metric, and its time."""
     metrics, groups = metrics or list(study.comparisons), groups_of(study, most_rows)
@@ -152,10 +158,7 @@ def main_table(study: Study, metrics: Sequence[str] | None = None, most_rows: in
         }
         columns.append(("", "Time (ms)", lambda _, methods: [shown[str(each)] for each in methods]))
         caption += " The time is that to resample, fit and predict one split."
-    if (n_all := sum(map(len, groups_of(study).values()))) > (n_shown := sum(map(len, groups.values()))):
-        caption += (
-            f" These are {n_shown} of the {n_all} methods, with the best rivals by {study.scores.title}."
-        )
+    caption += _shortened_note(study, most_rows)
     what = "Mean scores" if study.scores.within_dataset else "Mean scores and mean ranks"
     return _table(study, f"{what} {_where(study.scores)}", caption, groups, columns, cited=True)
 
@@ -178,7 +181,7 @@ def tests_table(study: Study, metrics: Sequence[str] | None = None, most_rows: i
             (title, first[0], _of_tests(families, first[1])),
             (title, "Holm p", _of_tests(families, _holm)),
         ]
-    caption = f"{_votes_note(study)} {_signs_note(study)}"
+    caption = f"{_votes_note(study)} {_signs_note(study)}{_shortened_note(study, most_rows)}"
     groups = _without_control(groups_of(study, most_rows))
     return _table(study, f"{study.name(study.control)} against each rival", caption, groups, columns)
 
@@ -247,7 +250,11 @@ def levels_table(study: Study, factor: str, metric: str, most_rows: int | None =
     caption = _signs_note(study, "after Holm's correction within the column") if study.has_rivals else ""
     subject = f"Mean {first.title} {_where(first)}, by {title.lower()}"
     return _table(
-        study, subject, caption + _lower_note(study, [metric]), groups_of(study, most_rows), columns
+        study,
+        subject,
+        caption + _lower_note(study, [metric]) + _shortened_note(study, most_rows),
+        groups_of(study, most_rows),
+        columns,
     )
 
 

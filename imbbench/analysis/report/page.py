@@ -29,7 +29,7 @@ from imbbench.analysis.views.papers_tables import published_numbers
 from imbbench.analysis.views.ranks import ranking_blocks
 from imbbench.analysis.views.tables import means_table, score_tables
 from imbbench.analysis.views.thresholds import threshold_blocks
-from imbbench.analysis.views.words import multi_class
+from imbbench.analysis.views.words import metric_defined, multi_class
 from imbbench.output_file import marked
 
 REPORT = marked("report", b"<title>imbbench report")
@@ -88,7 +88,16 @@ def report_page(
             for position, audit in enumerate(audits)
         ],
         sections=sections,
+        definitions=_metrics_defined(audits) or sections[0].opening.definitions,
     )
+
+
+def _metrics_defined(audits: Sequence[Audit]) -> list[str]:
+    experiments = [audit.results for audit in audits if audit.results]
+    texts = (
+        metric_defined(results, metric) for results in experiments for metric in results.run.config.metrics
+    )
+    return list(dict.fromkeys(filter(None, texts)))
 
 
 def _section(request: Request, every_figure: bool, is_alone: bool) -> Section:
