@@ -1,43 +1,19 @@
-"""The methods of `imbbench compare`, and the pairs on which resampling is judged. No score has a say in either."""
+"""The methods of `imbbench compare`. No score has a say in them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from imbbench.methods.registry import NO_RESAMPLER
-from imbbench.results.experiment import Pair
 
 BLEND = "blend"
 LEARNERS = ("logistic", "gradient-boosting", BLEND, "random-forest")
 """When time is short, they are given up from the last."""
-WEIGHTED, THRESHOLD = "-weighted", "-threshold"
 MOST_FOLDS = 5
 PREPARATION: dict[str, Any] = {"impute": "indicate", "max_categories": 50}
 _MOST_REPEATS = 5
 _ROWS_TO_TEST = 2000
 _MOST_NEIGHBOURS = 5
 _USUAL_LEAF = 20
-
-
-class Question(NamedTuple):
-    text: str
-    metric: str
-    baseline_suffix: str
-    is_fair: bool
-    """False where a gain may come from no more than a moved threshold."""
-
-
-def goal(has_costs: bool) -> str:
-    """The metric that thresholds are tuned for, and that the pick goes by."""
-    return "cost" if has_costs else "f1"
-
-
-def questions(has_costs: bool) -> tuple[Question, ...]:
-    title = "cost" if has_costs else "F1"
-    return (
-        Question("AUC", "auc", "", True),
-        Question(f"{title} against the default threshold", goal(has_costs), "", False),
-        Question(f"{title} against a tuned threshold", goal(has_costs), THRESHOLD, True),
-    )
 
 
 def usual_repeats(rows: int) -> int:
@@ -66,31 +42,12 @@ def panel(
 
     # The blend weights the classes itself, and its inner folds must not hold resampled rows.
     single = [name for name in learners if name != BLEND]
-    weighted = [learner(name, WEIGHTED, class_weight="balanced") for name in single]
-    tuned = [learner(name, THRESHOLD) | {"threshold": goal(has_costs)} for name in learners]
+    weighted = [learner(name, "-weighted", class_weight="balanced") for name in single]
+    goal = "cost" if has_costs else "f1"
+    tuned = [learner(name, "-threshold") | {"threshold": goal} for name in learners]
     return {
         "resamplers": [NO_RESAMPLER, over_sampler, "rus"],
         "classifiers": list(map(learner, single)),
         "methods": [{"classifier": entry} for entry in weighted + tuned],
         "metrics": ["auc", "ap", "f1", "gmean"],
     }
-
-
-def is_panel(methods: Sequence[Pair]) -> bool:
-    """Whether they are the panel, or what a time budget has left of it."""
-    learners = {method.classifier for method in _resampled(methods)}
-    needed = {Pair(NO_RESAMPLER, name + suffix) for name in learners for suffix in ("", WEIGHTED, THRESHOLD)}
-    return bool(learners) and needed <= set(methods)
-
-
-def planned_pairs(methods: Sequence[Pair], has_costs: bool) -> list[tuple[Question, Pair, Pair]]:
-    """Each resampled learner against itself unresampled, for each question."""
-    return [
-        (question, method, Pair(NO_RESAMPLER, method.classifier + question.baseline_suffix))
-        for question in questions(has_costs)
-        for method in _resampled(methods)
-    ]
-
-
-def _resampled(methods: Sequence[Pair]) -> list[Pair]:
-    return [method for method in methods if method.resamples and method.classifier in LEARNERS]

@@ -102,8 +102,8 @@ def _source(dataset: PlannedDataset, stored: dict[str, Any]) -> tuple[Any, str, 
         return file.sha256, dataset.family, plain_name(Path(file.place)).stem
     if openml := dataset.source.openml:
         return openml, dataset.family, f"openml-{openml}"
-    if (frame := getattr(dataset.source, "frame", None)) is not None:
-        return id(frame), dataset.family, dataset.family
+    if (frame := dataset.source.frame) is not None:
+        return id(frame[0] if isinstance(frame, tuple) else frame), dataset.family, dataset.family
     return (dataset.origin, bool(dataset.source.bundled)), dataset.origin, dataset.origin
 
 
@@ -140,7 +140,7 @@ def _describe_dataset(dataset: PlannedDataset, plan: Plan) -> dict[str, Any]:
         "split": dataset.split,
         "folds": dataset.folds,
         "repeats": dataset.repeats,
-        "distinct_splits": getattr(dataset, "distinct_splits", None),
+        "distinct_splits": dataset.distinct_splits,
         "holdout": design.scheme.holdout if dataset.split in ("holdout", "time") else None,
         "splits_sha256": splits_digest(outer_splits(dataset.problem, design.scheme, design.seed, 0)),
         "groups": dataset.groups,

@@ -24,7 +24,6 @@ from imbbench.results.experiment import Experiment
 from imbbench.results.join import differences, preparation_differences, with_rivals
 from imbbench.results.read import read_results
 from imbbench.results.record import StoredRun
-from imbbench.results.write import check_folder as check_folder
 from imbbench.results.write import keep_earlier, write_files, write_joined
 from imbbench.terms import counted
 

@@ -6,8 +6,6 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from imbbench.results.digest import file_digest as file_digest
-
 FORMAT_VERSION = 3
 RUN, SCORES, TIMINGS, BOOTSTRAP = "run.json", "scores.csv", "timings.csv", "bootstrap.csv"
 CACHE, TRACEBACKS, CONFIG = "cache.sqlite", "tracebacks.txt", "config.yaml"

@@ -119,9 +119,10 @@ def data_files(results: Experiment, name: str) -> dict[str, Path] | None:
 
 
 def missing_data(results: Experiment) -> list[str]:
-    """The paths, as the config wrote them, that `as_config` could not find."""
+    """The paths, as the config wrote them, that `as_config` could not find, and the names of frames."""
     lost = (each for each in results.run.datasets if data_files(results, each.name) is None)
-    return list(dict.fromkeys(path for each in lost for path in each.paths.values()))
+    frames = [each.family for each in results.run.datasets if each.kind == "frame"]
+    return list(dict.fromkeys([*(path for each in lost for path in each.paths.values()), *frames]))
 
 
 def as_config(results: Experiment, relative_to: Path | None = None) -> dict[str, Any]:

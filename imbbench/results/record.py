@@ -97,14 +97,6 @@ class StoredDataset(BaseModel):
     warnings: list[str] = []
     """What only the user can settle."""
 
-    @property
-    def origin(self) -> str:
-        return self.source
-
-    @property
-    def copies_grouped(self) -> bool:
-        return self.copies == "group"
-
 
 class StoredMethod(BaseModel):
     """A resampler or a classifier."""

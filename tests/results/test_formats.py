@@ -47,7 +47,7 @@ def test_the_migration_gives_what_a_new_run_stores(user):
     stderr = user("run", folder / "old.yaml").stderr
     assert "cache is from an earlier release" in stderr and "4 fits to do" in stderr
     assert json.loads((folder / "run.json").read_text())["format_version"] == 3
-    new, facts = read_results(folder), {"split", "groups", "copies_grouped", "time", "sha256"}
+    new, facts = read_results(folder), {"split", "groups", "copies", "time", "sha256"}
     assert old.run.datasets[0].model_dump(include=facts) == new.run.datasets[0].model_dump(include=facts)
     for cell in old.planned_cells:
         np.testing.assert_array_equal(old.confusion(cell).counts, new.confusion(cell).counts)
