@@ -256,7 +256,9 @@ def _copies_across(splits: Sequence[Split], dataset: Dataset) -> list[int]:
     """For each split, the test rows that have a copy among its training rows."""
     tested = sum(len(test) for _, test in splits)
     # Given folds whose two files hold more rows than the whole dataset overlap, whatever chance might explain.
-    overlap = len(dataset.partitions or ()) > 1 and any(len(train) + len(test) > tested for train, test in splits)
+    overlap = len(dataset.partitions or ()) > 1 and any(
+        len(train) + len(test) > tested for train, test in splits
+    )
     if (ids := feature_ids(dataset.X) if overlap else find_copies(dataset.X)) is None:
         return [0]
     return [int(np.isin(ids[test], ids[train]).sum()) for train, test in splits]

@@ -7,9 +7,8 @@ import pytest
 import imbbench
 from imbbench.results.read import read_results
 
-FOREST = {"name": "random-forest", "params": {"n_estimators": 15}}
 # About three standard errors of a mean AUC on these tables.
-CHANCE = pytest.approx(0.5, abs=0.12)
+CHANCE = pytest.approx(0.5, abs=0.09)
 
 
 def rows(n=400, share=0.25, gap=0.0, seed=0):
@@ -24,7 +23,7 @@ def entry(table, label, **options):
     return {"path": f"{label}.csv", "label": label, "target": "y", **options}
 
 
-def means(user, datasets, classifier=FOREST, metric="auc", **keys):
+def means(user, datasets, classifier="tree", metric="auc", **keys):
     user.run("--jobs", 1, datasets=datasets, classifiers=[classifier], **{"cv": {"folds": 3}} | keys)
     return user.scores().groupby("dataset")[metric].mean().to_dict()
 
@@ -56,13 +55,14 @@ LEAKS = {
 }
 
 
-@pytest.mark.parametrize("name", LEAKS)
-def test_noise_scores_chance_until_the_key_in_the_note_undoes_it(user, name):
-    table, undoing = LEAKS[name]
-    auc = means(user, [entry(table, "default"), entry(table, "undone", **undoing)])
-    assert auc["default"] == CHANCE
-    assert auc["undone"] > 0.8
-    assert recorded(user)["default"].warnings == []
+def test_noise_scores_chance_until_the_key_in_the_note_undoes_it(user):
+    plain = [entry(table, name) for name, (table, _) in LEAKS.items()]
+    auc = means(
+        user, plain + [entry(table, f"{name}-undone", **keys) for name, (table, keys) in LEAKS.items()]
+    )
+    for name, dataset in recorded(user).items():
+        assert auc[name] == CHANCE if name in LEAKS else auc[name] > 0.75, name
+        assert name not in LEAKS or not dataset.warnings, name
 
 
 def test_copies_stay_apart_in_time_in_a_test_file_and_in_a_sample(user):

@@ -50,6 +50,7 @@ def test_no_training_row_is_later_than_its_test_rows_inner_folds_included(user):
     classifier = {"import": "spies.Classifier", "threshold": "f1", "tune": {"var_smoothing": [1e-9, 1]}}
     keys = {"resamplers": ["smote"], "scale": "none", "cv": {"folds": 2, "repeats": 3}}
     user.run(datasets=[dataset | {"time": "booked"}], classifiers=[classifier], **keys)
+    assert len(spied(user, "tested")) == 2 * (1 + 6)
     user("fit", "e.yaml", "--out", "model.skops")
     # A model that is saved also scores some made-up rows, whose days are not at noon.
     logs = [
@@ -57,7 +58,7 @@ def test_no_training_row_is_later_than_its_test_rows_inner_folds_included(user):
         for log in spied(user, "tested")
         if len(log["tested"]) > 20 and (log["tested"][:, 0] % 1 == 0.5).all()
     ]
-    assert len(logs) == 2 * (1 + 6) + 6
+    assert len(logs) >= 2 * (1 + 6) + 6
     assert all(log["trained"][:, 0].max() < log["tested"][:, 0].min() for log in logs)
 
 

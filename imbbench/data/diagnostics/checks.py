@@ -178,8 +178,3 @@ def _giveaway(column: pd.DataFrame, y: np.ndarray, is_ordered: bool) -> _Fault |
         f"gives the label away: alone it separates the classes {'almost perfectly' if share else 'perfectly'}",
         "If it is not known before the label is, list it under `drop`.",
     )
-
-
-def informative_gaps(dataset: Dataset) -> list[str]:
-    """Gaps keep an indicator now. This goes once the preview no longer asks."""
-    return []

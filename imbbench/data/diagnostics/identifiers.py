@@ -131,8 +131,3 @@ def _fixes_label(values: np.ndarray, y: np.ndarray, may_measure: bool) -> bool:
         and rare[is_all_rare].sum() >= _NEARLY_ALL * rare[is_shared].sum()
         and (not may_measure or changes >= max(8, is_all_rare.sum() * (1 - y.mean())))
     )
-
-
-def identifier_columns(dataset: object) -> dict[str, str]:
-    """Loading leaves them out now. This goes once `compare` no longer asks."""
-    return {}
