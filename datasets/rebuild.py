@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.diagnostics.difficulty import measure_difficulty
-from imbbench.data.io.arff import read_arff
+from imbbench.data.io.reader import read_table
 from imbbench.data.load import load_bundled
 from imbbench.data.options import ReadOptions
 from imbbench.data.sources.catalogue import Entry, catalogue
@@ -66,7 +66,7 @@ def read_source(entry: Entry, sources: Path) -> pd.DataFrame:
     elif path.suffix == ".rda":
         frame = read_r_table(entry, path)
     else:
-        frame = read_arff(path, ReadOptions()).cells
+        frame = read_table(path, ReadOptions()).cells
     labels = frame.iloc[:, -1].astype(str)
     if entry.classes == 2 and labels.nunique() > 2:
         labels = labels.where(labels == entry.minority_class, "other")

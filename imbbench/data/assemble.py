@@ -9,12 +9,15 @@ from imbbench.data.dataset import Dataset, Partitions
 from imbbench.data.features import read_features
 from imbbench.data.labels import choose_classes, class_codes, read_labels
 from imbbench.data.options import ReadOptions
-from imbbench.data.parsing.spelling import MARKS_AMONG_TEXT
+from imbbench.data.parsing.numbers import is_numeric
+from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless
+from imbbench.data.parsing.table import Table, find_column
 from imbbench.data.parsing.text_column import TextColumn
 from imbbench.data.parsing.times import read_times
-from imbbench.data.table import Table, find_column
 from imbbench.errors import InputError
 from imbbench.terms import counted, listed
+
+_NAMES_OF_LABELS = frozenset({"label", "labels", "class", "target", "outcome"})
 
 
 def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitions | None = None) -> Dataset:
@@ -30,12 +33,12 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
             moved = np.cumsum(labelled) - 1
             partitions = tuple((moved[a[labelled[a]]], moved[b[labelled[b]]]) for a, b in partitions)
     X, schema = read_features(table, features, options)
-    classes = choose_classes(table, target, labels, next(iter(options.positives), None))
-    every_label = tuple(labels.remove_unused_categories().categories)
-    dataset = Dataset(
+    classes, positive = choose_classes(table, target, labels, options.positives)
+    every_label = tuple(labels.categories)
+    return Dataset(
         name=name,
         X=X,
-        y=class_codes(list(labels.categories), classes)[labels.codes],
+        y=class_codes(every_label, classes, positive)[labels.codes],
         positive=classes[-1],
         origin=name,
         groups=None if group_column is None else _read_groups(table, group_column, options),
@@ -44,12 +47,12 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         target=target,
         classes=classes,
         labels=every_label,
-        times=None if time_column is None else read_times(table, time_column, options).values,
+        times=None if time_column is None else read_times(table, time_column, options)[0],
         time_column=time_column,
         rows=np.flatnonzero(labelled),
-        schema=replace(schema, target=target),
+        schema=replace(schema, target=target, labels=every_label, positive=positive),
+        notes=tuple(table.notes),
     )
-    return replace(dataset, notes=tuple(table.notes))
 
 
 def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, str | None, list[str]]:
@@ -60,6 +63,7 @@ def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, 
         return find_column(table.source, names, wanted, option)
 
     nominal = {find(wanted, "nominal") for wanted in options.nominal}
+    kept = {find(wanted, "keep") for wanted in options.keep if wanted != "*"}
     table.nominal |= nominal
     groups = None if options.groups is None else find(options.groups, "groups")
     time = None if options.time is None else find(options.time, "time")
@@ -71,8 +75,8 @@ def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, 
             "`time`. Remove it there, or name another column with `target`."
         )
     for name, reason in table.unused.items():
-        if name != target and name not in taken | nominal:
-            table.notes.append(f"Left out {name!r}: {reason}.")
+        if name != target and name not in taken | nominal | kept:
+            table.notes.append(f"Left out {name!r}: {reason}. `keep` changes that.")
             taken.add(name)
     free = [name for name in names if name not in taken]
     if len(free) < 2:
@@ -80,8 +84,19 @@ def _assign_roles(table: Table, options: ReadOptions) -> tuple[str, str | None, 
             f"{table.source}: a label column and a feature are needed, but the columns left are: "
             f"{listed(map(repr, free)) or 'none'}. Add columns to the file, or list fewer under `drop`."
         )
-    target = free[-1] if target is None else target
+    target = target or _default_target(table, [name for name in free if name not in table.unused] or free)
     return target, groups, time, [name for name in free if name != target]
+
+
+def _default_target(table: Table, names: list[str]) -> str:
+    """The last column, unless another is named like the labels."""
+    called_so = [name for name in names if caseless(name) in _NAMES_OF_LABELS]
+    if called_so and names[-1] not in called_so:
+        raise InputError(
+            f"{table.source}: are the labels in the column {called_so[0]!r}, or in the last column, "
+            f"{names[-1]!r}? Name the one with `target`."
+        )
+    return names[-1]
 
 
 def leave_out_unlabelled(table: Table, target: str, labelled: np.ndarray) -> None:
@@ -99,13 +114,16 @@ def leave_out_unlabelled(table: Table, target: str, labelled: np.ndarray) -> Non
 
 def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
     cells = table.cells[name]
-    if cells.dtype.kind in "iuf" and not options.missing:
+    if is_numeric(cells.dtype) and not options.missing:
         codes = pd.factorize(cells)[0]
-    elif cells.dtype == "str" and not options.missing and name not in table.nominal and _are_plain(cells):
-        words = cells.str.lower()
-        codes = pd.factorize(words.mask(words.isin(MARKS_AMONG_TEXT)))[0]
+    elif cells.dtype == "str" and not options.missing and name not in table.nominal:
+        # There can be so many ids that a look at each would outlast the reading, and most need no tidying.
+        codes, ids = cells.array.factorize()
+        words = pd.Series(ids).str.lower()
+        is_plain = words.str.fullmatch(r"[a-z0-9_-]+").all()
+        codes = _codes(words, MARKS_AMONG_TEXT)[codes] if is_plain else _tidy_ids(table, name, options)
     else:
-        codes = TextColumn(table, name, options.missing).as_ids()
+        codes = _tidy_ids(table, name, options)
     if (absent := codes < 0).any():
         raise InputError(
             f"{table.place(int(absent.argmax()), name)}: the row has no group "
@@ -115,6 +133,14 @@ def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
     return pd.factorize(codes)[0]
 
 
-def _are_plain(ids: pd.Series) -> bool:
-    """Whether the ids need no tidying. There can be so many that a look at each would outlast the reading."""
-    return bool(ids.str.fullmatch(r"[A-Za-z0-9_-]+", na=True).all())
+def _tidy_ids(table: Table, name: str, options: ReadOptions) -> np.ndarray:
+    column = TextColumn(table, name, options.missing)
+    words, marks = (
+        (column.texts, BLANK_MARKS) if name in table.nominal else (column.caseless, MARKS_AMONG_TEXT)
+    )
+    return _codes(pd.Series(words, dtype=object), marks)[column.codes]
+
+
+def _codes(words: pd.Series, marks: frozenset[str]) -> np.ndarray:
+    """A code for each word, -1 for a mark, and a last -1 for the empty cells."""
+    return np.append(pd.factorize(words.mask(words.isin(marks)))[0], -1)

@@ -1,101 +1,158 @@
-"""Read a table of new rows with the column types that training settled."""
+"""Read new rows through training's schema. A cell that cannot be made to agree with it is an error."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from itertools import islice
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
+from imbbench.data.io.frames import frame_as_table
 from imbbench.data.parsing.categories import match_categories
-from imbbench.data.parsing.columns import is_numeric, number_block, read_number_columns, read_timestamps
-from imbbench.data.parsing.dates import DateOrder
-from imbbench.data.parsing.numerals import find_decimal
-from imbbench.data.parsing.spelling import caseless, tidy
-from imbbench.data.schema import Schema
-from imbbench.data.table import Table, frame_as_table
+from imbbench.data.parsing.dates import OrderOf, conform_dates, order_in_file
+from imbbench.data.parsing.numbers import (
+    is_numeric,
+    marked_numbers,
+    number_block,
+    plain_numbers,
+    read_numbers,
+)
+from imbbench.data.parsing.numerals import find_decimal, is_ambiguous, spell_number
+from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, quoted
+from imbbench.data.parsing.table import Table, match_names
+from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.schema import Column, DateOrder, Schema
 from imbbench.data.tally import Tally
 from imbbench.errors import InputError
 from imbbench.terms import counted, listed
 
-_CELLS_FOR_DECIMAL = 2000
+_REMEDY = ", leave the cell empty, or list it under `missing`"
 
 
 def conform_frame(schema: Schema, frame: pd.DataFrame) -> tuple[pd.DataFrame, Tally]:
-    table = frame_as_table(frame, "The new rows")
-    sources = locate_columns(table.source, table.cells.columns, schema.names)
-    table.refuse_repeated(sources)
-    table.cells = table.cells[sources].set_axis(schema.names, axis=1)
-    table.decimal = find_decimal(marked_numbers(table, schema)) or schema.decimal
-    features, tally = conform_table(schema, table, from_pandas=True)
+    """The frame's features as training saw them, under the frame's index, and what was unusual in them.
+
+    A column gets `UNSEEN` as an extra last category only if it holds a value that training did not have.
+    """
+    table = select_features(schema, frame_as_table(frame, "The new rows"))
+    features, tally = Conformer(schema, lambda: [table], is_frame=True).conform(table)
     return features.set_axis(frame.index), tally
 
 
-def match_names(names: Iterable[str], wanted: Sequence[str]) -> dict[str, str]:
-    """The name that stands for each wanted one, if any does. Case and padding count only to break a tie."""
-    present = set(names)
-    matches = {name: name for name in wanted if name in present}
-    if len(matches) < len(wanted):
-        alike = defaultdict(list)
-        for name in present - set(matches):
-            alike[caseless(tidy(name))].append(name)
-        for name in wanted:
-            if name not in matches and len(alike[caseless(tidy(name))]) == 1:
-                matches[name] = alike.pop(caseless(tidy(name)))[0]
-    return matches
-
-
-def locate_columns(source: object, names: Collection[str], wanted: Sequence[str]) -> list[str]:
-    matches = match_names(names, wanted)
-    if absent := [name for name in wanted if name not in matches]:
-        used = set(matches.values())
-        spare = [name for name in names if name not in used]
+def select_features(schema: Schema, table: Table) -> Table:
+    """The schema's columns, under the schema's names."""
+    names: Collection[str] = table.cells.columns
+    matches = match_names(names, schema.names)
+    if absent := [name for name in schema.names if name not in matches]:
+        spare = list(pd.Index(names).difference(list(matches.values()), sort=False))
         hint = f", or rename the unused columns: {listed(map(repr, spare), 10)}" if spare else ""
         raise InputError(
-            f"{source}: {counted(len(absent), 'needed column')} cannot be found: "
+            f"{table.source}: {counted(len(absent), 'needed column')} cannot be found: "
             f"{listed(map(repr, absent), 100)}. Add what is missing{hint}."
         )
-    return [matches[name] for name in wanted]
+    for name in table.repeated.intersection(matches.values()):
+        if f"{name}.1" not in schema.file_columns:
+            raise InputError(f"{table.source}: several columns are named {name!r}. Rename all but one.")
+    cells = table.cells[[matches[name] for name in schema.names]].set_axis(schema.names, axis=1)
+    return replace(
+        table, cells=cells, nominal=set(), declared=set(), follows_training=True, notes=[*table.notes]
+    )
 
 
-def marked_numbers(table: Table, schema: Schema) -> dict[str, str]:
-    """Some texts of the numeric columns that hold a point or a comma, each with its column's name."""
-    dtypes = table.cells.dtypes.to_dict()
-    names = [c.name for c in schema.columns if c.kind == "number" and not is_numeric(dtypes[c.name])]
-    marked: dict[str, str] = {}
-    for name, cells in zip(names, table.cells[names].to_numpy(object).T, strict=True):
-        with_mark = (cell for cell in cells if isinstance(cell, str) and ("." in cell or "," in cell))
-        marked |= dict.fromkeys(islice(with_mark, max(2, _CELLS_FOR_DECIMAL // len(names))), name)
-    return {tidy(text): name for text, name in marked.items()}
+class Conformer:
+    """Conforms the chunks of one file, with one decimal mark and one order of dates for them all.
 
+    `chunks` gives the file's features anew. It is called only if a cell cannot be read without the others.
+    """
 
-def conform_table(
-    schema: Schema, table: Table, date_order: DateOrder | None = None, from_pandas: bool = False
-) -> tuple[pd.DataFrame, Tally]:
-    """`table` has the schema's columns under the schema's names. `date_order` overrides training's."""
-    table.follows_training = True
-    dtypes = table.cells.dtypes.to_dict()
-    # The notes on spelling that training gives would come again with every chunk.
-    notes, table.notes = table.notes, []
-    ready, spelt, others = [], [], {}
-    unseen: Counter[str] = Counter()
-    examples = {}
-    for column in schema.columns:
-        name = column.name
-        if column.kind == "category":
-            others[name], new_values = match_categories(table, column, schema, notes, from_pandas)
-            if new_values:
-                unseen[name], examples[name] = new_values.total(), next(iter(new_values))
-        elif column.kind == "date":
-            others[name] = read_timestamps(table, name, schema.missing, date_order or column.date_order)[0]
-        elif is_numeric(dtypes[name]):
-            ready.append(name)
-        else:
-            spelt.append(name)
-    numbers = number_block(table, ready, read_number_columns(table, spelt, schema.missing), schema.missing)
-    if flags := [column.name for column in schema.columns if column.is_flag and column.kind == "number"]:
-        numbers = pd.concat([numbers.drop(columns=flags), numbers[flags].fillna(0.0)], axis=1)
-    features = pd.concat([numbers, pd.DataFrame(others, copy=False)], axis=1)[schema.names]
-    is_gap = features.isna()
-    gaps, empty_rows = is_gap.sum(), int(is_gap.all(axis=1).sum())
-    tally = Tally(len(features), dict(unseen), gaps[gaps > 0].to_dict(), examples, tuple(notes), empty_rows)
-    return features, tally
+    def __init__(
+        self,
+        schema: Schema,
+        chunks: Callable[[], Iterable[Table]],
+        date_order: DateOrder | None = None,
+        is_frame: bool = False,
+    ) -> None:
+        self.schema, self.chunks, self.is_frame = schema, chunks, is_frame
+        self.numbers = [column for column in schema.columns if column.kind == "number"]
+        dates = [column.name for column in schema.columns if column.kind == "date"]
+        self.order_of: OrderOf = order_in_file(chunks, dates, date_order)
+        self.decimal: str | None = None
+        self.is_decimal_settled = False
+
+    def conform(self, table: Table) -> tuple[pd.DataFrame, Tally]:
+        table.decimal = table.decimal or self._decimal(table)
+        missing, others = self.schema.missing, {}
+        unseen: Counter[str] = Counter()
+        examples = {}
+        for column in self.schema.columns:
+            name = column.name
+            if column.kind == "category":
+                others[name], new_values = match_categories(table, column, self.schema, self.is_frame)
+                if new_values:
+                    unseen[name], examples[name] = new_values.total(), next(iter(new_values))
+            elif column.kind == "date":
+                others[name] = conform_dates(table, column, missing, self.order_of, _REMEDY, self.is_frame)
+        features = pd.concat([self._numbers(table), pd.DataFrame(others, copy=False)], axis=1)[
+            self.schema.names
+        ]
+        is_gap = features.isna()
+        gaps, empty_rows = is_gap.sum(), int(is_gap.all(axis=1).sum())
+        notes = tuple(table.notes)
+        return features, Tally(
+            len(features), dict(unseen), gaps[gaps > 0].to_dict(), examples, notes, empty_rows
+        )
+
+    def _decimal(self, table: Table) -> str | None:
+        """The first that the file shows. If it shows none, 1.234 is read as in training."""
+        names = [column.name for column in self.numbers if not column.is_empty]
+        if self.is_decimal_settled or not (marked := marked_numbers(table, names)):
+            return self.decimal
+        self.is_decimal_settled = True
+        self.decimal = find_decimal(marked) or next(
+            filter(None, (find_decimal(marked_numbers(chunk, names)) for chunk in self.chunks())), None
+        )
+        doubtful = [
+            cell for cell in marked if is_ambiguous(cell) and ("," in cell or table.may_group_with_points)
+        ]
+        if self.decimal is None and doubtful and self.schema.decimal:
+            self.decimal = self.schema.decimal
+            table.notes.append(
+                f"Read {quoted(doubtful[0])} with the training file's decimal mark, {self.decimal!r}. "
+                "`decimal` changes that."
+            )
+        return self.decimal
+
+    def _numbers(self, table: Table) -> pd.DataFrame:
+        dtypes, names = table.cells.dtypes.to_dict(), [column.name for column in self.numbers]
+        parsed = {
+            column.name: self._parse(table, column)
+            for column in self.numbers
+            if column.is_empty or not is_numeric(dtypes[column.name])
+        }
+        block = table.cells[names].assign(**parsed) if parsed else table.cells[names]
+        values = number_block(table, block, self.schema.missing)
+        for column, cells in zip(self.numbers, values.T, strict=True):
+            if column.gap_values:
+                cells[np.isin(cells, column.gap_values)] = np.nan
+            if column.is_flag:
+                cells[np.isnan(cells)] = 0.0
+            if (
+                column.largest
+                and is_numeric(dtypes[column.name])
+                and (large := abs(cells) > column.largest).any()
+            ):
+                raise InputError(
+                    f"{table.place(int(large.argmax()), column.name)}: the training rows held percentages, and "
+                    f"{spell_number(cells[large][0])} may be one or a fraction. Write it as text, such as 5%."
+                )
+        return pd.DataFrame(values, columns=names, copy=False)
+
+    def _parse(self, table: Table, column: Column) -> np.ndarray:
+        if not (column.unit or column.is_empty) and (plain := plain_numbers(table, column.name)) is not None:
+            return plain.to_numpy(np.float64)
+        text = TextColumn(table, column.name, self.schema.missing)
+        if not column.is_empty:
+            return read_numbers(text, _REMEDY, column)[0]
+        if text.used(MARKS_AMONG_NUMBERS):
+            text.note("its values are passed over, since it was empty in training.")
+        return np.full(len(table.cells), np.nan)

@@ -6,32 +6,41 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from imbbench.data import limits
 from imbbench.data.assemble import leave_out_unlabelled
-from imbbench.data.conform import conform_table
+from imbbench.data.conform import Conformer, select_features
 from imbbench.data.dataset import Dataset
-from imbbench.data.io.wanted import Wanted
+from imbbench.data.io.reader import join
+from imbbench.data.io.request import Request
 from imbbench.data.labels import class_codes
-from imbbench.data.new_rows import settled_chunks
+from imbbench.data.new_rows import extra_column, new_chunks
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.categories import match_categories, with_categories_of
 from imbbench.data.parsing.spelling import quoted
+from imbbench.data.parsing.table import Table
 from imbbench.data.parsing.times import read_times
 from imbbench.data.schema import Column
-from imbbench.data.table import Table
 from imbbench.errors import InputError, suggest
 from imbbench.terms import listed
 
 _PURPOSE = "as in the training file, which a test file needs (`imbbench predict` scores rows without labels)"
 
 
-def add_test_file(training: Dataset, training_table: Table, path: Path, options: ReadOptions) -> Dataset:
+def add_test_file(
+    training: Dataset, training_table: Table, test: Path | Table, options: ReadOptions
+) -> Dataset:
     """Categories that only the test file has come after the training file's."""
-    table, extras = _read_whole(training, path, options)
+    names = tuple(name for name in (training.target, training.time_column) if name is not None)
+    whole = (
+        test
+        if isinstance(test, Table)
+        else join(new_chunks(test, Request(options, training.schema, names)))[0]
+    )
+    cells = whole.cells[[extra_column(whole, name, _PURPOSE) for name in names]].set_axis(names, axis=1)
+    table, extras = select_features(training.schema, whole), replace(whole, cells=cells, notes=[])
     y, labelled = _read_labels(training, extras, training.target in training_table.nominal)
     table.cells = table.cells[labelled]
     schema = with_categories_of(training.schema, table)
-    X, tally = conform_table(schema, table, options.date_order)
+    X, tally = Conformer(schema, lambda: [table], options.date_order).conform(table)
     notes = [*tally.notes, *extras.notes]
     widened = {
         new.name: new.categories[len(old.categories) :]
@@ -55,24 +64,10 @@ def add_test_file(training: Dataset, training_table: Table, path: Path, options:
     )
 
 
-def _read_whole(training: Dataset, path: Path, options: ReadOptions) -> tuple[Table, Table]:
-    """The features, and the columns of labels and times."""
-    names = [name for name in (training.target, training.time_column) if name is not None]
-    chunks = []
-    rows = len(training.y)
-    for chunk in settled_chunks(path, Wanted(training.schema, names, _PURPOSE), options):
-        rows += len(chunk.text)
-        limits.check_shape(path, rows, training.X.shape[1])
-        chunks.append(chunk)
-    notes = list(dict.fromkeys(note for chunk in chunks for note in chunk.table.notes))
-    table = replace(chunks[-1].table, cells=pd.concat([chunk.table.cells for chunk in chunks]), notes=notes)
-    return table, replace(table, cells=pd.concat([chunk.text for chunk in chunks]), notes=[])
-
-
 def _read_labels(training: Dataset, table: Table, as_written: bool) -> tuple[np.ndarray, np.ndarray]:
     """`y`, and which rows have a label. The others are taken out of `table`."""
     column = Column(training.target, "category", training.labels, as_written)
-    labels, unknown = match_categories(table, column, training.schema, table.notes)
+    labels, unknown = match_categories(table, column, training.schema)
     if unknown:
         label = next(iter(unknown))
         place = table.place(int((labels.codes == len(training.labels)).argmax()), training.target)
@@ -88,7 +83,7 @@ def _read_labels(training: Dataset, table: Table, as_written: bool) -> tuple[np.
         )
     if not labelled.all():
         leave_out_unlabelled(table, training.target, labelled)
-    y = class_codes(training.labels, training.classes)[labels.codes[labelled]]
+    y = class_codes(training.labels, training.classes, training.schema.positive)[labels.codes[labelled]]
     if y.min() == y.max():
         raise InputError(
             f"{table.source}, column {training.target!r}: every row is of the class "
@@ -100,20 +95,19 @@ def _read_labels(training: Dataset, table: Table, as_written: bool) -> tuple[np.
 def _join_times(training: Table, test: Table, name: str | None, options: ReadOptions) -> np.ndarray | None:
     if name is None:
         return None
-    earlier = read_times(training, name, options)
-    order = earlier.date_order or options.date_order
-    later = read_times(test, name, options.model_copy(update={"date_order": order}))
-    if earlier.are_dates != later.are_dates:
+    earlier, trained = read_times(training, name, options)
+    later, column = read_times(test, name, options, trained)
+    if trained.kind != column.kind:
         raise InputError(
             f"{test.source}, column {name!r}: one file has dates here and the other plain numbers. "
             "Write the times alike in both."
         )
-    last, first = int(earlier.values.argmax()), int(later.values.argmin())
-    if earlier.values[last] > later.values[first]:
+    last, first = int(earlier.argmax()), int(later.argmin())
+    if earlier[last] > later[first]:
         raise InputError(
             f"{training.place(last, name)}: this training row ({training.cells[name].iloc[last]}) is later "
             f"than {test.row_word} {test.cells.index[first]} of {test.source} "
             f"({test.cells[name].iloc[first]}), so a model would learn from the future. Split the files at "
             "one point in time, or remove `time`."
         )
-    return np.concatenate([earlier.values, later.values])
+    return np.concatenate([earlier, later])

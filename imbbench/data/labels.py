@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.options import ReadOptions
+from imbbench.data.parsing.categories import as_categories
 from imbbench.data.parsing.numerals import parse_number, spell_number
-from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, match, quoted
+from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, match, quoted, unquoted
+from imbbench.data.parsing.table import Table
 from imbbench.data.parsing.text_column import TextColumn
-from imbbench.data.table import Table
 from imbbench.errors import InputError
 from imbbench.terms import listed
 
@@ -25,11 +26,16 @@ def read_labels(table: Table, target: str, options: ReadOptions) -> pd.Categoric
         _refuse_regression(table, target, classes)
     # A word such as NA is a class if the user asks for it, or if there is no second class without it.
     marks = MARKS_AMONG_TEXT - set(map(caseless, options.positives)) if len(classes) > 1 else frozenset()
-    return column.as_categories(marks | BLANK_MARKS)
+    return as_categories(column, marks | BLANK_MARKS)
 
 
-def choose_classes(table: Table, target: str, labels: pd.Categorical, wanted: str | None) -> tuple[str, ...]:
-    """The label of each code: the negative class and the positive one, or more from the commonest to the rarest."""
+def choose_classes(
+    table: Table, target: str, labels: pd.Categorical, wanted: Sequence[str]
+) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The name of each code, and the labels that are positive.
+
+    The codes are the negative class and the positive one, or more classes from the commonest to the rarest.
+    """
     rows = np.bincount(labels.codes, minlength=len(labels.categories)).tolist()
     counts = {label: count for label, count in zip(labels.categories, rows, strict=True) if count}
     place = f"{table.source}, column {target!r}"
@@ -38,7 +44,7 @@ def choose_classes(table: Table, target: str, labels: pd.Categorical, wanted: st
             f"{place}: every labelled row is of one class, {with_counts(counts)}, and two are needed. "
             "Label the other class's rows too, or name another column with `target`."
         )
-    if wanted is None:
+    if not wanted:
         classes = commonest_first(counts)
         if len(classes) > _MOST_CLASSES:
             raise InputError(
@@ -50,17 +56,16 @@ def choose_classes(table: Table, target: str, labels: pd.Categorical, wanted: st
                 f"The classes are equally large, so {quoted(classes[1])}, which sorts last, is positive. "
                 "`positive` changes that."
             )
-        return classes
-    positive = match(wanted, counts) or _equal_number(wanted, counts, table.decimal)
-    if positive is None:
-        raise InputError(
-            f"{place}: `positive` is {wanted!r}, which no row has. Choose from: {with_counts(counts)}."
-        )
-    rest = {label: count for label, count in counts.items() if label != positive}
+        return classes, classes[1:] if len(classes) == 2 else ()
+    positive = tuple(dict.fromkeys(_find_label(place, each, counts, table.decimal) for each in wanted))
+    rest = {label: count for label, count in counts.items() if label not in positive}
+    if not rest:
+        raise InputError(f"{place}: `positive` names every class, so no row is negative. Leave one out.")
+    name = " or ".join(positive)
     if len(rest) == 1:
-        return *rest, positive
-    table.notes.append(f"Class {quoted(positive)} is set against the rest: {with_counts(rest)}.")
-    return f"not {positive}", positive
+        return (*rest, name), positive
+    table.notes.append(f"Class {quoted(name)} is set against the rest: {with_counts(rest)}.")
+    return (f"not {name}" if len(positive) == 1 else f"not ({name})", name), positive
 
 
 def commonest_first(counts: dict[str, int]) -> tuple[str, ...]:
@@ -69,16 +74,19 @@ def commonest_first(counts: dict[str, int]) -> tuple[str, ...]:
     return tuple(reversed(rarest_first))
 
 
-def class_codes(labels: Sequence[str], classes: Sequence[str]) -> np.ndarray:
-    """Each label's code. Where one class is set against the rest, the others get 0."""
-    return np.array([classes.index(label) if label in classes else 0 for label in labels], dtype=np.int64)
+def class_codes(labels: Sequence[str], classes: Sequence[str], positive: Sequence[str]) -> np.ndarray:
+    return np.array([label in positive if positive else classes.index(label) for label in labels], np.int64)
 
 
-def _equal_number(wanted: str, counts: dict[str, int], decimal: str | None) -> str | None:
-    """YAML hands over an unquoted 01 or 0.50 as 1 or 0.5."""
+def _find_label(place: str, wanted: str, counts: dict[str, int], decimal: str | None) -> str:
+    # YAML hands over an unquoted 01 or 0.50 as 1 or 0.5.
     number = parse_number(wanted, ".")
     equal = [label for label in counts if number and parse_number(label, decimal) == number]
-    return equal[0] if len(equal) == 1 else None
+    if label := match(wanted, counts) or match(unquoted(wanted), counts) or (len(equal) == 1 and equal[0]):
+        return label
+    raise InputError(
+        f"{place}: `positive` is {wanted!r}, which no row has. Choose from: {with_counts(counts)}."
+    )
 
 
 def _refuse_regression(table: Table, target: str, classes: set[str]) -> None:

@@ -1,64 +1,69 @@
-"""Load a bundled dataset, a user's file, a folder of KEEL partitions or a dataset on OpenML."""
+"""Load a bundled dataset, a user's file or DataFrame, a folder of KEEL partitions or a dataset on OpenML."""
 
 import os
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
+import numpy as np
+import pandas as pd
 from pydantic import ValidationError
 
 from imbbench.data.assemble import assemble
 from imbbench.data.dataset import Dataset
 from imbbench.data.given_split import add_test_file
-from imbbench.data.io.arff import read_arff
-from imbbench.data.io.delimited import read_delimited
-from imbbench.data.io.excel import read_excel
 from imbbench.data.io.files import explained_failures
-from imbbench.data.io.formats import Format, find_format
-from imbbench.data.io.libsvm import read_libsvm
+from imbbench.data.io.frames import frame_as_file
 from imbbench.data.io.packing import plain_name
-from imbbench.data.io.parquet import read_parquet
+from imbbench.data.io.reader import ARFF, read_table, refuse_idle_options, set_aside_unnamed
 from imbbench.data.options import ReadOptions
+from imbbench.data.parsing.table import Table, select_columns
 from imbbench.data.safeguards import make_leak_free
 from imbbench.data.sources.bundled import read_bundled
 from imbbench.data.sources.catalogue import Entry, catalogue
 from imbbench.data.sources.openml import read_openml
 from imbbench.data.sources.packaged import read_packaged
 from imbbench.data.sources.partitions import holds_fold_files, read_partitions
-from imbbench.data.table import Table, select_columns
 from imbbench.errors import InputError, suggest
 
-_READERS: dict[Format, Callable[[Path, ReadOptions], Table]] = {
-    "delimited": read_delimited,
-    "arff": read_arff,
-    "libsvm": read_libsvm,
-    "excel": read_excel,
-    "parquet": read_parquet,
-}
-# The options that describe a file, and the formats that heed each.
-_FILE_OPTIONS: dict[str, tuple[Format, ...]] = {
-    "encoding": ("delimited", "arff"),
-    "separator": ("delimited",),
-    "decimal": ("delimited", "excel", "parquet"),
-    "header": ("delimited", "excel"),
-    "sheet": ("excel",),
-}
+InMemory: TypeAlias = pd.DataFrame | tuple[Any, Any]
+"""A DataFrame with its labels, or a pair of features and labels."""
 
 
 def load_dataset(
-    name_or_path: str | os.PathLike[str],
+    name_or_path: str | os.PathLike[str] | InMemory,
     target: Any = None,
     positive: Any = None,
     *,
-    test: str | os.PathLike[str] | None = None,
+    test: str | os.PathLike[str] | InMemory | None = None,
     **options: Any,
 ) -> Dataset:
-    """A bundled dataset, a file, or a folder of KEEL partitions. `options` are those of `ReadOptions`.
+    """Read a dataset as `imbbench run` does.
 
-    A string that names a bundled dataset means that one, and a `Path` always means a file or folder. The
-    names of the suites `multi-class` and `applied`, such as "wine", give way to a file or folder of partitions.
-    `test` is a second file, whose rows become the test rows of the one split.
+    Parameters
+    ----------
+    name_or_path : str, path, DataFrame or (X, y)
+        A bundled dataset, a file, a folder of KEEL partitions, or rows in memory, which give what their CSV file
+        gives. A `Path` always means a file or folder. A string that names a bundled dataset means that one, but
+        an everyday name from the suites `multi-class` and `applied`, such as "wine", gives way to your own file.
+    target : str, optional
+        The column that holds the labels. By default it is the last.
+    positive : label or list of labels, optional
+        The positive class. By default it is the minority.
+    test : path, DataFrame or (X, y), optional
+        Rows that become the test rows of the one split.
+    **options
+        The other options of a dataset, such as `drop`, `groups`, `time` and `missing`.
+
+    Returns
+    -------
+    Dataset
+        The features `X`, the labels `y`, the `classes`, and the `notes` on what was skipped or decided.
+
+    Raises
+    ------
+    InputError
+        If the data cannot be read. The message gives the place, the cause and the remedy.
     """
     for key in options.keys() - ReadOptions.model_fields.keys():
         raise InputError(f"There is no option `{key}`. {suggest(key, ReadOptions.model_fields)}")
@@ -69,12 +74,16 @@ def load_dataset(
         raise InputError(
             f"Option `{first['loc'][0]}`: {first['msg'].removeprefix('Value error, ')}."
         ) from None
+    if isinstance(test, str | os.PathLike):
+        test = Path(os.path.expanduser(test))
+    if not isinstance(name_or_path, str | os.PathLike):
+        return load_frame("data", name_or_path, settings, test)
     path = Path(os.path.expanduser(name_or_path))
     is_bare_word = name_or_path == path.stem and not os.path.exists(path)
     entry = catalogue().get(name_or_path) if isinstance(name_or_path, str) else None
     is_bundled = not gives_way(entry, entry.name) if entry else is_bare_word
     if not is_bundled and not os.path.isdir(path):
-        return load_file(path, settings, None if test is None else Path(os.path.expanduser(test)))
+        return load_file(path, settings, test)
     if test is not None:
         raise InputError(
             f"{name_or_path}: `test` goes only with a training file. Name one, or remove `test`."
@@ -92,26 +101,64 @@ def load_bundled(name: str, options: ReadOptions) -> Dataset:
     entry = catalogue().get(name)
     if entry is None:
         raise InputError(f"There is no bundled dataset {name!r}. {suggest(name, catalogue())}")
-    _refuse_idle_options(name, options, None)
+    refuse_idle_options(name, options)
     with explained_failures(entry.path, options.encoding):
         table = read_packaged(entry) if entry.needs_extra else read_bundled(entry)
     return _finish(replace(assemble(name, table, options), origin=entry.origin), options)
 
 
 def load_openml(name: str, data_id: int, options: ReadOptions) -> Dataset:
-    _refuse_idle_options(name, options, None)
+    refuse_idle_options(name, options)
     return _finish(assemble(name, read_openml(data_id, options), options), options)
 
 
-def load_file(path: Path, options: ReadOptions, test: Path | None = None) -> Dataset:
+def load_file(path: Path, options: ReadOptions, test: Path | InMemory | None = None) -> Dataset:
+    if isinstance(test, Path) and path.exists() and test.exists() and path.samefile(test):
+        raise InputError(f"{test}: the test file is the training file. Name another, or remove `test`.")
+    return _load_table(plain_name(path).stem, read_table(path, options), options, test)
+
+
+def load_frame(
+    name: str, data: InMemory, options: ReadOptions, test: Path | InMemory | None = None
+) -> Dataset:
+    refuse_idle_options(name, options.model_copy(update={"decimal": None}))
+    table = set_aside_unnamed(_in_memory(name, data))
+    table.decimal = options.decimal
+    return _load_table(name, table, options, test)
+
+
+def _in_memory(source: str, data: InMemory) -> Table:
+    if isinstance(data, pd.DataFrame):
+        return frame_as_file(data, source)
+    if not (isinstance(data, tuple) and len(data) == 2):
+        raise InputError(
+            f"{source}: give a name, a path, a DataFrame or a pair (X, y), not {type(data).__name__}."
+        )
+    X, y = data
+    X = X.toarray() if hasattr(X, "toarray") else X
+    if np.ndim(X) != 2 or np.shape(y) not in ((len(X),), (len(X), 1)):
+        raise InputError(
+            f"{source}: X has the shape {np.shape(X)} and y {np.shape(y)}. Give one label for each row."
+        )
+    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X).rename(columns=lambda at: f"x{at + 1}")
+    # The labels go by position, as in scikit-learn, whatever the two indexes say.
+    labels = pd.DataFrame(y).iloc[:, 0].set_axis(frame.index)
+    table = frame_as_file(pd.concat([frame, labels.rename(labels.name or "class")], axis=1), source)
+    table.target = table.cells.columns[-1]
+    return table
+
+
+def _load_table(name: str, table: Table, options: ReadOptions, test: Path | InMemory | None) -> Dataset:
+    if test is not None and (options.groups is not None or options.duplicates in ("drop", "group")):
+        raise InputError(
+            f"{table.source}: a test file fixes which rows are tested, so `groups` and `duplicates` cannot apply. "
+            "Remove the option, or give all the rows as one file."
+        )
+    dataset = assemble(name, table, options)
     if test is not None:
-        _check_test_file(path, test, options)
-    with explained_failures(path, options.encoding):
-        kind = find_format(path, options.encoding)
-        _refuse_idle_options(path, options, kind)
-        table = _READERS[kind](path, options)
-    dataset = assemble(plain_name(path).stem, table, options)
-    return _finish(dataset if test is None else add_test_file(dataset, table, test, options), options)
+        rows = test if isinstance(test, Path) else _in_memory("The test rows", test)
+        dataset = add_test_file(dataset, table, rows, options)
+    return _finish(dataset, options)
 
 
 def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
@@ -120,7 +167,7 @@ def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
             f"{folder}: given partitions fix each fold's rows, so `time`, `groups` and `duplicates` cannot "
             "apply. Remove the option, or give the whole dataset as one file."
         )
-    _refuse_idle_options(folder, options, "arff")
+    refuse_idle_options(folder, options, ARFF)
     with explained_failures(folder, options.encoding):
         table, partitions = read_partitions(folder, options)
     return _finish(assemble(Path(os.path.abspath(folder)).name, table, options, partitions), options)
@@ -131,21 +178,3 @@ def _finish(dataset: Dataset, options: ReadOptions) -> Dataset:
     names = dataset.schema.names
     exact = {key: tuple(select_columns(names, getattr(options, key))) for key in ("keep", "nominal")}
     return make_leak_free(dataset, options.model_copy(update=exact))
-
-
-def _check_test_file(path: Path, test: Path, options: ReadOptions) -> None:
-    if options.groups is not None or options.duplicates in ("drop", "group"):
-        raise InputError(
-            f"{path}: a test file fixes which rows are tested, so `groups` and `duplicates` cannot apply. "
-            "Remove the option, or give all the rows as one file."
-        )
-    if path.exists() and test.exists() and path.samefile(test):
-        raise InputError(f"{test}: the test file is the training file. Name another, or remove `test`.")
-
-
-def _refuse_idle_options(source: object, options: ReadOptions, kind: Format | None) -> None:
-    for option, formats in _FILE_OPTIONS.items():
-        if kind not in formats and getattr(options, option) != ReadOptions.model_fields[option].default:
-            raise InputError(
-                f"{source}: `{option}` does not apply to this kind of dataset. Remove the option."
-            )

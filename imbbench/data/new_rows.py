@@ -2,22 +2,23 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
-from imbbench.data.conform import conform_table, marked_numbers
-from imbbench.data.io.chunks import read_chunks
-from imbbench.data.io.files import explained_failures
-from imbbench.data.io.wanted import Chunk, Wanted
+from imbbench.data.conform import Conformer, select_features
+from imbbench.data.io.reader import read_chunks
+from imbbench.data.io.request import Request
 from imbbench.data.options import ReadOptions
-from imbbench.data.parsing.numerals import ambiguous_mark, find_decimal, is_ambiguous
+from imbbench.data.parsing.categories import match_categories
+from imbbench.data.parsing.numerals import as_text
 from imbbench.data.parsing.spelling import quoted
+from imbbench.data.parsing.table import Table, match_column
 from imbbench.data.schema import Column, Schema
-from imbbench.data.table import Table
 from imbbench.data.tally import Tally
-from imbbench.errors import InputError
+from imbbench.errors import InputError, suggest
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,51 +45,73 @@ def read_new_rows(
     """
     options = options or ReadOptions()
     schema = schema.with_missing(options.missing)
-    wanted = Wanted(schema, list(dict.fromkeys(keep)), chunk_size=chunk_size)
+    request = Request(options, schema, tuple(dict.fromkeys(keep)), chunk_size)
+    conformer = Conformer(
+        schema,
+        lambda: (select_features(schema, each) for each in new_chunks(Path(path), request)),
+        options.date_order,
+    )
     start = 0
-    for table, text in settled_chunks(Path(path), wanted, options):
-        features, tally = conform_table(schema, table, options.date_order)
+    for table in new_chunks(Path(path), request):
+        features, tally = conformer.conform(select_features(schema, table))
         index = pd.RangeIndex(start, start + len(features))
-        yield NewRows(features.set_axis(index), text.set_axis(index), tally)
+        yield NewRows(features.set_axis(index), _as_text(table, request.text).set_axis(index), tally)
         start = index.stop
 
 
 def read_text_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, list[str]]]:
     """Each row's number, and its cells in the named columns as the text in the file."""
     schema = Schema(tuple(Column(name, "category") for name in names))
-    with explained_failures(path, "utf-8"):
-        for chunk in read_chunks(path, Wanted(schema, names), ReadOptions()):
-            yield from zip(chunk.text.index, chunk.text.to_numpy().tolist(), strict=True)
+    for table in new_chunks(path, Request(ReadOptions(), schema, tuple(names))):
+        text = _as_text(select_features(schema, table), names)
+        yield from zip(text.index, text.to_numpy().tolist(), strict=True)
 
 
-def settled_chunks(path: Path, wanted: Wanted, options: ReadOptions) -> Iterator[Chunk]:
-    """The file's chunks, each with its decimal mark. There is at least one."""
-    decimal: str | None = options.decimal
+def new_chunks(path: Path, request: Request) -> Iterator[Table]:
+    """The file's chunks that have rows, none of them longer than was asked for."""
     is_empty = True
-    with explained_failures(path, options.encoding):
-        for chunk in read_chunks(path, wanted, options):
-            table = chunk.table
-            marked = {} if decimal else marked_numbers(table, wanted.schema)
-            decimal = table.decimal or decimal or find_decimal(marked)
-            table.decimal = decimal or _decimal_of_training(table, marked, wanted.schema)
+    for table in read_chunks(path, request):
+        if request.schema and table.unnamed.issuperset(table.cells.columns):
+            _refuse_shifted(table, request.schema)
+        rows = request.chunk_rows(table.cells.shape[1])
+        for start in range(0, len(table.cells), rows):
             is_empty = False
-            yield chunk
+            yield replace(table, cells=table.cells.iloc[start : start + rows])
     if is_empty:
         raise InputError(f"{path}: there are column names but no rows. Export the file again.")
 
 
-def _decimal_of_training(table: Table, marked: dict[str, str], schema: Schema) -> str | None:
-    """For rows that show no decimal mark of their own, though they may hold a number such as 1.234."""
-    text = next(filter(is_ambiguous, marked), None)
-    if text is None:
-        return schema.decimal
-    if schema.decimal is None and ("," in text or table.may_group_with_points):
-        raise ambiguous_mark(f"{table.source}, column {marked[text]!r}", text)
-    if schema.decimal == "," and "." in text and not table.may_group_with_points:
-        return "."
-    if "," in text or table.may_group_with_points:
-        table.notes.append(
-            f"Read {quoted(text)} with the training file's decimal mark, {schema.decimal!r}. "
-            "`decimal` changes that."
+def _refuse_shifted(table: Table, schema: Schema) -> None:
+    """Without names, only the width and the place of the labels show that the columns are training's."""
+    if not (schema.file_columns and schema.file_columns[-1].startswith("column ")):
+        return
+    remedy = "The file has no header, so its columns must be those of the training file, in their order."
+    width = int(schema.file_columns[-1].split()[-1])
+    if (filled := np.flatnonzero(table.cells.notna().any())).size and filled[-1] >= width:
+        raise InputError(
+            f"{table.source}: there are {filled[-1] + 1} columns, and training had {width}. {remedy}"
         )
-    return schema.decimal
+    if schema.target in table.cells:
+        labels, unknown = match_categories(table, Column(schema.target, "category", schema.labels), schema)
+        if unknown:
+            place = table.place(int((labels.codes == len(schema.labels)).argmax()), schema.target)
+            raise InputError(
+                f"{place}: {quoted(next(iter(unknown)))} stands where training had its labels. {remedy} "
+                "The label may be left empty."
+            )
+
+
+def _as_text(table: Table, names: Sequence[str]) -> pd.DataFrame:
+    columns = {}
+    for wanted in names:
+        cells = table.cells[extra_column(table, wanted, "to keep")]
+        columns[wanted] = cells.fillna("") if cells.dtype == "str" else list(map(as_text, cells.tolist()))
+    return pd.DataFrame(columns, index=table.cells.index, dtype="str")
+
+
+def extra_column(table: Table, wanted: str, purpose: str) -> str:
+    """`purpose` finishes the sentence "there is no column 'x' ..."."""
+    names = list(table.cells.columns)
+    if (name := match_column(wanted, names)) is None:
+        raise InputError(f"{table.source}: there is no column {wanted!r} {purpose}. {suggest(wanted, names)}")
+    return name

@@ -1,23 +1,18 @@
-"""What training saw of each feature column, so that new rows can be read in the same way."""
-
-from __future__ import annotations
+"""What training decided about each feature column. Every later reading goes through it."""
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
-
-import pandas as pd
+from typing import Any, Literal
 
 from imbbench.errors import InputError
 
-if TYPE_CHECKING:
-    from imbbench.data.tally import Tally
-
-FORMAT = 1
-"""Saved models hold a schema. A field that is added needs a default; any other change needs a new number."""
+FORMAT = 2
+"""Saved models hold a schema, so a change of meaning needs a new number and a step in `_migrate`."""
 ABSENT = "(absent)"
 """The category of a flag's empty cells."""
 UNSEEN = "(unseen)"
 """The extra last category, for values that training did not have."""
+
+DateOrder = Literal["day-first", "month-first"]
 
 
 @dataclass(frozen=True)
@@ -30,8 +25,23 @@ class Column:
     is_flag: bool = False
     """Whether an empty cell means "absent", as in basket data. It then reads as `ABSENT`, or as 0."""
     had_gaps: bool = False
-    """Whether a column of categories had any gap in training."""
-    date_order: Literal["day-first", "month-first"] | None = None
+    """Whether a column of categories had any gap."""
+    is_empty: bool = False
+    is_binary: bool = False
+    """Whether the numbers were all 0 or 1, so that False and True can stand for them."""
+    unit: str | None = None
+    """A currency or percent sign, `h` for clock times and durations, "" for bare numbers, or None if unknown."""
+    largest: float | None = None
+    """For percentages, a round bound on their size as fractions."""
+    gap_values: tuple[float, ...] = ()
+    """The runs of nines that stand for a gap."""
+    date_order: DateOrder | None = None
+    has_zone: bool | None = None
+    """Whether the times had a zone, and so were converted to UTC. None if there were no times of day."""
+    first_year: int = 1969
+    """A year of two digits lies in the century that starts here."""
+    has_format_1_dates: bool = False
+    """Whether pandas alone reads 15-Jan-72 and GMT+2: as 2072, and as two hours behind UTC."""
 
 
 @dataclass(frozen=True)
@@ -45,45 +55,44 @@ class Schema:
     """The decimal mark, for new rows that do not show their own."""
     target: str | None = None
     """The column that held the labels. New rows need not have it."""
+    labels: tuple[str, ...] = ()
+    positive: tuple[str, ...] = ()
+    """The labels that make the positive class, if there are two classes."""
+    file_columns: tuple[str, ...] = ()
+    """Every column of the training file, features or not."""
 
     @property
     def names(self) -> list[str]:
         return [column.name for column in self.columns]
 
-    @classmethod
-    def of_frame(cls, X: pd.DataFrame) -> Schema:
-        """The schema of a plain DataFrame. Its text columns are judged as a file's are."""
-        # Imported here and in `conform`, since those modules are built on this one.
-        from imbbench.data.features import describe_frame
-
-        return describe_frame(X)
-
-    def conform(self, frame: pd.DataFrame) -> tuple[pd.DataFrame, Tally]:
-        """The frame's features as training saw them, under the frame's index, and what was unusual in them.
-
-        A column gets `UNSEEN` as an extra last category only if it holds a value that training did not have.
-        """
-        from imbbench.data.conform import conform_frame
-
-        return conform_frame(self, frame)
-
-    def with_missing(self, marks: tuple[str, ...]) -> Schema:
-        """The schema with more marks for a gap."""
+    def with_missing(self, marks: tuple[str, ...]) -> "Schema":
         return replace(self, missing=tuple(dict.fromkeys(self.missing + marks)))
 
     def to_dict(self) -> dict[str, Any]:
         """Plain JSON data."""
-        columns = [vars(column) | {"categories": list(column.categories)} for column in self.columns]
-        return {"format": FORMAT} | vars(self) | {"columns": columns, "missing": list(self.missing)}
+        columns = [_with_sequences(vars(column), list) for column in self.columns]
+        return {"format": FORMAT} | _with_sequences(vars(self), list) | {"columns": columns}
 
     @classmethod
-    def from_dict(cls, data: dict[str, Any]) -> Schema:
+    def from_dict(cls, data: dict[str, Any]) -> "Schema":
         try:
-            if data["format"] > FORMAT:
-                raise InputError("The model's columns were saved by a later imbbench. Upgrade imbbench.")
-            columns = [Column(**c | {"categories": tuple(c["categories"])}) for c in data["columns"]]
-            return cls(tuple(columns), tuple(data["missing"]), data["decimal"], data["target"])
-        except (KeyError, TypeError) as error:
+            fields = _migrate(data)
+            columns = tuple(Column(**_with_sequences(column, tuple)) for column in fields["columns"])
+            return cls(**_with_sequences(fields, tuple) | {"columns": columns})
+        except (KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"The model's description of its columns is damaged ({error!r}). Fit the model again."
             ) from None
+
+
+def _with_sequences(fields: dict[str, Any], kind: type) -> dict[str, Any]:
+    return {key: kind(value) if isinstance(value, list | tuple) else value for key, value in fields.items()}
+
+
+def _migrate(data: dict[str, Any]) -> dict[str, Any]:
+    """The fields of the present format. What format 1 did not record is unknown, and so is not checked."""
+    if data["format"] > FORMAT:
+        raise InputError("The model's columns were saved by a later imbbench. Upgrade imbbench.")
+    if data["format"] == 1:
+        data = data | {"columns": [{**column, "has_format_1_dates": True} for column in data["columns"]]}
+    return {key: value for key, value in data.items() if key != "format"}

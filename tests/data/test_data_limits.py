@@ -61,7 +61,7 @@ def test_a_cell_in_the_far_corner_of_a_sheet_is_refused(refusal):
 
 def test_too_wide_after_encoding_names_only_the_columns_to_drop(load):
     text = "key,kind,y\n" + "".join(f"k{row},t{row % 9},{row % 4 == 0}\n" for row in range(20_000))
-    X = load(text).X
+    X = load(text, keep="key").X
     with pytest.raises(InputError, match=r"`max_categories: 50`.*`drop`: 'key' \(20,000 categories\)\.$"):
         limits.check_encoded_width("t", X, None)
     limits.check_encoded_width("t", X, 50)

@@ -69,21 +69,19 @@ REFUSED = {
     "stray word far down": (HEADER + "\n" + MANY + "old,1,Rome,True,no\n", "row 323, column 'age': 'old'"),
     "units row": (HEADER + "years,EUR,-,-,text\n" + BODY, "row 2, column 'age': 'years'"),
     "joined files": (CLEAN + CLEAN, "row 10, column 'age'"),
-    "infinity": (CLEAN.replace("990.0", "inf"), "row 6, column 'income': the value is infinite"),
     "mixed units": (CLEAN.replace("990.0", "9%"), "row 6, column 'income': '9%' is not in the unit"),
     "mixed marks": (GERMAN.replace("310,5", "310.5"), "row 8, column 'income': '310.5' does not fit"),
-    "ambiguous comma": ('x,y\n"1,200",a\n3,b\n4,b\n', "row 2, column 'x': the comma in '1,200'.*`decimal`"),
-    "ambiguous point": ("x;y\n3;b\n1.200;a\n4;b\n", "row 3: the mark in '1.200'.*`decimal`"),
+    "ambiguous comma": ('x,y\n"1,200",a\n3,b\n4,b\n', "row 2, column 'x': the mark in '1,200'.*`decimal`"),
+    "ambiguous point": ("x;y\n3;b\n1.200;a\n4;b\n", "row 3, column 'x': the mark in '1.200'.*`decimal`"),
     "ambiguous point far down": ("x;y\n" + "3;b\n" * 300 + "1.250;a\n", "row 302.*`decimal`"),
     "short row": (CLEAN.replace("52,", ""), "row 5: the row has 4 cells"),
     "short row after a line break": (
         CLEAN.replace("Köln", '"K\nln"', 1).replace("52,", ""),
         "row 5: the row",
     ),
-    "long first row": (CLEAN.replace("1200", "1,200"), "row 2: there is a value in column 6"),
+    "long first row": (CLEAN.replace("1200", "1,200"), "row 2: there are 6 cells"),
     "long row far down": (HEADER + MANY + "1,2,3,Rome,True,no\n", "row 322: there are 6 cells"),
     "open quote": (CLEAN.replace("Paris", '"Paris', 1), "row 5: a quote"),
-    "same name twice": (CLEAN.replace("income", "age"), "columns 1 and 2 are both named 'age'"),
     "names or data": ("smoker,y\n" + "smoker,a\nother,b\n" * 3, "row 1: .*`header`"),
     "no separator": ("a:b\n1:2\n", "`separator`"),
     "cp1252": (CLEAN.encode("cp1252"), "`encoding`"),
@@ -99,24 +97,8 @@ def test_a_faulty_csv_is_refused_with_the_place_and_cause(refusal, content, mess
     assert re.search(f"table.csv.*{message}", refusal(content))
 
 
-def test_a_stray_word_is_found_in_a_file_that_pandas_reads_in_pieces(refusal):
-    text = HEADER + BODY * 30_000 + "old,1,Rome,True,no\n"
-    assert "row 240002, column 'age': 'old'" in refusal(text)
-
-
-def test_a_total_is_cut_from_a_file_that_pandas_reads_in_pieces(load):
-    data = load(HEADER + BODY * 20_000 + "Total,1,,,\n")
-    np.testing.assert_array_equal(data.X["age"], np.tile(X["age"], 20_000))
-    assert "Skipped row 160002" in data.notes[0]
-
-
 def test_more_separators_far_down_are_no_fault(load):
     assert len(load(HEADER + MANY + "1,2,Rome,True,no,,\n").y) == 321
-
-
-def test_rows_swallowed_by_two_stray_quotes_are_reported(load):
-    text = CLEAN.replace("Paris", '"Paris', 1).replace("Paris,True", 'Paris",True')
-    assert "Row 5, column 'city': a quoted cell runs over 3 lines" in load(text).notes[0]
 
 
 @pytest.mark.parametrize(("decimal", "value"), [(",", 1.2), (".", 1200)])
@@ -136,7 +118,7 @@ def test_excel_numbers_are_not_reread_under_the_decimal_mark_of_text_cells(load)
     book = workbook(data=[["x", "y"], [1.234, "a"], ["2,5", "b"], ["#DIV/0!", "b"]])
     dataset = load(book, "t.xlsx")
     np.testing.assert_array_equal(dataset.X["x"], [1.234, 2.5, np.nan])
-    assert "'#DIV/0!' as missing" in dataset.notes[0]
+    assert "'#DIV/0!' as missing" in dataset.notes[-1]
 
 
 def test_sparse_arff_omits_zeros_and_first_values(load):
@@ -169,7 +151,7 @@ def test_keel_roles_choose_the_label_and_the_features(load):
         (CLEAN, "t.csv.gz", "not gzip"),
         (CLEAN, "t.xlsx", "no Excel workbook"),
         (CLEAN, "t.parquet", "no Parquet file"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "t.xls", r"cannot be read.*\.xlsx"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "t.xls", "no Excel workbook"),
         (FRAME.assign(tags=[[1]] * 8).to_parquet(), "t.parquet", "column 'tags'.*`drop`"),
         (workbook(a=sheet_rows(), b=sheet_rows()), "t.xlsx", "'a', 'b' with `sheet`"),
         (

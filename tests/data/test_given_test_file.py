@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from imbbench import InputError, load_dataset
+from imbbench.data.conform import conform_frame
 
 TRAIN = "day,x,city,y\n2024-01-01,1.5,Paris,no\n2024-01-02,2,Rome,yes\n2024-01-03,3,Rome,no\n"
 TEST = "y;city;x;day\nYes.;Oslo;4,5;2024-01-03\n;Lima;5;2024-01-05\nyes;PARIS;;2024-01-06\nno;oslo;7;2024-01-07\n"
@@ -32,7 +33,7 @@ def test_both_files_rows_are_read_with_the_training_files_types_and_labels(split
     assert pd.to_datetime(data.times, unit="us").day.tolist() == [1, 2, 3, 3, 6, 7]
     assert "1 row without a label" in data.notes[0]
     assert "1 in 'city' (such as 'Oslo')" in data.notes[1]
-    pd.testing.assert_frame_equal(data.schema.conform(data.X)[0], data.X)
+    pd.testing.assert_frame_equal(conform_frame(data.schema, data.X)[0], data.X)
 
 
 def test_the_test_file_may_have_another_format(split):

@@ -98,7 +98,7 @@ def test_the_default_target_is_the_last_column_left(load):
 def test_nominal_columns_are_taken_as_written(load):
     text = "zip,gene,area,y\n007,Aa,NA,a\n7,AA,EU,b\n7,AA,None,b\n"
     guessed, declared = load(text).X, load(text, nominal=["zip", "gene", "area"]).X
-    assert guessed[["zip", "gene"]].to_dict("list") == {"zip": [7, 7, 7], "gene": ["AA"] * 3}
+    assert guessed[["zip", "gene"]].to_dict("list") == {"zip": [7, 7, 7], "gene": ["Aa", "AA", "AA"]}
     assert guessed["area"].cat.categories.tolist() == ["EU", "None"]
     assert declared.iloc[0].tolist() == ["007", "Aa", "NA"]
 

@@ -9,6 +9,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from imbbench import InputError, load_dataset
+from imbbench.data.conform import conform_frame
+from imbbench.data.features import describe_frame
 from imbbench.data.schema import Schema
 
 MESSY = """\
@@ -37,25 +39,25 @@ def data(load):
 @pytest.mark.parametrize("how", [{}, {"dtype": str, "keep_default_na": False}, {"dtype_backend": "pyarrow"}])
 def test_what_pandas_reads_from_the_training_file_conforms_to_the_dataset(data, how):
     frame = pd.read_csv(io.StringIO(MESSY), **how)
-    features, tally = data.schema.conform(frame[frame.columns[::-1]])
+    features, tally = conform_frame(data.schema, frame[frame.columns[::-1]])
     assert_frame_equal(features, data.X, check_exact=True)
     assert (tally.unseen, tally.gaps) == ({}, {"Amount": 2, "paid": 1, "day": 1})
 
 
 def test_the_dataset_itself_is_unchanged(data):
     for dataset in (data, load_dataset("abalone19")):
-        for schema in (dataset.schema, Schema.of_frame(dataset.X)):
-            assert_frame_equal(schema.conform(dataset.X)[0], dataset.X, check_exact=True)
-            assert_frame_equal(schema.conform(dataset.X.iloc[[3, 1]])[0], dataset.X.iloc[[3, 1]])
+        for schema in (dataset.schema, describe_frame(dataset.X)):
+            assert_frame_equal(conform_frame(schema, dataset.X)[0], dataset.X, check_exact=True)
+            assert_frame_equal(conform_frame(schema, dataset.X.iloc[[3, 1]])[0], dataset.X.iloc[[3, 1]])
 
 
 def test_unseen_values_share_one_last_category_that_is_no_gap(load):
     schema = load("c,y\na,p\nb,n\n,n\n").schema
-    features, tally = schema.conform(pd.DataFrame({"c": ["z", None, "B", "q"]}))
+    features, tally = conform_frame(schema, pd.DataFrame({"c": ["z", None, "B", "q"]}))
     assert features["c"].cat.categories.tolist() == ["a", "b", "(unseen)"]
     assert features["c"].cat.codes.tolist() == [2, -1, 1, 2]
     assert (tally.unseen, tally.gaps) == ({"c": 2}, {"c": 1})
-    assert_frame_equal(schema.conform(features)[0], features)
+    assert_frame_equal(conform_frame(schema, features)[0], features)
 
 
 def test_a_plain_frame_has_a_schema():
@@ -69,7 +71,7 @@ def test_a_plain_frame_has_a_schema():
             "at": pd.to_datetime(["2024-01-01 01:00+01:00", None, "2024-01-03 01:00+01:00"]),
         }
     )
-    features = Schema.of_frame(frame).conform(frame)[0]
+    features = conform_frame(describe_frame(frame), frame)[0]
     np.testing.assert_array_equal(features["0"], [1, np.nan, 3])
     codes = [features[name].cat.codes.tolist() for name in ("word", "ok", "level", "code")]
     assert codes == [[1, 0, -1], [1, 0, 1], [0, 1, 0], [1, 0, 1]]
@@ -84,12 +86,12 @@ def test_a_schema_survives_json(data):
 
 def test_the_first_saved_format_still_opens():
     frame = pd.DataFrame({"x": ["1,500", "-999"], "c": ["t", None], "d": ["01/02/2024", "02/02/2024"]})
-    features = Schema.from_dict(json.loads(FORMAT_1)).conform(frame)[0]
+    features = conform_frame(Schema.from_dict(json.loads(FORMAT_1)), frame)[0]
     np.testing.assert_array_equal(features["x"], [1.5, np.nan])
     assert (features["c"].tolist(), features["d"].dt.month.tolist()) == (["t", "(absent)"], [2, 2])
 
 
-@pytest.mark.parametrize(("change", "message"), [({"format": 2}, "Upgrade"), ({"columns": [{}]}, "damaged")])
+@pytest.mark.parametrize(("change", "message"), [({"format": 3}, "Upgrade"), ({"columns": [{}]}, "damaged")])
 def test_a_later_or_damaged_schema_is_refused(data, change, message):
     with pytest.raises(InputError, match=message):
         Schema.from_dict(data.schema.to_dict() | change)
@@ -97,11 +99,11 @@ def test_a_later_or_damaged_schema_is_refused(data, change, message):
 
 def test_all_missing_columns_are_named_at_once(data):
     with pytest.raises(InputError, match=r"2 needed columns .*: 'share', 'day'\."):
-        data.schema.conform(data.X.drop(columns=["day", "share"]))
+        conform_frame(data.schema, data.X.drop(columns=["day", "share"]))
 
 
 @pytest.mark.parametrize("cell", ["lots", "2\x003"])
 def test_text_in_a_numeric_column_is_refused_with_its_place(data, cell):
     frame = data.X.assign(paid=[5, 6, cell, 4]).set_axis(list("abcd"))
     with pytest.raises(InputError, match=r"row c, column 'paid': .* is not a number"):
-        data.schema.conform(frame)
+        conform_frame(data.schema, frame)

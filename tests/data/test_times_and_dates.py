@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from imbbench.data.conform import conform_frame
 from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.data.limits import check_encoded_width
 from tests.data.samples import workbook
@@ -33,7 +34,7 @@ def test_the_usual_spellings_give_the_same_moments(load, spelling):
     timed = load(text, time="at")
     assert timed.times.tolist() == expected.asi8.tolist()
     assert (list(timed.X), timed.target, timed.time_column) == (["x"], "y", "at")
-    assert load(text, target="y", dates="features").X["at"].tolist() == expected.tolist()
+    assert load(text, target="y").X["at"].tolist() == expected.tolist()
 
 
 def test_spellings_may_be_mixed(load):
@@ -55,7 +56,7 @@ def test_dates_of_excel_and_parquet_are_read(load):
     book = workbook(data=[list(frame), *frame.to_numpy().tolist()])
     for content in (frame.to_parquet(), zoned.to_parquet(), book):
         assert load(content, time="at").times.tolist() == MOMENTS.asi8.tolist()
-        assert load(content, dates="features").X["at"].tolist() == MOMENTS.tolist()
+        assert load(content).X["at"].tolist() == MOMENTS.tolist()
 
 
 @pytest.mark.parametrize("numbers", [(3, 1, 2), (0.5, -1.25, 2), (2**60 + 1, 2**60, 2**60 + 2)])
@@ -67,9 +68,12 @@ def test_plain_numbers_are_times_as_they_are(load, numbers):
 def test_date_order_answers_the_question(load, refusal, order, months):
     text = table("01/02/2024", "03/04/2024")
     assert re.search("row 2, column 'at': does '01/02/2024' start.*`date_order`", refusal(text, time="at"))
-    data = load(text, target="y", dates="features", date_order=order)
+    data = load(text, target="y", date_order=order)
     assert data.X["at"].dt.month.tolist() == months
-    assert data.schema.conform(pd.DataFrame({"x": [1], "at": ["01/02/2024"]}))[0]["at"][0].month == months[0]
+    assert (
+        conform_frame(data.schema, pd.DataFrame({"x": [1], "at": ["01/02/2024"]}))[0]["at"][0].month
+        == months[0]
+    )
 
 
 @pytest.mark.parametrize(
@@ -96,11 +100,11 @@ def test_times_follow_the_rows_that_are_kept(load):
     assert data.times.tolist() == [5, 6, 8]
 
 
-def test_dates_stay_categories_unless_asked_for(load):
+def test_dates_are_features_unless_declared_otherwise(load):
     text = table("2024-01-01", "", "2024-01-01", "2024-01-02")
-    assert load(text, target="y").X["at"].dtype == "category"
-    assert load(text, target="y", dates="features", nominal="at").X["at"].dtype == "category"
-    X = load(text, target="y", dates="features").X
+    assert load(text, target="y", dates="categories").X["at"].dtype == "category"
+    assert load(text, target="y", nominal="at").X["at"].dtype == "category"
+    X = load(text, target="y").X
     assert (X["at"].dtype, X["at"].isna().tolist()) == (
         np.dtype("datetime64[us]"),
         [False, True, False, False],

@@ -1,7 +1,8 @@
 """Weka's ARFF, dense or sparse, and its dialect in KEEL's .dat files. Stock readers refuse KEEL's headers."""
 
+import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -9,23 +10,24 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import count_lines, open_text
+from imbbench.data.io.files import text_blocks
+from imbbench.data.io.request import Request
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.dates import full_year
 from imbbench.data.parsing.numerals import parse_number
 from imbbench.data.parsing.spelling import MARKS_AMONG_TEXT, caseless, match, quoted, tidy
-from imbbench.data.table import Table, find_column
+from imbbench.data.parsing.table import Table, find_column, select_columns
 from imbbench.errors import InputError, suggest
 from imbbench.terms import counted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"({_QUOTED}|[^\s{{]+)\s*(.*)")
 _CELL = re.compile(rf"\s*((?:\d+\s+)?(?:{_QUOTED})|[^,]*)\s*(?:,|$)")
-_WORD = re.compile(rf"{_QUOTED}|\S+")
 _QUOTED_OR_COMMENT = re.compile(rf"({_QUOTED})|(?<!\S)%.*")
 _QUOTED_OR_ANY_COMMENT = re.compile(rf"({_QUOTED})|%.*")
-_WEKA_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
-_VALUE_LIST = re.compile(rf"(@attribute\s+(?:{_QUOTED}|[^\s{{]+)\s*)\{{(.*)\}}", re.IGNORECASE)
+_WORD = re.compile(rf"{_QUOTED}|[^\s,]+")
+_SPARSE_CELL = re.compile(rf"\d+\s+(?:{_QUOTED}|[^\s,]+(?=\s+\d+\s+[^\s,])|[^,]+)|[^\s,]+")
+_VALUE_LIST = re.compile(rf"\{{((?:{_QUOTED}|.)*?)\}}\s*(%.*)?")
 _YEAR_FIRST_FORMAT = re.compile(r"""(?i:date)\s+["']?y+[-/.]([Md])\1?[-/.](?!\1)([Md])""")
 _THREE_NUMBERS = re.compile(r"(\d{4}|\d\d)[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
@@ -43,66 +45,34 @@ class _Header:
     inputs: list[str] = field(default_factory=list)
     outputs: list[str] = field(default_factory=list)
     lines: int = 0
+    has_bare_percent: bool = False
+    """Whether an unquoted value may hold a %, as in KEEL's dialect. In Weka's, that starts a comment."""
 
 
-def read_arff(path: Path, options: ReadOptions) -> Table:
-    return _read(path, options)[0]
-
-
-def read_arff_and_text(path: Path, options: ReadOptions) -> tuple[Table, pd.DataFrame]:
-    """The table, and its cells as the text in the file."""
-    table, written = _read(path, options)
-    return table, written.map(_unquote)
-
-
-def _read(path: Path, options: ReadOptions) -> tuple[Table, pd.DataFrame]:
-    """In KEEL's dialect an unquoted value may hold a space or a %. In Weka's, either ends the value."""
-    try:
-        return _read_dialect(path, options, _keel_line)
-    except InputError as error:
-        try:
-            return _read_dialect(path, options, _weka_line)
-        except InputError:
-            raise error from None
-
-
-def _keel_line(line: str) -> str:
-    return (_QUOTED_OR_COMMENT.sub(r"\1", line) if "%" in line else line).strip()
-
-
-def _weka_line(line: str) -> str:
-    """The line without its comment, and with a comma wherever Weka parts two values."""
-    line = _QUOTED_OR_ANY_COMMENT.sub(r"\1", line).strip()
-    if declaration := _VALUE_LIST.fullmatch(line):
-        return f"{declaration[1]}{{{','.join(_WEKA_WORD.findall(declaration[2]))}}}"
-    if line.startswith("{") and line.endswith("}") and line.count("{") == 1:
-        words = _WEKA_WORD.findall(line[1:-1])
-        return f"{{{','.join(' '.join(words[at : at + 2]) for at in range(0, len(words), 2))}}}"
-    return line if line.startswith(("@", "{")) else ",".join(_WEKA_WORD.findall(line))
-
-
-def _read_dialect(
-    path: Path, options: ReadOptions, clean: Callable[[str], str]
-) -> tuple[Table, pd.DataFrame]:
-    line_count = count_lines(path, options.encoding)
-    with open_text(path, options.encoding) as stream:
-        lines = ((number, line) for number, line in enumerate(map(clean, stream), 1) if line)
-        header = _read_header(path, lines)
-        limits.check_shape(path, line_count - header.lines, len(header.names))
-        # What a sparse row omits is zero, which for a nominal attribute is its first value.
-        zeros = [
-            "0" if name in header.numeric else header.declared.get(name, ["?"])[0] for name in header.names
-        ]
-        rows = {number: _read_row(f"{path}, line {number}", line, zeros) for number, line in lines}
+def read_arff(path: Path, request: Request) -> Iterator[Table]:
+    text = "".join(text_blocks(path, request.options.encoding, 2**20))
+    stripped = (_without(_QUOTED_OR_COMMENT, line) for line in io.StringIO(text, newline=None))
+    lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
+    header = _read_header(path, lines)
+    limits.check_shape(path, max(text.count("\n"), text.count("\r")) - header.lines, len(header.names))
+    if not header.has_bare_percent:
+        lines = ((number, _without(_QUOTED_OR_ANY_COMMENT, line)) for number, line in lines)
+    # What a sparse row omits is zero, which for a nominal attribute is its first value.
+    zeros = ["0" if name in header.numeric else header.declared.get(name, ["?"])[0] for name in header.names]
+    rows = {number: _read_row(f"{path}, line {number}", line, zeros) for number, line in lines}
     cells = pd.DataFrame(list(rows.values()), index=list(rows), columns=list(header.names), dtype=object)
-    table = Table(str(path), cells, row_word="line", decimal=".", nominal=set(header.declared))
-    table.cells = pd.DataFrame(
-        {name: _read_column(table, name, header, options) for name in header.names},
-        index=cells.index,
-        copy=False,
-    )
-    _apply_keel_roles(table, header, options)
-    return table, cells
+    declared = set(header.declared)
+    table = Table(str(path), cells, row_word="line", decimal=".", nominal=set(declared), declared=declared)
+    columns = {name: _read_column(table, name, header, request.options) for name in header.names}
+    columns |= {name: cells[name].map(_unquote) for name in select_columns(header.numeric, request.text)}
+    table.cells = pd.DataFrame(columns, index=cells.index, copy=False)
+    if not request.schema:
+        _apply_keel_roles(table, header, request.options)
+    yield table
+
+
+def _without(comment: re.Pattern[str], line: str) -> str:
+    return (comment.sub(r"\1", line) if "%" in line else line).strip()
 
 
 def _read_header(path: Path, lines: Iterator[tuple[int, str]]) -> _Header:
@@ -110,7 +80,7 @@ def _read_header(path: Path, lines: Iterator[tuple[int, str]]) -> _Header:
     for number, line in lines:
         place = f"{path}, line {number}"
         keyword, rest = [*line.split(maxsplit=1), ""][:2]
-        match keyword.lower():
+        match keyword.lower().partition("%")[0]:
             case "@relation":
                 pass
             case "@attribute":
@@ -136,8 +106,12 @@ def _add_attribute(place: str, declaration: str, header: _Header) -> None:
     name, kind = (_unquote(parts[1]), parts[2]) if parts else ("", "")
     if name in header.names:
         raise InputError(f"{place}: a second attribute is named {quoted(name)}. Rename it.")
-    if kind.startswith("{") and kind.endswith("}"):
-        header.declared[name] = [_unquote(value) for value in _split(kind[1:-1])]
+    if values := _VALUE_LIST.fullmatch(kind):
+        # KEEL parts values by commas alone, so they may hold spaces. Weka also parts them by spaces.
+        listed = _split(values[1])
+        is_keel = len(listed) > 1 and not any(re.match(rf"\s*({_QUOTED})\s+\S", value) for value in listed)
+        header.declared[name] = listed if is_keel else _WORD.findall(values[1])
+        header.has_bare_percent |= "%" in re.sub(_QUOTED, "", values[1])
     elif re.match(r"(numeric|real|integer)\b", kind, re.IGNORECASE):
         header.numeric.add(name)
     elif fields := _YEAR_FIRST_FORMAT.match(kind):
@@ -147,6 +121,7 @@ def _add_attribute(place: str, declaration: str, header: _Header) -> None:
             f"{place}: attribute {quoted(name)} has the type {quoted(kind)}. Use numeric, real, integer, "
             "string, date or {a, list}, and put quotes around a name that holds a space."
         )
+    header.has_bare_percent |= kind.lower().startswith("string")
     header.names[name] = None
 
 
@@ -155,7 +130,7 @@ def _read_row(place: str, line: str, zeros: list[str]) -> list[str]:
         raise InputError(f"{place}: the row has a weight, which would be ignored. Remove the weights.")
     if line.startswith("{") and line.endswith("}"):
         row = zeros.copy()
-        for entry in filter(str.strip, _split(line[1:-1])):
+        for entry in _SPARSE_CELL.findall(line[1:-1]):
             index, value = [*entry.split(maxsplit=1), ""][:2]
             if not (value and index.isdecimal() and int(index) < len(row)):
                 raise InputError(
@@ -165,10 +140,10 @@ def _read_row(place: str, line: str, zeros: list[str]) -> list[str]:
             row[int(index)] = value
         return row
     row = _split(line)
-    if len(row) == 1:
-        row = _WORD.findall(line)
-    elif len(row) == len(zeros) + 1 and not row[-1]:
+    if len(row) == len(zeros) + 1 and not row[-1]:
         row.pop()
+    elif len(row) < len(zeros) and len(words := _WORD.findall(line)) == len(zeros):
+        row = words
     if len(row) != len(zeros):
         raise InputError(
             f"{place}: the row has {counted(len(row), 'value')} for {len(zeros)} attributes. "
@@ -180,12 +155,14 @@ def _read_row(place: str, line: str, zeros: list[str]) -> list[str]:
 def _read_column(table: Table, name: str, header: _Header, options: ReadOptions) -> np.ndarray:
     """The column's cells, held to their declared type. NaN where missing."""
     codes, distinct = pd.factorize(table.cells[name].to_numpy())
-    declared = dict.fromkeys(header.declared.get(name, ()))
+    declared = dict.fromkeys(map(_unquote, header.declared.get(name, ())))
     marks = MARKS_AMONG_TEXT | {caseless(mark) for mark in options.missing}
     values: list[float | str] = []
     value: float | str | None
     for code, text in enumerate(map(_unquote, distinct)):
-        if name in header.numeric:
+        if distinct[code].strip().lower() in ("?", "<null>"):
+            value = None
+        elif name in header.numeric:
             number = parse_number(text, None)
             value = number.value if number and not number.unit else None
         elif name in header.year_first:

@@ -1,11 +1,13 @@
-"""CSV, TSV and the like. The first rows show the layout; pandas then reads the file in one pass."""
+"""CSV, TSV and the like. The first rows show how the file is written; pandas then parses it block by block."""
 
 import csv
+import io
 import re
-import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import chain, filterfalse, zip_longest
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import chain, filterfalse, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -13,242 +15,227 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import count_lines, open_text
-from imbbench.data.io.header import Header, find_header
-from imbbench.data.io.margins import MOST_FOOTER_ROWS, SUMMARY, column_names, cut_table
-from imbbench.data.io.packing import open_bytes, packing
-from imbbench.data.io.separators import find_separator, first_lines, split_rows
-from imbbench.data.options import ReadOptions
-from imbbench.data.parsing.numerals import ambiguous_mark, find_decimal, is_ambiguous
-from imbbench.data.parsing.spelling import PLAIN_MARKS, quoted, tidy, tidy_row
-from imbbench.data.table import Table, find_column
+from imbbench.data.io.files import text_blocks
+from imbbench.data.io.header import HEAD_ROWS, find_header
+from imbbench.data.io.margins import Grid, Layout, cut_tables
+from imbbench.data.io.request import Request
+from imbbench.data.parsing.numerals import find_decimal, is_number
+from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, PLAIN_MARKS, quoted, tidy_row
+from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError
-from imbbench.terms import counted
 
-_MOST_COLUMNS_WITH_OWN_MARKS = 200
-# Longer whole numbers are ids, which a float would round.
-_PLAIN_NUMBER = {mark: re.compile(rf"[+-]?(\d{{1,15}}|\d*[{mark}]\d+)([eE][+-]?\d+)?") for mark in ".,"}
-
-
-@dataclass(frozen=True)
-class _File:
-    path: Path
-    encoding: str
-    separator: str
-    decimal: str | None
-    header: Header
+_SEPARATORS = "\t;|,"
+"""On a tie the earlier wins, since a comma is the likeliest to be part of a cell."""
+_NO_MARK = "\x01"
+"""Until a file has shown its decimal mark, pandas is given this one, which leaves 1.234 as text."""
+_THREADS = 2
+_FEW_CATEGORIES = 20
 
 
-def read_delimited(path: Path, options: ReadOptions) -> Table:
-    line_count = count_lines(path, options.encoding)
-    try:
-        file, sample = _learn_layout(path, options)
-        width = max(map(len, [file.header.names, *sample]))
-        try:
-            grid = _read_grid(file, width, line_count, sample, options)
-        except (pd.errors.ParserError, pd.errors.ParserWarning):
-            grid = _read_grid(file, _widest_row(file, width), line_count, sample, options)
-        table = cut_table(str(path), grid, file.header, file.decimal, options)
-        _refuse_short_rows(file, table, grid)
-    except (csv.Error, pd.errors.ParserError) as error:
-        opened = re.search(r"inside string starting at row (\d+)", str(error))
-        place = f"{path}, row {int(opened[1]) + 1}" if opened else path
-        raise InputError(
-            f'{place}: a quote (") opens a cell and is never closed. Close it, or delete it. ({error})'
-        ) from None
-    if file.decimal is None and file.separator != ",":
-        _refuse_late_points(table)
-    if line_count > file.header.skip + len(grid):
-        _note_swallowed_rows(file, table)
-    return table
+def read_delimited(path: Path, request: Request) -> Iterator[Table]:
+    options = request.options
+    with closing(text_blocks(path, options.encoding, 2**20, is_limited=False)) as start:
+        lines = list(islice(io.StringIO(next(start, ""), newline=""), (options.header or 0) + HEAD_ROWS))
+    if not any(map(str.strip, lines)):
+        raise InputError(f"{path}: the file is empty. Export it again.")
+    separator = _choose_separator(path, lines, request)
+    head = [tidy_row(row) for row in _split_rows(lines, separator)]
+    limits.check_shape(path, 1, max(map(len, head)))
+    header = find_header(str(path), head, request)
+    table = Table(str(path), may_group_with_points=separator != ",")
+    parser = _Parser(path, separator, Layout(table, header, head, request))
+    table.decimal = parser.decimal
+    above = _split_rows(lines, separator)
+    deque(islice(above, header.skip), 0)
+    size = request.chunk_rows(len(parser.layout.names)) * sum(map(len, lines)) // len(lines)
+    skip = sum(map(len, lines[: above.line_num]))
+    blocks = text_blocks(path, options.encoding, size, skip, is_limited=request.schema is None)
+    yield from cut_tables(parser.grids(blocks, header.skip + 1), parser.layout)
 
 
-def _learn_layout(path: Path, options: ReadOptions) -> tuple[_File, list[list[str]]]:
-    """How the file is written, and its first rows of data."""
-    lines = first_lines(path, options)
-    separator = options.separator or find_separator(lines)
-    if separator is None:
+def _split_rows(lines: Iterable[str], separator: str) -> Any:
+    """A `csv.reader`, which unlike pandas shows how many cells a row has. " " is any run of spaces and tabs."""
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip(" \r\n") + line[len(line.rstrip("\r\n")) :] for line in lines)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_BYTES))
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _choose_separator(path: Path, lines: list[str], request: Request) -> str:
+    found = request.options.separator or _find_separator(lines)
+    if request.schema:
+        # A few new rows may not show it, but training's names do. In one column, a comma is part of a cell.
+        for separator in dict.fromkeys([found or "\t", *_SEPARATORS, " "]):
+            for row in map(tidy_row, _split_rows(lines, separator)):
+                if len(request.features(row)) == len(request.schema.columns):
+                    return "\t" if len(row) == 1 and separator == "," else separator
+        return found or "\t"
+    if found is None:
         raise InputError(
             f"{path}: no comma, semicolon, tab, bar or space outside quotes parts "
             f"{quoted(lines[0].strip())} into columns. Name the character between cells with `separator`."
         )
-    head = [tidy_row(row) for row in split_rows(lines, separator)]
-    limits.check_shape(path, 1, max(map(len, head)))
-    header = find_header(str(path), head, options.header)
-    sample = head[header.skip :]
-    decimal = options.decimal or find_decimal(chain.from_iterable(sample))
-    if decimal is None and separator != ",":
-        for number, row in enumerate(sample, header.skip + 1):
-            for cell in filter(is_ambiguous, row):
-                raise ambiguous_mark(f"{path}, row {number}", cell)
-    if decimal == "," and options.decimal is None:
-        header.notes.append("Read the comma as the decimal mark. `decimal` changes that.")
-    return _File(path, options.encoding, separator, decimal, header), sample
+    return found
 
 
-def _refuse_late_points(table: Table) -> None:
-    """The first rows showed no decimal mark, so a 1.234 further down may be a thousand and more."""
-    for name, cells in table.cells.select_dtypes("float").items():
-        fractions = cells[np.isfinite(cells) & (cells != cells.round())]
-        if len(fractions) and (fractions.abs().between(1, 1000) & (fractions == fractions.round(3))).all():
-            place = table.place(cells.index.get_loc(fractions.index[0]), name)
-            raise ambiguous_mark(place, str(fractions.iloc[0]))
+def _find_separator(lines: list[str]) -> str | None:
+    """The separator that cuts the most rows into the same number of cells. Spaces are the last resort."""
+    # Quoted text is set aside first, since it may hold any separator and run over several lines.
+    text = re.sub(r'"(?<![^\s,;|]")(?:[^"]|"")*"', "_", "".join(lines))
+    bare = [line for line in text.splitlines() if line.strip()]
+
+    def agreeing(counts: Iterable[int]) -> int:
+        return max(Counter(filter(None, counts)).values(), default=0)
+
+    rows = {separator: agreeing(line.count(separator) for line in bare) for separator in _SEPARATORS}
+    best = max(_SEPARATORS, key=rows.__getitem__)
+    if rows[best] < len(bare):
+        spaced = agreeing(len(line.split()) - 1 for line in bare)
+        has_decimal_commas = best == "," and "," not in bare[0] and not re.search(r"\D,|,\D", text)
+        if rows[best] < len(bare) / 2 < spaced or (has_decimal_commas and spaced == len(bare)):
+            return " "
+    return best if rows[best] else None
 
 
-def _read_grid(
-    file: _File, width: int, line_count: int, sample: list[list[str]], options: ReadOptions
-) -> pd.DataFrame:
-    """Every row below the header. A column is numbers only if pandas can read all of it so."""
-    limits.check_shape(file.path, line_count, width)
-    names = column_names(str(file.path), file.header, width)
-    nominal = {find_column(file.path, names, wanted, "nominal") for wanted in options.nominal}
-    marks = [*PLAIN_MARKS, *(mark for mark in options.missing if not re.search(r"\d", mark))]
-    plain = _PLAIN_NUMBER[file.decimal or "."].fullmatch
-    text: dict[str, str | None] = dict.fromkeys(nominal, "str")
-    samples = dict(zip(names, zip_longest(*sample, fillvalue=""), strict=False))
-    for name, cells in samples.items():
-        if name not in nominal and not all(cell in marks for cell in filterfalse(plain, cells)):
-            text[name] = _fastest_text_dtype(set(cells))
-    # pandas is slow to set up marks column by column, so a wide file's text columns get the numbers' marks.
-    is_wide = width > _MOST_COLUMNS_WITH_OWN_MARKS
-    own_marks = {name: [""] if name in text else marks for name in names}
-    grid = _parse(file, names, text, marks if is_wide else own_marks)
-    # Text far down leaves a column half parsed, so it is read again as it was written.
-    late = [
-        name
-        for name, dtype in grid.dtypes.items()
-        if (dtype not in ("str", "category") if name in text else dtype.kind not in "iuf")
-        or (is_wide and name in text and grid[name].hasnans)
-    ]
-    if file.decimal != ",":
-        late = [name for name in late if name in text or not _is_numbers_and_caption(grid[name])]
-    if late:
-        again = _parse(
-            file, names, dict.fromkeys(late, "str"), {name: own_marks[name] for name in late}, late
+class _Parser:
+    """Parses every block of one file alike. A column comes as numbers only if pandas can read all of it so."""
+
+    def __init__(self, path: Path, separator: str, layout: Layout) -> None:
+        self.path, self.separator, self.layout = path, separator, layout
+        request, names = layout.request, layout.names
+        columns = list(zip_longest(*layout.sample.values(), [""] * len(names), fillvalue=""))
+        self.samples = dict(zip(names, columns, strict=False))
+        text = set(select_columns(names, request.text + (() if request.schema else request.options.nominal)))
+        voters = names
+        if request.schema:
+            found = request.features(names)
+            numbers = [
+                each for each in request.schema.columns if each.kind == "number" and each.name in found
+            ]
+            voters = [found[each.name] for each in numbers]
+            text |= set(names) - {found[each.name] for each in numbers if not each.unit}
+        self.decimal = request.options.decimal or find_decimal(
+            chain.from_iterable(map(self.samples.get, voters))
         )
-        grid = pd.concat([grid.drop(columns=late), again], axis=1)[names]
-    for name in text:
-        if grid[name].dtype == "category" and grid[name].cat.categories.dtype == bool:
-            grid[name] = _respell_booleans(grid[name], samples[name])
-    grid.index += file.header.skip + 1
-    return grid
+        marks = {*PLAIN_MARKS, *(mark for mark in request.options.missing if not re.search(r"\d", mark))}
+        # Longer whole numbers are ids, which a float would round.
+        plain = re.compile(rf"[+-]?(\d{{1,15}}|\d*[{self.decimal or _NO_MARK}]\d+)([eE][+-]?\d+)?").fullmatch
+        self.dtypes = {
+            position: "category" if len(set(cells)) <= _FEW_CATEGORIES else "str"
+            for position, (name, cells) in enumerate(self.samples.items())
+            if name in text or not marks.issuperset(filterfalse(plain, cells))
+        }
+        # pandas is slow to set up many marks for each of many columns. A mark that comes later is read as text.
+        self.marks = {
+            position: [""]
+            if position in self.dtypes
+            else sorted(marks if len(names) < 200 else marks & set(cells))
+            for position, cells in enumerate(self.samples.values())
+        }
 
-
-def _is_numbers_and_caption(cells: pd.Series) -> bool:
-    """Whether a word such as Total in the last rows is all that kept the column from being numbers."""
-    if cells.dtype != object:
-        return False
-    last = cells.iloc[-MOST_FOOTER_ROWS:].dropna()
-    words = last[pd.to_numeric(last, errors="coerce").isna()]
-    if not all(SUMMARY.fullmatch(tidy(str(word))) for word in words):
-        return False
-    above = cells.iloc[:-MOST_FOOTER_ROWS]
-    return len(words) > 0 and pd.to_numeric(above, errors="coerce").count() == above.count()
-
-
-def _fastest_text_dtype(distinct: set[str]) -> str | None:
-    """Naming "str" is slowest, but otherwise pandas makes numbers of a column that has no word."""
-    if not any(cell[:1].isalpha() and cell.lower() not in ("nan", "inf", "infinity") for cell in distinct):
-        return "str"
-    return "category" if len(distinct) <= 20 else None
-
-
-def _respell_booleans(cells: pd.Series, sample: tuple[str, ...]) -> pd.Series:
-    """pandas turns the categories true and FALSE into booleans; this gives them their spelling back."""
-    spellings = {cell.capitalize(): cell for cell in sample}
-    return cells.cat.rename_categories(lambda value: spellings.get(str(value), str(value)))
-
-
-def _parse(
-    file: _File,
-    names: list[str],
-    text: Mapping[str, str | None],
-    marks: list[str] | dict[str, list[str]],
-    only: list[str] | None = None,
-) -> pd.DataFrame:
-    settings: dict[str, Any] = {
-        "sep": r"\s+" if file.separator == " " else file.separator,
-        "decimal": file.decimal or ".",
-        "encoding": file.encoding,
-        "header": None,
-        "names": names,
-        "index_col": False,
-        "skiprows": file.header.skip,
-        "skip_blank_lines": False,  # so that rows keep their numbers
-        "skipinitialspace": True,
-        "dtype": {name: dtype for name, dtype in text.items() if dtype},
-        "keep_default_na": False,
-        "na_values": marks,
-        "usecols": only,
-    }
-    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):
-        settings["float_precision"] = "round_trip"  # From 3.1 on, the default keeps every digit.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", pd.errors.DtypeWarning)
-        warnings.simplefilter("error", pd.errors.ParserWarning)  # it means that cells were lost
-        if packing(file.path) is None:
-            # Given a path rather than a stream, pandas reads on several cores.
-            return pd.read_csv(file.path.absolute(), **settings)
-        with open_bytes(file.path) as stream:
-            return pd.read_csv(stream, **settings)
-
-
-def _widest_row(file: _File, width: int) -> int:
-    """Rows far down may end in more separators than the first ones do, but not in more values."""
-    widest = width
-    with open_text(file.path, file.encoding) as stream:
-        for number, row in enumerate(split_rows(stream, file.separator), 1):
-            if number > file.header.skip and any(map(tidy, row[width:])):
-                raise InputError(
-                    f"{file.path}, row {number}: there are {len(row)} cells where other rows have {width}. "
-                    f"Put quotes around any cell that holds {file.separator!r}."
-                )
-            widest = max(widest, len(row))
-    return widest
-
-
-def _refuse_short_rows(file: _File, table: Table, grid: pd.DataFrame) -> None:
-    """pandas fills a short row up with missing values, though its cells may have slipped a column."""
-    if table.cells.empty:
-        return
-    last = table.cells.columns[-1]
-    needed = grid.columns.get_loc(last) + 1
-    suspects = table.cells.index[table.cells[last].isna()].tolist()
-    if not suspects:
-        return
-    for number, width in zip(suspects, _row_widths(file, suspects, grid.index[-1]), strict=True):
-        if width < needed:
+    def grids(self, blocks: Iterator[str], number: int) -> Iterator[Grid]:
+        """`number` is the first row's. A block that ends inside a quoted cell is joined to the next."""
+        unfinished = b""
+        for block, parsed in self._parsed_ahead(blocks):
+            if unfinished:
+                block = unfinished + block
+            cells = self._parse(block) if unfinished else parsed.result()
+            unfinished = block if cells is None else b""
+            if cells is not None:
+                yield self._measure(block, cells.set_axis(pd.RangeIndex(number, number + len(cells))))
+                number += len(cells)
+            elif len(block) > 4 * limits.MAX_LINE_BYTES:
+                break
+        if unfinished:
             raise InputError(
-                f"{file.path}, row {number}: the row has {counted(width, 'cell')} where the table has "
-                f"{needed} columns. Give it an empty cell for each missing value, or delete it."
+                f"{self.path}, row {number + sum(1 for _ in self._rows(unfinished.splitlines(True))) - 1}: "
+                'a quote (") opens a cell and is never closed. Close it, or delete it.'
             )
 
+    def _parsed_ahead(self, blocks: Iterator[str]) -> Iterator[tuple[bytes, Future[pd.DataFrame | None]]]:
+        with ThreadPoolExecutor(_THREADS) as pool:
+            ahead: deque[tuple[bytes, Future[pd.DataFrame | None]]] = deque()
+            for block in map(str.encode, blocks):
+                ahead.append((block, pool.submit(self._parse, block)))
+                if len(ahead) > _THREADS:
+                    yield ahead.popleft()
+            yield from ahead
 
-def _row_widths(file: _File, numbers: list[int], row_count: int) -> list[int]:
-    with open_bytes(file.path) as stream:
-        content = stream.read()
-    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == ord("\n"))
-    # Where each line is one row, only the wanted lines need parsing.
-    if "\n".encode(file.encoding) == b"\n" and len(ends) + (content[-1:] != b"\n") == row_count:
-        bounds = np.concatenate([[0], ends + 1, [len(content)]])
-        wanted = np.array(numbers)
-        spans = zip(bounds[wanted - 1].tolist(), bounds[wanted].tolist(), strict=True)
-        lines = (content[start:end].decode(file.encoding) for start, end in spans)
-        return [len(row) for row in split_rows(lines, file.separator)]
-    with open_text(file.path, file.encoding) as text:
-        every = [len(row) for row in split_rows(text, file.separator)]
-    return [every[number - 1] for number in numbers]
+    def _rows(self, lines: Iterable[bytes]) -> Any:
+        return _split_rows(map(bytes.decode, lines), self.separator)
 
+    def _parse(self, block: bytes, width: int = 0) -> pd.DataFrame | None:
+        """None if the block ends inside a quoted cell."""
+        positions = range(width or len(self.samples))
+        # A made-up first row fixes the width, and keeps pandas from taking text such as TRUE for a value.
+        first = self.separator.join('"x"' if at in self.dtypes else '"0"' for at in positions)
+        # From pandas 3.1 on, the default keeps every digit.
+        is_exact = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
+        try:
+            cells = pd.read_csv(
+                io.BytesIO(f"{first}\n".encode() + block),
+                sep=r"\s+" if self.separator == " " else self.separator,
+                decimal=self.decimal or _NO_MARK,
+                header=None,
+                skip_blank_lines=False,  # so that rows keep their numbers
+                skipinitialspace=True,
+                dtype=self.dtypes,
+                keep_default_na=False,
+                na_values=dict.fromkeys(positions, ("",)) | self.marks,
+                low_memory=False,
+                **({} if is_exact else {"float_precision": "round_trip"}),
+            )
+        except pd.errors.ParserError as error:
+            if "inside string" in str(error):
+                return None
+            if width:
+                raise InputError(f"{self.path}: pandas cannot parse it ({error}). Export it again.") from None
+            width = max(map(len, self._rows(block.splitlines(True))))
+            limits.check_shape(self.path, block.count(b"\n"), width)
+            return self._parse(block, width)
+        return cells.iloc[1:].copy()  # a copy joins the columns into few arrays, which speeds up a wide table
 
-def _note_swallowed_rows(file: _File, table: Table) -> None:
-    """Two stray quotes make one cell of all the rows between them, which is still valid CSV."""
-    for name, cells in table.cells.items():
-        if cells.dtype.kind in "iuf" or not cells.count():
-            continue
-        for text in cells[cells.str.contains(r"[\r\n]", na=False)]:
-            if text.count(file.separator) >= table.cells.shape[1] - 1:
-                table.notes.append(
-                    f"Row {cells.index[cells == text][0]}, column {name!r}: a quoted cell runs over "
-                    f"{len(text.splitlines())} lines. If these are rows of their own, delete the quotes."
+    def _measure(self, block: bytes, cells: pd.DataFrame) -> Grid:
+        """pandas fills a short row up with gaps, so rows that end in a gap or run on are split once more."""
+        needed = self.layout.needed
+        in_doubt = cells.iloc[:, needed - 1].isna() | cells.iloc[:, needed:].notna().any(axis=1)
+        doubted = np.flatnonzero(in_doubt)
+        grid = Grid(cells, np.full(len(cells), needed), np.zeros(len(cells), dtype=bool))
+        has_long_cells = b'"' in block and len(cells) < block.count(b"\n" if b"\n" in block else b"\r") + (
+            not block.endswith((b"\n", b"\r"))
+        )
+        if len(doubted) or has_long_cells:
+            lines = block.splitlines(True)
+            if len(lines) == len(cells):
+                rows = self._rows(lines[at] for at in doubted)
+            else:
+                rows = (
+                    row
+                    for row, wanted in zip(self._long_rows(lines, cells.index[0]), in_doubt, strict=True)
+                    if wanted
                 )
-                return
+            for at, row in zip(doubted, rows, strict=True):
+                grid.widths[at], grid.is_empty[at] = len(row), not any(map(str.strip, row))
+        return grid
+
+    def _long_rows(self, lines: list[bytes], number: int) -> Iterator[list[str]]:
+        """The rows, if some take several lines. Two stray quotes make one cell of all the rows between them."""
+        reader, start = self._rows(lines), 0
+        for at, row in enumerate(reader, number):
+            spanned = [line for line in lines[start : reader.line_num] if line.strip()]
+            if len(spanned) > 1 and 2 * sum(map(self._is_row, spanned)) > max(2, len(spanned)):
+                raise InputError(
+                    f'{self.path}: a quote (") in row {at} is not closed until row '
+                    f"{at + reader.line_num - start - 1}, which makes one cell of the rows between. Delete both "
+                    "quotes. If this is one cell, take out its line breaks."
+                )
+            start = reader.line_num
+            yield row
+
+    def _is_row(self, line: bytes) -> bool:
+        cells = tidy_row(next(self._rows([line.replace(b'"', b"")])))
+        return len(cells) >= self.layout.needed > 1 and all(
+            is_number(cell) or cell.lower() in MARKS_AMONG_NUMBERS
+            for cell, sample in zip(cells, self.samples.values(), strict=False)
+            if is_number(sample[0])
+        )

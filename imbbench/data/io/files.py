@@ -12,18 +12,40 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import IO, TextIO
-
-import numpy as np
+from typing import IO
 
 from imbbench.data import limits
 from imbbench.data.io.packing import open_bytes, packing
 from imbbench.errors import InputError, suggest
 
 
-def open_text(path: Path, encoding: str) -> TextIO:
+def text_blocks(
+    path: Path, encoding: str, size: int, skip: int = 0, is_limited: bool = True
+) -> Iterator[str]:
+    """Whole lines, about `size` characters at a time, after the first `skip` characters."""
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
-    return io.TextIOWrapper(open_bytes(path), encoding=codec, newline="")
+    with io.TextIOWrapper(open_bytes(path), encoding=codec, newline="") as stream:
+        total = len(stream.read(skip))
+        while block := stream.read(size):
+            rest = stream.readline(limits.MAX_LINE_BYTES)
+            if len(rest) == limits.MAX_LINE_BYTES:
+                raise InputError(
+                    f"{path}: a line is over the limit of {limits.MAX_LINE_BYTES / 2**20:g} MiB. "
+                    "Save the table with one row to a line."
+                )
+            block += rest
+            if is_limited:
+                limits.check_bytes(path, max(total + len(block), path.stat().st_size))
+            # Some programs pad a cell with NUL characters, which does no harm. Any other NUL hides lost text.
+            if "\0" in block and (inner := re.search(r"\0[^\0\s,;|\"]", block)):
+                stream.seek(0)
+                line = stream.read(total + inner.start()).count("\n") + 1
+                raise InputError(
+                    f"{path}, line {line}: a cell holds a NUL character. If the file is Unicode text from "
+                    "Excel, set `encoding` to utf-16. Otherwise it is damaged here, so export it again."
+                )
+            total += len(block)
+            yield block.replace("\0", "")
 
 
 def open_seekable(path: Path) -> IO[bytes]:
@@ -36,46 +58,6 @@ def open_seekable(path: Path) -> IO[bytes]:
     return io.BytesIO(content)
 
 
-def count_lines(path: Path, encoding: str, is_streamed: bool = False) -> int:
-    """About how many lines the file has. It is refused here, block by block, if it is too large or damaged.
-
-    A streamed file is never held in memory, so it may have any size.
-    """
-    size = unbroken = feeds = returns = 0
-    has_nul = False
-    with open_bytes(path) as file:
-        while block := file.read(2**18):
-            size += len(block)
-            if not is_streamed:
-                limits.check_bytes(path, max(size, path.stat().st_size))
-            has_nul = has_nul or b"\0" in block
-            codes = np.frombuffer(block, np.uint8)
-            feeds += int(np.count_nonzero(codes == ord("\n")))
-            returns += int(np.count_nonzero(codes == ord("\r"))) if b"\r" in block else 0
-            unbroken = 0 if b"\n" in block or b"\r" in block else unbroken + len(block)
-            if unbroken >= limits.MAX_LINE_BYTES:
-                raise InputError(
-                    f"{path}: a line is over the limit of {limits.MAX_LINE_BYTES / 2**20:g} MiB. "
-                    "Save the table with one row to a line."
-                )
-    if has_nul:
-        _refuse_nul_in_cell(path, encoding)
-    return max(feeds, returns)
-
-
-def _refuse_nul_in_cell(path: Path, encoding: str) -> None:
-    """Some programs pad a cell with NUL characters, which does no harm. Any other NUL hides lost text."""
-    with open_text(path, encoding) as stream:
-        for number, line in enumerate(stream, 1):
-            if number == 1 and line.count("\0") > len(line) / 4:
-                raise UnicodeError  # UTF-16 that was read as something else
-            if "\0" in line and re.search(r"\0[^\0\s,;|\"]", line):
-                raise InputError(
-                    f"{path}, line {number}: a cell holds a NUL character, so the file is damaged here. "
-                    "Correct the line, or export the file again."
-                )
-
-
 def import_extra(path: Path, module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
@@ -83,6 +65,21 @@ def import_extra(path: Path, module: str, extra: str) -> ModuleType:
         raise InputError(
             f"{path}: reading it needs {module.partition('.')[0]}. In imbbench's folder run "
             f'`pip install ".[{extra}]"`, or save the table as CSV.'
+        ) from None
+
+
+@contextmanager
+def damage_explained(path: Path, kind: str) -> Iterator[None]:
+    """The libraries for these formats have no one error for a damaged file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:300]
+        raise InputError(
+            f"{path}: the file is damaged, has a password or is no {kind} ({cause}). "
+            "Export it again, or save it as CSV."
         ) from None
 
 

@@ -1,9 +1,11 @@
 """Find the column names among the first rows of a CSV file or a sheet."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from imbbench.data.io.request import Request
 from imbbench.data.parsing.numerals import are_plain_numbers, is_number
 from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, caseless, quoted
 from imbbench.errors import InputError
@@ -22,8 +24,41 @@ class Header:
     notes: list[str]
 
 
-def find_header(source: str, head: list[list[str]], given: int | None) -> Header:
-    """`head` holds the first rows as tidy text; `given` is the `header` option."""
+def find_header(source: str, head: list[list[str]], request: Request) -> Header:
+    """`head` holds the first rows as tidy text."""
+    header = (
+        _known_header(head, request)
+        if request.schema
+        else _guess_header(source, head, request.options.header)
+    )
+    rows = [row for row in head[header.skip :] if any(row)]
+    # R's write.table gives its row labels no name, not even an empty one.
+    if header.names and rows and all(len(row) == len(header.names) + 1 for row in rows):
+        labels = {row[0] for row in rows if not re.fullmatch(r"-?\d*[.,]\d+|", row[0])}
+        if len(labels) == len(rows) > 2 and any(row[-1] for row in rows):
+            note = "The rows have one cell more than the header has names, so the first column has no name."
+            return Header(["", *header.names], header.skip, [*header.notes, note])
+    return header
+
+
+def _known_header(head: list[list[str]], request: Request) -> Header:
+    """The row that has the most of training's names. Without any, the fullest gives the names for the error."""
+    names, given = request.schema.names if request.schema else [], request.options.header
+    best, most = Header([], 0, []), (0, 0)
+    for number, row in enumerate(head, 1):
+        rank = (len(request.features(row)), sum(map(bool, row)))
+        if rank > most:
+            best, most = Header(row, number, []), rank
+        if rank[0] == len(names):
+            break
+    if not most[0] and (given == 0 or all(re.fullmatch(r"column \d+", name) for name in names)):
+        # A title has too few cells to be a row.
+        first = next((number for number, row in enumerate(head) if len(row) >= len(names)), 0)
+        return Header([], given or first, [])
+    return best
+
+
+def _guess_header(source: str, head: list[list[str]], given: int | None) -> Header:
     if not any(map(any, head)):
         raise InputError(f"{source}: there is no data in its first {HEAD_ROWS} rows. Export the file again.")
     if given == 0:

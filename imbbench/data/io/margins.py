@@ -1,131 +1,153 @@
-"""Cut a table out of the grid around it: empty rows and columns, totals, footnotes and row numbers."""
+"""Cut a table out of the grid of a text file or a sheet: past its empty rows, totals and footnotes."""
 
 import re
-from collections import Counter
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from imbbench.data.io.header import HEAD_ROWS, Header
-from imbbench.data.options import ReadOptions
-from imbbench.data.parsing.numerals import is_number
-from imbbench.data.parsing.spelling import caseless, match, quoted, tidy
-from imbbench.data.table import Table
+from imbbench.data.io.header import Header
+from imbbench.data.io.request import Request
+from imbbench.data.parsing.dates import DATE
+from imbbench.data.parsing.numerals import as_text, is_number
+from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, caseless, quoted, tidy
+from imbbench.data.parsing.table import Table
 from imbbench.errors import InputError
+from imbbench.terms import counted
 
-SUMMARY = re.compile(r"((grand|sub) ?)?(totals?|sum|summe|gesamt|average|mean|median|count):?", re.IGNORECASE)
-MOST_FOOTER_ROWS = 20
-
-
-def column_names(source: str, header: Header, width: int) -> list[str]:
-    padded = (header.names + [""] * width)[:width]
-    names = [name or f"column {number}" for number, name in enumerate(padded, 1)]
-    for name, count in Counter(names).items():
-        if count > 1:
-            first, second = [number for number, other in enumerate(names, 1) if other == name][:2]
-            raise InputError(
-                f"{source}, row {header.skip}: columns {first} and {second} are both named {quoted(name)}. "
-                "Rename one, or set `header` if the names are in another row."
-            )
-    return names
+_SUMMARY = re.compile(
+    r"((grand|sub) ?)?(?P<total>totals?|gesamt)|sum|summe|count|(?P<middle>average|mean|median)"
+)
+_REMARK = re.compile(r"[*†©#]|\w[\w ]*: ")
+_MOST_FOOTER_ROWS = 20
 
 
-def cut_table(
-    source: str, grid: pd.DataFrame, header: Header, decimal: str | None, options: ReadOptions
-) -> Table:
-    """`grid` holds every row below the header, numbered, under the names of `column_names`."""
-    table = Table(source, _without_empty_rows(grid), decimal=decimal, notes=list(header.notes))
-    _cut_footer(table, _label_column(list(grid.columns), header, options))
-    named = max((number for number, name in enumerate(header.names, 1) if name), default=0)
-    given = set(header.names)
-    for number, name in enumerate(grid.columns.tolist(), 1):
-        if name in given:
+class Grid(NamedTuple):
+    """Some rows below the header. The index of `cells` numbers them, and its columns count from 0."""
+
+    cells: pd.DataFrame
+    widths: np.ndarray
+    """How many cells each row was written with."""
+    is_empty: np.ndarray
+
+    def take(self, kept: np.ndarray) -> "Grid":
+        return self if kept.all() else Grid(self.cells[kept], self.widths[kept], self.is_empty[kept])
+
+
+class Layout:
+    """The columns of a grid, as its header and first rows show them."""
+
+    def __init__(self, table: Table, header: Header, head: list[list[str]], request: Request) -> None:
+        self.table, self.request = table, request
+        """`table` has no cells yet. It holds what all the chunks share."""
+        table.notes += header.notes
+        self.sample = dict(enumerate(head[header.skip :], header.skip + 1))
+        spelt = [header.names] if header.names else list(self.sample.values())
+        self.names = table.name_columns(header.names or [""] * max(map(len, spelt), default=0))
+        self.needed = max((at + 1 for row in spelt for at, cell in enumerate(row) if cell), default=1)
+        """How many cells a row must have. Any more are a margin without names."""
+        self.label = request.label_column(self.names[: self.needed])
+
+
+def cut_tables(grids: Iterable[Grid], layout: Layout) -> Iterator[Table]:
+    """A table for each grid. The last ones are held back, as they may end in a total or a footnote."""
+    # New rows without labels get an output for a row of empty cells. In one column, that is a blank line.
+    keeps_empty = layout.request.schema is not None and layout.label is None
+    held: deque[Grid] = deque()
+    for grid in grids:
+        is_whole = (grid.widths >= layout.needed) | (layout.needed == 1)
+        held.append(grid.take(~grid.is_empty | (is_whole & keeps_empty)))
+        while sum(np.count_nonzero(later.widths) for later in list(held)[1:]) > _MOST_FOOTER_ROWS:
+            yield _as_table(held.popleft(), layout)
+    end = _last_data_row(held, layout)
+    for grid in held or [
+        Grid(pd.DataFrame(columns=range(len(layout.names))), np.empty(0), np.empty(0, bool))
+    ]:
+        yield _as_table(grid.take(grid.cells.index <= end), layout)
+
+
+def _as_table(grid: Grid, layout: Layout) -> Table:
+    width, numbers = len(layout.names), grid.cells.index
+    for row in np.flatnonzero((grid.widths < layout.needed) & ~grid.is_empty)[:1]:
+        raise InputError(
+            f"{layout.table.source}, row {numbers[row]}: the row has {counted(grid.widths[row], 'cell')} where the "
+            f"table has {layout.needed} columns. Give it an empty cell for each missing value, or delete it."
+        )
+    spills = grid.cells.iloc[:, layout.needed :].notna().any(axis=1).to_numpy()
+    for row in np.flatnonzero((grid.widths > width) & spills)[:1]:
+        raise InputError(
+            f"{layout.table.source}, row {numbers[row]}: there are {grid.widths[row]} cells where the table has "
+            f"{width} columns. Put quotes around any cell that holds the separator. If all rows are this long, "
+            "add the missing name to the header, above its own column."
+        )
+    cells = grid.cells.iloc[:, :width].set_axis(layout.names, axis=1)
+    return replace(layout.table, cells=cells, notes=layout.table.notes.copy())
+
+
+def _last_data_row(grids: Iterable[Grid], layout: Layout) -> int:
+    """Its number. Only the file's first and last rows are consulted, so the chunks make no difference."""
+    tail: deque[tuple[int, Sequence[Any], int, bool]] = deque(maxlen=_MOST_FOOTER_ROWS + 1)
+    for grid in grids:
+        last = np.flatnonzero(grid.widths)[-_MOST_FOOTER_ROWS - 1 :]
+        cells = grid.cells.iloc[last]
+        tail += zip(cells.index, cells.to_numpy(object), grid.widths[last], grid.is_empty[last], strict=True)
+    end = tail[-1][0] if tail else 0
+    place = len(layout.table.notes)
+    while len(tail) > 1 and layout.needed > 1:
+        number, row, width, is_empty = tail.pop()
+        if is_empty:
             continue
-        filled = table.cells[name].notna().to_numpy()
-        if not filled.any():
-            table.cells = table.cells.drop(columns=name)
-        elif number > named > 0:
-            raise InputError(
-                f"{source}, row {table.cells.index[filled.argmax()]}: there is a value in column {number}, "
-                f"but the names end at column {named}. Name the column, or put quotes around any cell that "
-                "holds the separator."
-            )
-    if named and table.cells.shape[1]:
-        _mark_row_labels(table, header)
-    return table
+        filled = {at: text for at, cell in enumerate(row) if (text := tidy(as_text(cell)))}
+        above = {at: cells for at, cells in layout.sample.items() if at < number and any(cells)}
+        above |= {earlier[0]: earlier[1] for earlier in tail if not earlier[3]}
+        follows_gap = tail[-1][0] < number - 1 or tail[-1][3]
+        if not (
+            filled
+            and above
+            and _is_footer(filled, width < layout.needed, follows_gap, [*above.values()], layout)
+        ):
+            break
+        caption = quoted(next(iter(filled.values())))
+        layout.table.notes.insert(
+            place, f"Skipped row {number}, a total or footnote below the table: {caption}."
+        )
+        end = max(above)
+    return end
 
 
-def _without_empty_rows(grid: pd.DataFrame) -> pd.DataFrame:
-    empty = np.ones(len(grid), dtype=bool)
-    # Numbers come first: they are the quickest to look through, and leave few rows in doubt.
-    dtypes = grid.dtypes.to_dict()
-    for name in sorted(dtypes, key=lambda name: dtypes[name].kind not in "iuf"):
-        cells = grid[name] if empty.all() else grid[name][empty]
-        blank = cells.isna() if cells.dtype.kind in "iuf" else cells.isna() | (cells.str.strip() == "")
-        empty[empty.copy()] = blank.to_numpy()
-        if not empty.any():
-            return grid
-    # A slice copies nothing, and empty rows are mostly at the end.
-    filled = len(grid) - int(empty.sum())
-    return grid.iloc[:filled] if empty[filled:].all() else grid[~empty]
+def _is_footer(
+    filled: dict[int, str], is_short: bool, follows_gap: bool, above: list[Sequence[Any]], layout: Layout
+) -> bool:
+    """Whether a last row is a total or a footnote. In doubt it is data, so that no row is lost."""
 
+    def column(position: int) -> list[str]:
+        texts = (caseless(tidy(as_text(row[position]))) for row in above if position < len(row))
+        return [text for text in texts if text not in MARKS_AMONG_NUMBERS]
 
-def _label_column(names: list[str], header: Header, options: ReadOptions) -> str | None:
-    """The column that will hold the labels, if the options are right. They are checked later."""
-
-    def find(wanted: str) -> str | None:
-        return match(wanted, names) or match(f"column {wanted}", names)
-
-    if options.target is not None:
-        return find(options.target)
-    taken = {find(wanted) for wanted in (*options.drop, options.groups, options.time) if wanted}
-    return next((name for name in reversed(header.names or names) if name and name not in taken), None)
-
-
-def footer_note(number: object, caption: str) -> str:
-    return f"Skipped row {number}, a total or footnote below the table: {quoted(caption)}."
-
-
-def _is_labelled_data(cells: pd.DataFrame, name: str, label_column: str | None) -> bool:
-    """Whether the last row, whose cell in column `name` reads like a caption, has a label that others have."""
-    if label_column in (None, name):
+    position, caption = next(iter(filled.items()))
+    word, usual = caseless(caption), column(position)
+    if is_number(caption) or DATE.fullmatch(caption) or word in MARKS_AMONG_NUMBERS or word in usual:
         return False
-    label, caption = cells[label_column].iloc[-1], cells[name].iloc[-1]
-    above = cells[name].iloc[:-1].iloc[:HEAD_ROWS].dropna().tolist()
-    if pd.isna(label) or sum(is_number(tidy(str(cell))) for cell in above) > len(above) / 2:
-        return False
-    if not (cells[label_column].iloc[:-1] == label).any():
-        return False
+    is_out_of_place = 2 * sum(is_number(text) or bool(DATE.fullmatch(text)) for text in usual) > len(usual)
+    summary = _SUMMARY.fullmatch(word.removesuffix(":"))
+    if len(filled) == 1:
+        is_remark = bool(_REMARK.match(caption) or (summary and summary["total"]))
+        lacks_label = layout.label is not None and (
+            position == 0 or [layout.label] != layout.names[position:][:1]
+        )
+        return is_short or follows_gap or is_out_of_place or is_remark or lacks_label
+    if not summary or is_out_of_place:
+        return bool(summary)
+    if layout.label is None:
+        has_category = any(
+            not is_number(text) and caseless(text) in column(at) for at, text in filled.items()
+        )
+        return is_short or follows_gap or bool(summary["total"] and not has_category)
+    at = layout.names.index(layout.label)
+    label = caseless(filled.get(at, ""))
     # The median of numbered classes is one of them, and a rounded mean may be. Neither stands among ids.
-    is_numbered = is_number(tidy(str(label)))
-    return not is_numbered or (caseless(tidy(caption)) != "median" and not cells[name].is_unique)
-
-
-def _cut_footer(table: Table, label_column: str | None) -> None:
-    notes: list[str] = []
-    for _ in range(min(MOST_FOOTER_ROWS, len(table.cells) - 1)):
-        row = table.cells.iloc[-1].dropna()
-        name, first = row.index[0], row.iloc[0]
-        if not isinstance(first, str):
-            break
-        if len(row) > 1 and not SUMMARY.fullmatch(tidy(first)):
-            break
-        if (table.cells[name] == first).sum() > 1:
-            break  # a category of that column, not a caption
-        if _is_labelled_data(table.cells, name, label_column):
-            notes.insert(
-                0, f"Kept row {row.name}, {quoted(first)}, as it has a label. If it is a total, delete it."
-            )
-            break
-        notes.insert(0, footer_note(row.name, first))
-        table.cells = table.cells.iloc[:-1]
-    table.notes += notes
-
-
-def _mark_row_labels(table: Table, header: Header) -> None:
-    """pandas and R write row labels as a first column without a name, later called 'Unnamed: 0'."""
-    for position, name in enumerate(table.cells.columns.tolist()):
-        if name.startswith("Unnamed: 0") or (position == 0 and name not in header.names):
-            cells = table.cells[name]
-            if cells.eq(cells.round()).all() if cells.dtype.kind in "iuf" else cells.is_unique:
-                table.unused[name] = "it has no name and looks like row labels"
+    is_middle = summary["middle"] and is_number(label) and (word == "median" or len(set(usual)) == len(usual))
+    return bool(is_middle) or label not in column(at)

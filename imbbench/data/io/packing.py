@@ -14,7 +14,10 @@ from imbbench.terms import listed
 
 _SIGNATURES = {".gz": rb"\x1f\x8b", ".bz2": rb"BZh\d1AY&SY", ".xz": rb"\xfd7zXZ\0", ".zip": rb"PK\x03\x04"}
 _STREAMS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_DOCUMENTATION = re.compile(r"(readme|licen[cs]e|index$).*|.*\.(names|md|pdf|html?|docx?)", re.IGNORECASE)
+_DOCUMENTATION = re.compile(
+    r"(read_?me|licen[cs]e|copying|index)(\.txt)?|read_?me.*\.txt|.*\.(names|md|rst|pdf|html?|docx?)",
+    re.IGNORECASE,
+)
 _WORKBOOK_PART = "[Content_Types].xml"
 
 
@@ -64,6 +67,6 @@ def _only_table(path: Path, archive: zipfile.ZipFile) -> str:
     if len(tables) != 1:
         raise InputError(
             f"{path}: the archive must hold one table, but holds {listed(map(repr, tables)) or 'no file'}. "
-            "Unpack it, and name the file to read."
+            "Unpack it, and give the path of the one to read."
         )
     return tables[0]

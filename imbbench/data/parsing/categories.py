@@ -1,6 +1,8 @@
-"""Match the cells of new rows to the categories that training had."""
+"""Read a column as categories: those that it holds, or those that training had."""
 
+import re
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
@@ -11,74 +13,141 @@ from imbbench.data.parsing.numerals import parse_number
 from imbbench.data.parsing.spelling import (
     BLANK_MARKS,
     MARKS_AMONG_TEXT,
+    TRUTH,
     caseless,
     quoted,
     tidy,
+    unquoted,
     without_zero_decimals,
 )
+from imbbench.data.parsing.table import Table
 from imbbench.data.parsing.text_column import TextColumn
 from imbbench.data.schema import ABSENT, UNSEEN, Column, Schema
-from imbbench.data.table import Table
-from imbbench.terms import counted
+from imbbench.terms import counted, listed
 
 # Words that can be categories here, but that `pandas.read_csv` turns into NaN.
 _LOST_BY_PANDAS = frozenset({"None", "NA", "N/A", "n/a", "NULL", "null", "NaN", "nan"})
+_GENOTYPE = re.compile(r"(([a-z])[/|]?\2 ?)+", re.IGNORECASE)
 
 
-class KnownCategories:
-    """Finds a cell's code among a column's categories."""
+def as_categories(text: TextColumn, marks: Collection[str] = MARKS_AMONG_TEXT) -> pd.Categorical:
+    """Sorted categories. Unless declared nominal, spellings of one word merge into the commonest."""
+    as_written = text.name in text.table.nominal
+    marks = {""} if text.name in text.table.declared else BLANK_MARKS if as_written else marks
+    written = {code: text.texts[code] for code in text.used(marks)}
+    spelt = {code: without_zero_decimals(cell) for code, cell in written.items()}
+    if not as_written:
+        text.note_marks(set(marks) - BLANK_MARKS, " To keep it, list the column under `nominal`.")
+        spelt = _merge_spellings(text, spelt)
+    elif len(set(spelt.values())) < len(set(written.values())):
+        spelt = written
+    categories = sorted(set(spelt.values()))
+    rank = {category: index for index, category in enumerate(categories)}
+    recode = np.full(len(text.texts), -1, dtype=np.int32)
+    recode[list(spelt)] = [rank[cell] for cell in spelt.values()]
+    return pd.Categorical.from_codes(recode[text.codes], pd.Index(categories, dtype="str"), validate=False)
+
+
+def _merge_spellings(text: TextColumn, spelt: dict[int, str]) -> dict[int, str]:
+    rows: Counter[str] = Counter()
+    for code, cell in spelt.items():
+        rows[cell] += text.counts[code]
+    commonest: dict[str, str] = {}
+    merged = {}
+    for cell in sorted(rows, key=lambda cell: (-rows[cell], cell)):
+        if (kept := commonest.setdefault(caseless(cell), cell)) != cell:
+            merged[cell] = kept
+    # Letter case is the meaning in genotypes such as Aa, and in a code that has nothing else to tell.
+    is_one_code = len(commonest) == 1 and len(next(iter(commonest))) <= 2
+    has_genotypes = any(
+        _GENOTYPE.fullmatch(cell) and cell not in (cell.lower(), cell.upper())
+        for cell in (*merged, *merged.values())
+    )
+    if is_one_code or has_genotypes:
+        merged = {
+            cell: kept for cell, kept in merged.items() if not (is_one_code or _GENOTYPE.fullmatch(cell))
+        }
+    if merged:
+        pairs = listed(f"{quoted(cell)} as {quoted(kept)}" for cell, kept in merged.items())
+        text.note(f"read {pairs}. To keep them apart, list the column under `nominal`.")
+    return {code: merged.get(cell, cell) for code, cell in spelt.items()}
+
+
+class _KnownCategories:
+    """Finds a cell among a column's categories: as written, by its spelling, or by its value."""
 
     def __init__(self, column: Column, decimal: str | None) -> None:
         self.as_written = column.as_written
-        self.by_spelling: dict[str, int] = {}
-        self.by_value: defaultdict[float | str, list[int]] = defaultdict(list)
-        for code, category in enumerate(column.categories):
-            text = tidy(category)
-            self.by_spelling.setdefault(self.spelling(text), code)
-            number = parse_number(text, decimal)
-            self.by_value[number.value if number else caseless(text)].append(code)
+        self.exact = {tidy(category): code for code, category in enumerate(column.categories)}
+        self.alike: defaultdict[object, list[int]] = defaultdict(list)
+        for text, code in self.exact.items():
+            self.alike[self.spelling(text)].append(code)
+            if number := parse_number(text, decimal):
+                self.alike[number.value].append(code)
+        truths = {TRUTH.get(caseless(text)): code for text, code in self.exact.items() if text != ABSENT}
+        self.truths = {} if None in truths or len(truths) < len(self.exact) - column.is_flag else truths
+        if column.is_flag and True in self.truths:
+            self.truths[False] = self.exact[ABSENT]
 
     def code(self, text: str, cell: object) -> int | None:
         """`text` is the `cell` as tidy text."""
-        code = self.by_spelling.get(self.spelling(text))
-        if code is not None or not isinstance(cell, int | float):
+        if (code := self.exact.get(tidy(cell) if isinstance(cell, str) else text)) is not None:
             return code
-        # Excel and pandas turn 007 into 7 and TRUE into True, so such a cell has lost its spelling.
-        codes = self.by_value.get(caseless(text) if isinstance(cell, bool) else cell, [])
-        return codes[0] if len(codes) == 1 else None
+        # Excel and pandas turn 007 into 7, so such a cell has lost its spelling.
+        number = parse_number(text, None) if not self.as_written else None
+        value = cell if type(cell) in (int, float) else number and number.value
+        for key in (self.spelling(text), value):
+            if len(codes := self.alike.get(key, [])) == 1:
+                return codes[0]
+        return self.truths.get(TRUTH.get(caseless(without_zero_decimals(text))))
 
     def spelling(self, text: str) -> str:
         # Formats differ in whether they write a date's midnight.
-        text = without_zero_decimals(text).removesuffix(" 00:00:00")
+        text = without_zero_decimals(unquoted(text)).removesuffix(" 00:00:00")
         return text if self.as_written else caseless(text)
 
 
 # New rows come in many chunks, and a column may have thousands of categories.
-known_categories = lru_cache(maxsize=256)(KnownCategories)
+_known_categories = lru_cache(maxsize=256)(_KnownCategories)
 
 
 def match_categories(
-    table: Table, column: Column, schema: Schema, notes: list[str], from_pandas: bool = False
+    table: Table, column: Column, schema: Schema, is_frame: bool = False
 ) -> tuple[pd.Categorical, Counter[str]]:
     """The column under training's categories, and the values that are none of them, in order of rows."""
-    cells = table.cells[column.name].array
     categories = list(column.categories)
-    is_categorical = isinstance(cells, pd.Categorical)
-    new_values: Counter[str] = Counter()
-    if is_categorical and cells.categories.tolist() == categories:
-        codes = cells.codes
-    else:
-        text = TextColumn(table, column.name, schema.missing)
-        recode = _recode(text, column, schema)
-        if from_pandas and not is_categorical:
-            recode[-1] = _code_of_nan(column, text.counts[-1], notes)
-        codes = recode[text.codes]
-        for code in pd.unique(text.codes[codes == len(categories)]):
-            new_values[text.texts[code]] += text.counts[code]
+    text = TextColumn(table, column.name, schema.missing)
+    known = _known_categories(column, schema.decimal)
+    marks = BLANK_MARKS if column.as_written else MARKS_AMONG_TEXT
+    recode = np.full(len(text.texts), -1, dtype=np.int32)
+    for index in text.used({""}):
+        if (code := known.code(text.texts[index], text.values[index])) is not None:
+            recode[index] = code
+        elif text.caseless[index] not in marks:
+            recode[index] = len(categories)
+    lost = _LOST_BY_PANDAS.intersection(categories)
+    if (
+        is_frame
+        and text.counts[-1]
+        and len(lost) == 1
+        and not (column.had_gaps or column.is_flag or table.cells[column.name].dtype == "category")
+    ):
+        recode[-1] = categories.index(*lost)
+        text.note(
+            f"read NaN as the category {quoted(*lost)} ({counted(text.counts[-1], 'cell')}), since pandas reads "
+            "that word as NaN and the training rows had no gaps here."
+        )
     if column.is_flag:
-        codes = np.where(codes < 0, categories.index(ABSENT), codes)
+        recode[recode < 0] = categories.index(ABSENT)
+    codes = recode[text.codes]
+    new_values: Counter[str] = Counter()
+    for index in pd.unique(text.codes[codes == len(categories)]):
+        new_values[text.texts[index]] += text.counts[index]
     if new_values:
-        categories.append(_unused_name(categories))
+        name = UNSEEN
+        while name in categories:
+            name = f"({name})"
+        categories.append(name)
     return pd.Categorical.from_codes(codes, pd.Index(categories, dtype="str"), validate=False), new_values
 
 
@@ -86,43 +155,9 @@ def with_categories_of(schema: Schema, table: Table) -> Schema:
     """The schema, with the table's unseen values added after each column's categories."""
     columns = []
     for column in schema.columns:
-        if column.kind == "category" and (new_values := match_categories(table, column, schema, [])[1]):
-            spelling = known_categories(column, schema.decimal).spelling
+        if column.kind == "category" and (new_values := match_categories(table, column, schema)[1]):
+            spelling = _known_categories(column, schema.decimal).spelling
             added = {spelling(text): without_zero_decimals(text) for text in reversed(new_values)}
             column = replace(column, categories=(*column.categories, *sorted(added.values())))
         columns.append(column)
     return replace(schema, columns=tuple(columns))
-
-
-def _recode(text: TextColumn, column: Column, schema: Schema) -> np.ndarray:
-    """Training's code for each distinct text: -1 for a gap, and one past the last for an unseen value."""
-    known = known_categories(column, schema.decimal)
-    marks = BLANK_MARKS if column.as_written else MARKS_AMONG_TEXT
-    recode = np.full(len(text.texts), -1, dtype=np.int32)
-    for index in text.used({""}):
-        code = known.code(text.texts[index], text.values[index])
-        if code is not None:
-            recode[index] = code
-        elif text.caseless[index] not in marks:
-            recode[index] = len(column.categories)
-    return recode
-
-
-def _code_of_nan(column: Column, count: int, notes: list[str]) -> int:
-    """A gap, unless training had no gaps but had a category that pandas reads as one."""
-    lost = _LOST_BY_PANDAS.intersection(column.categories)
-    if not count or column.had_gaps or column.is_flag or len(lost) != 1:
-        return -1
-    (category,) = lost
-    notes.append(
-        f"Column {column.name!r}: read NaN as the category {quoted(category)} ({counted(count, 'cell')}), "
-        "since pandas reads that word as NaN and the training rows had no gaps here."
-    )
-    return column.categories.index(category)
-
-
-def _unused_name(categories: list[str]) -> str:
-    name = UNSEEN
-    while name in categories:
-        name = f"({name})"
-    return name

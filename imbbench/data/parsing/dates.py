@@ -2,19 +2,26 @@
 
 import re
 import warnings
-from typing import Literal
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, quoted
+from imbbench.data.parsing.table import Table
 from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.schema import Column, DateOrder
 from imbbench.errors import InputError
 
-DateOrder = Literal["day-first", "month-first"]
-DATE_DTYPE = "datetime64[us]"
+OrderOf = Callable[[str], DateOrder | None]
+"""Gives the order of day and month in a column of one file, if that is known."""
 
+_DATE_DTYPE = "datetime64[us]"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(st|nd|rd|th)?"
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)")
@@ -27,85 +34,164 @@ DATE = re.compile(
     r"((T|,? )\d.*|Z| UTC)?",
     re.IGNORECASE,
 )
-_ZONE = re.compile(r":\d\d(\.\d+)? ?([AP]M )?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$", re.IGNORECASE)
-_WEEKDAY = re.compile(r"^[a-z]+,? (?=\d\d?[-/.] ?\d)", re.IGNORECASE)
+_PLAIN_ISO = r"[12]\d{3}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
+_SHORT_YEAR = re.compile(rf"{_DAY}[-./ ]*{_MONTH}[-,/ ]*(?P<year>\d\d)(?!\d)", re.IGNORECASE)
+_ZONE = re.compile(r"(:\d\d|T\d+)(\.\d+)? ?([AP]M )?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$", re.IGNORECASE)
+_NAMED_OFFSET = re.compile(r"\(?(?:GMT|UTC) ?([+-])(\d\d?):?(\d\d)?\)?( \([a-z ]+\))?$", re.IGNORECASE)
+_WEEKDAY = re.compile(r"^[\s']*((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?", re.IGNORECASE)
 
 
-def holds_dates(column: TextColumn) -> bool:
-    codes = column.used(MARKS_AMONG_NUMBERS)
-    codes = codes[:: len(codes) // 2000 + 1]
-    return sum(bool(DATE.fullmatch(column.texts[code])) for code in codes) > len(codes) / 2
+def holds_dates(text: TextColumn) -> bool:
+    codes = text.sample(MARKS_AMONG_NUMBERS)
+    return sum(bool(DATE.fullmatch(text.texts[code])) for code in codes) > len(codes) / 2
 
 
-def without_zone(cells: pd.Series) -> np.ndarray:
-    """Timestamps as naive ones, in UTC if they have a zone."""
-    return (cells if cells.dt.tz is None else cells.dt.tz_convert(None)).to_numpy(DATE_DTYPE)
+def plain_dates(table: Table, name: str, missing: Sequence[str]) -> tuple[np.ndarray, bool | None] | None:
+    """Timestamps, or text that is all ISO dates, and whether the times have a zone. This is the quick way."""
+    cells = table.cells[name]
+    if missing:
+        return None
+    if cells.dtype == "str" and all(
+        part.str.fullmatch(_PLAIN_ISO, na=True).all() for part in (cells[:20], cells)
+    ):
+        with suppress(ValueError):
+            cells = pd.to_datetime(cells, format="ISO8601") if cells.count() else cells
+    if cells.dtype.kind != "M":
+        return None
+    cells = pd.to_datetime(cells)
+    values = _in_utc(cells)
+    has_times = (values != values.astype("datetime64[D]"))[~np.isnat(values)].any()
+    return values, True if cells.dt.tz else False if has_times else None
 
 
-def read_dates(column: TextColumn, order: DateOrder | None) -> tuple[np.ndarray, DateOrder | None]:
-    """A naive timestamp per row, NaT for a gap; and the order of day and month, if any cell has one."""
-    texts = {code: _WEEKDAY.sub("", column.texts[code]) for code in column.used(MARKS_AMONG_NUMBERS)}
-    year_last = {code: parts for code, text in texts.items() if (parts := _DAY_AND_MONTH.match(text))}
-    order = (order or _find_order(column, year_last)) if year_last else None
-    spelt = {code: text for code, text in texts.items() if DATE.fullmatch(text)}
-    spelt |= {code: _year_first(parts, order) for code, parts in year_last.items() if code in spelt}
-    values = np.full(len(column.texts), np.datetime64("NaT", "us"))
+def order_in_file(
+    tables: Callable[[], Iterable[Table]], names: Collection[str], given: DateOrder | None
+) -> OrderOf:
+    """One decision for a whole file, whose `tables` are gone through only if a date needs it."""
+
+    @cache
+    def shown() -> dict[str, DateOrder | None]:
+        dates: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
+        for table in tables():
+            for name in names:
+                texts = (
+                    _WEEKDAY.sub("", cell)
+                    for cell in table.cells[name].dropna().unique()
+                    if isinstance(cell, str)
+                )
+                dates[name].update(parts.groups() for parts in map(_DAY_AND_MONTH.match, texts) if parts)
+        orders = {name: _shown_order(dates[name]) for name in names if not _may_start_with_year(dates[name])}
+        # A column that shows nothing follows the others, if they agree.
+        others = set(filter(None, orders.values()))
+        return {name: order or (min(others) if len(others) == 1 else None) for name, order in orders.items()}
+
+    return lambda name: given or shown().get(name)
+
+
+def _may_start_with_year(dates: set[tuple[str, ...]]) -> bool:
+    """Days vary more than years do."""
+    starts, ends = ({date[part] for date in dates} for part in (0, 2))
+    return len(ends) > len(starts) and all(len(end) == 2 and 1 <= int(end) <= 31 for end in ends)
+
+
+def _shown_order(dates: set[tuple[str, ...]]) -> DateOrder | None:
+    if any(int(second) <= 12 < int(first) <= 31 for first, second, _ in dates):
+        return "day-first"
+    return "month-first" if any(int(first) <= 12 < int(second) <= 31 for first, second, _ in dates) else None
+
+
+def read_dates(
+    text: TextColumn, order_of: OrderOf, trained: Column | None, remedy: str
+) -> tuple[np.ndarray, Column]:
+    """A naive timestamp per row, NaT for a gap, and how they were read. `remedy` ends the error on a stray."""
+    texts = {code: text.texts[code] for code in text.used(MARKS_AMONG_NUMBERS)}
+    spelt = {code: _WEEKDAY.sub("", cell) for code, cell in texts.items() if DATE.fullmatch(cell)}
+    year_last = {code: parts for code, cell in spelt.items() if (parts := _DAY_AND_MONTH.match(cell))}
+    short = {code: parts for code, cell in spelt.items() if (parts := _SHORT_YEAR.match(cell))}
+    years = {parts[3] for parts in year_last.values()} | {parts["year"] for parts in short.values()}
+    column = trained or Column(text.name, "date", first_year=_first_year(years))
+    order = (order_of(text.name) or column.date_order or _ask_order(text, year_last)) if year_last else None
+    spelt |= {code: _year_first(parts, order, column.first_year) for code, parts in year_last.items()}
+    if not column.has_format_1_dates:
+        for code, parts in short.items():
+            year = full_year(parts["year"], column.first_year)
+            spelt[code] = f"{parts.string[: parts.start('year')]}{year}{parts.string[parts.end() :]}"
+        spelt = {code: _NAMED_OFFSET.sub(_as_offset, cell) for code, cell in spelt.items()}
+    values = np.full(len(text.texts), np.datetime64("NaT", "us"))
     values[list(spelt)] = _parse(pd.Series(list(spelt.values()), dtype=object))
     is_gap = np.isnat(values)
     if unread := [code for code in texts if is_gap[code]]:
-        place, text = column.first(unread)
-        reading = f" when read {order} (`date_order` changes that)" if _DAY_AND_MONTH.match(text) else ""
-        raise InputError(
-            f"{place}: {quoted(text)} is not a date{reading}. Write it as 2024-01-31 or "
-            "2024-01-31 14:30:00+01:00, or list it under `missing`."
+        place, cell = text.first(unread)
+        reading = (
+            f" when read {order}, as the other dates are" if order and _DAY_AND_MONTH.match(cell) else ""
         )
-    _refuse_mixed_zones(column, texts)
-    if year_last:
-        code = next(iter(year_last))
-        day = values[code].astype("datetime64[D]")
-        column.note(f"read dates {order}, so {quoted(texts[code])} is {day}.")
-    return values[column.codes], order
-
-
-def _find_order(column: TextColumn, year_last: dict[int, re.Match[str]]) -> DateOrder:
-    """The order that a number above 12 shows."""
-    starts, ends = ({parts[group] for parts in year_last.values()} for group in (1, 3))
-    # Days vary more than years do.
-    if len(ends) > len(starts) and all(len(end) == 2 and 1 <= int(end) <= 31 for end in ends):
-        place, text = column.first(list(year_last))
         raise InputError(
-            f"{place}: {quoted(text)} may start with its year. If it does, write the years with four digits. "
+            f"{place}: {quoted(cell)} is not a date{reading}. Write it as 2024-01-31 or "
+            f"2024-01-31 14:30:00+01:00{remedy}."
+        )
+    if (code := next(iter(year_last or short), None)) is not None:
+        day = values[code].astype("datetime64[D]")
+        if trained is None:
+            text.note(
+                f"read {f'dates {order}, so ' if order else ''}{quoted(texts[code])} {'is' if order else 'as'} {day}."
+            )
+        elif order:
+            text.note(f"read dates {order}.")
+    return values[text.codes], replace(column, date_order=order, has_zone=_has_zone(text, spelt))
+
+
+def _ask_order(text: TextColumn, year_last: dict[int, re.Match[str]]) -> DateOrder:
+    place, cell = text.first(
+        [code for code, parts in year_last.items() if parts[1] != parts[2]] or [*year_last]
+    )
+    if _may_start_with_year({parts.groups() for parts in year_last.values()}):
+        raise InputError(
+            f"{place}: {quoted(cell)} may start with its year. If it does, write the years with four digits. "
             "If not, set `date_order` to day-first or month-first."
         )
-    if any(int(parts[1]) > 12 for parts in year_last.values()):
-        return "day-first"
-    if any(int(parts[2]) > 12 for parts in year_last.values()):
-        return "month-first"
-    unequal = [code for code, parts in year_last.items() if int(parts[1]) != int(parts[2])]
-    place, text = column.first(unequal or list(year_last))
     raise InputError(
-        f"{place}: does {quoted(text)} start with the day or with the month? No date in the column shows "
+        f"{place}: does {quoted(cell)} start with the day or with the month? No date in the file shows "
         "which. Set `date_order` to day-first or month-first."
     )
 
 
-def full_year(digits: str) -> int:
-    """Two digits stand for 1969 to 2068, as in strptime."""
-    year = int(digits)
-    return year if len(digits) > 2 else year + (1900 if year >= 69 else 2000)
+def _first_year(written: Collection[str]) -> int:
+    """The start of the century that puts the years of two digits closest together, so that they keep their order."""
+    years = sorted(int(year) for year in written if len(year) == 2)
+    if not years:
+        return Column.first_year
+    gap, first = max(
+        ((year - before) % 100 or 100, year) for before, year in zip(years[-1:] + years, years, strict=False)
+    )
+    span = 100 - gap
+    century = 1900 if first + span >= 100 or first + span / 2 >= 40 else 2000
+    return century + first - gap // 2
 
 
-def _year_first(parts: re.Match[str], order: DateOrder | None) -> str:
+def full_year(digits: str, first_year: int = Column.first_year) -> int:
+    return int(digits) if len(digits) > 2 else first_year + (int(digits) - first_year) % 100
+
+
+def _year_first(parts: re.Match[str], order: DateOrder | None, first_year: int) -> str:
     """pandas' `dayfirst` is only a preference, so the date is put in an order that has one reading."""
     day, month = (parts[1], parts[2]) if order == "day-first" else (parts[2], parts[1])
-    year = full_year(parts[3])
+    year = full_year(parts[3], first_year)
     # pandas would read 2024-13-01 as the 13th of January.
     return f"{year}-{month:0>2}-{day:0>2}{parts.string[parts.end() :]}" if int(month) <= 12 else ""
 
 
+def _as_offset(parts: re.Match[str]) -> str:
+    """pandas reads GMT+2 as POSIX does, as two hours behind UTC."""
+    return f"{parts[1]}{parts[2]:0>2}:{parts[3] or '00'}"
+
+
+def _in_utc(cells: pd.Series) -> np.ndarray:
+    return (cells if cells.dt.tz is None else cells.dt.tz_convert(None)).to_numpy(_DATE_DTYPE)
+
+
 def _parse(texts: pd.Series) -> np.ndarray:
     def parse(texts: pd.Series, spelling: str) -> np.ndarray:
-        return without_zone(pd.to_datetime(texts, format=spelling, utc=True, errors="coerce"))
+        return _in_utc(pd.to_datetime(texts, format=spelling, utc=True, errors="coerce"))
 
     values = parse(texts, "ISO8601").copy()
     unread = np.isnat(values) & ~texts.str.match(r"$|\d{4}[-/.](1[3-9]|[2-9]\d)").to_numpy(bool)
@@ -120,11 +206,45 @@ def _parse(texts: pd.Series) -> np.ndarray:
     return values
 
 
-def _refuse_mixed_zones(column: TextColumn, texts: dict[int, str]) -> None:
-    timed = {code: bool(_ZONE.search(text)) for code, text in texts.items() if ":" in text}
+def _has_zone(text: TextColumn, spelt: dict[int, str]) -> bool | None:
+    timed = {code: bool(_ZONE.search(cell)) for code, cell in spelt.items() if re.search(r":|T\d", cell)}
     if len(set(timed.values())) > 1:
-        place, text = column.first([code for code, has_zone in timed.items() if not has_zone])
+        place, cell = text.first([code for code, has_zone in timed.items() if not has_zone])
         raise InputError(
-            f"{place}: {quoted(text)} has no time zone, though other cells have one, so their order is "
+            f"{place}: {quoted(cell)} has no time zone, though other cells have one, so their order is "
             "unknown. Give every time a zone, or none."
         )
+    return next(iter(timed.values()), None)
+
+
+def conform_dates(
+    table: Table,
+    trained: Column,
+    missing: Sequence[str],
+    order_of: OrderOf,
+    remedy: str,
+    is_frame: bool = False,
+) -> np.ndarray:
+    """New rows' dates. A zone cannot be supplied or taken away, since that would shift the hour."""
+    name = trained.name
+    if plain := plain_dates(table, name, missing):
+        values, has_zone = plain
+    else:
+        values, read = read_dates(TextColumn(table, name, missing), order_of, trained, remedy)
+        has_zone = read.has_zone
+    if {has_zone, trained.has_zone} != {True, False}:
+        return values
+    # A dataset's own `X` holds its times in UTC, and without a zone.
+    if is_frame and not has_zone and table.cells[name].dtype.kind == "M":
+        table.notes.append(
+            f"Column {name!r}: its times have no zone, unlike training's, and are taken as UTC."
+        )
+        return values
+    place = table.place(int(np.isnat(values).argmin()), name)
+    if has_zone:
+        raise InputError(
+            f"{place}: the time has a zone, and training's had none. Write the local time alone."
+        )
+    raise InputError(
+        f"{place}: the time has no zone, and training's had one. Add it, as in 14:30+01:00 or 14:30Z."
+    )

@@ -7,8 +7,7 @@ from collections.abc import Iterable
 from itertools import filterfalse
 from typing import NamedTuple
 
-from imbbench.data.parsing.spelling import quoted
-from imbbench.errors import InputError
+import pandas as pd
 
 _PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?inf(inity)?", re.IGNORECASE | re.ASCII)
 _DECORATED = re.compile(r"([+-]?)([$€£¥₹]?) ?([+-]?)([\d.,][\d.,' ]*?)([eE][+-]?\d+)? ?([$€£¥₹%]?)(-?)")
@@ -18,13 +17,15 @@ _GROUPED = {
     None: re.compile(r"[1-9]\d{0,2}([' ]\d{3})+(\.\d*)?"),
 }
 _SURE_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})|-?0\.\d+", re.ASCII)
+_CLOCK = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])m)?", re.I)
+HOURS = "h"
 _SIGNS = str.maketrans("−–’", "--'")
 
 
 class Number(NamedTuple):
     value: float
     unit: str = ""
-    """A currency or percent sign."""
+    """A currency or percent sign, or `HOURS`."""
     grouped: bool = False
     """Whether it was written with thousands separators."""
 
@@ -71,11 +72,14 @@ def is_ambiguous(text: str) -> bool:
     return bool(point and comma and point.value != comma.value)
 
 
-def ambiguous_mark(place: str, text: str) -> InputError:
-    return InputError(
-        f"{place}: the mark in {quoted(text)} may set off decimals or thousands. "
-        "Set `decimal` to the file's decimal mark, '.' or ','."
-    )
+def parse_hours(text: str) -> Number | None:
+    """A time of day or a duration, such as 17:30 or 1 day, 17:00:00, in hours."""
+    if not (parts := _CLOCK.fullmatch(text)):
+        return None
+    days, hours, minutes, seconds = (float(part) for part in parts.groups("0")[:4])
+    if parts[5]:
+        hours = hours % 12 + 12 * (parts[5].lower() == "p")
+    return Number(24 * days + hours + minutes / 60 + seconds / 3600, HOURS)
 
 
 def find_decimal(cells: Iterable[str]) -> str | None:
@@ -93,3 +97,12 @@ def find_decimal(cells: Iterable[str]) -> str | None:
 def spell_number(value: float, decimal: str | None = None) -> str:
     """The shortest text that reads back as the same number."""
     return str(value).removesuffix(".0").replace(".", decimal or ".")
+
+
+def as_text(cell: object, decimal: str | None = None) -> str:
+    """Any cell as text. A gap is empty."""
+    if isinstance(cell, str):
+        return cell
+    if pd.isna(cell) is True:
+        return ""
+    return spell_number(cell, decimal) if isinstance(cell, float) else str(cell)

@@ -13,6 +13,9 @@ PLAIN_MARKS = sorted({*BLANK_MARKS, *USUAL_MARKS, *map(str.upper, USUAL_MARKS), 
 SHEET_ERRORS = frozenset({"#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!"})
 MARKS_AMONG_TEXT = BLANK_MARKS | USUAL_MARKS | SHEET_ERRORS
 MARKS_AMONG_NUMBERS = MARKS_AMONG_TEXT | {"none", "missing", "n.a", "\\n", "-", "--", "–", "—", "."}
+TRUTH = dict.fromkeys(["true", "t", "yes", "y", "1"], True) | dict.fromkeys(
+    ["false", "f", "no", "n", "0"], False
+)
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff"))
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,](?:0|00|0{4,})")  # 1,000 may be a thousand
@@ -37,6 +40,11 @@ def without_zero_decimals(text: str) -> str:
     """1.0 as 1, since formats differ in which they store."""
     whole = _WHOLE_NUMBER.fullmatch(text)
     return whole[1] if whole else text
+
+
+def unquoted(text: str) -> str:
+    """Weka and SQL put single quotes around a value, which a CSV reader leaves on."""
+    return text[1:-1] if len(text) > 2 and text[0] == text[-1] == "'" and "'" not in text[1:-1] else text
 
 
 def caseless(text: str) -> str:

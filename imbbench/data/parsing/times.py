@@ -1,44 +1,43 @@
 """Read the column that orders the rows in time."""
 
-from typing import NamedTuple
-
 import numpy as np
+import pandas as pd
 
 from imbbench.data.options import ReadOptions
-from imbbench.data.parsing.columns import number_block, plain_numbers, read_numbers, read_timestamps
-from imbbench.data.parsing.dates import DateOrder
+from imbbench.data.parsing.dates import conform_dates, order_in_file, plain_dates, read_dates
+from imbbench.data.parsing.numbers import holds_numbers, number_block, plain_numbers, read_numbers
+from imbbench.data.parsing.table import Table
 from imbbench.data.parsing.text_column import TextColumn
-from imbbench.data.table import Table
+from imbbench.data.schema import Column
 from imbbench.errors import InputError
 from imbbench.terms import counted
 
-
-class Times(NamedTuple):
-    values: np.ndarray
-    """Plain numbers as they are; dates as microseconds from 1970."""
-    are_dates: bool
-    date_order: DateOrder | None = None
+_REMEDY = ", or delete the row, since every row needs a time"
 
 
-def read_times(table: Table, name: str, options: ReadOptions) -> Times:
+def read_times(
+    table: Table, name: str, options: ReadOptions, trained: Column | None = None
+) -> tuple[np.ndarray, Column]:
+    """Plain numbers as they are, or dates as microseconds from 1970; and how they were read."""
+    missing, column = options.missing, Column(name, "number")
+    order_of = order_in_file(lambda: [table], [name], options.date_order)
     numbers = plain_numbers(table, name)
-    if numbers is not None and numbers.dtype.kind == "i" and not (options.missing or numbers.hasnans):
-        return Times(numbers.to_numpy(np.int64), False)  # floats would round a count of nanoseconds
-    is_stamped = table.cells[name].dtype.kind == "M"
-    if numbers is not None or (not is_stamped and TextColumn(table, name, options.missing).holds_numbers()):
-        parsed = {name: read_numbers(table, name, options.missing)}
-        values = number_block(table, [], parsed, options.missing)[name].to_numpy()
-        _refuse_gaps(table, name, np.isnan(values))
-        return Times(values, False)
-    dates, order = read_timestamps(table, name, options.missing, options.date_order)
-    _refuse_gaps(table, name, np.isnat(dates))
-    return Times(dates.astype(np.int64), True, order)
-
-
-def _refuse_gaps(table: Table, name: str, gaps: np.ndarray) -> None:
-    if gaps.any():
+    if numbers is not None and numbers.dtype.kind == "i" and not (missing or numbers.hasnans):
+        return numbers.to_numpy(np.int64), column  # floats would round a count of nanoseconds
+    if numbers is not None:
+        values = number_block(table, numbers.to_frame(name), missing)[:, 0]
+    elif not trained and (plain := plain_dates(table, name, missing)):
+        values, column = plain[0], Column(name, "date", has_zone=plain[1])
+    elif holds_numbers(text := TextColumn(table, name, missing)):
+        values = number_block(table, pd.DataFrame({name: read_numbers(text, _REMEDY)[0]}), missing)[:, 0]
+    elif trained:
+        values, column = conform_dates(table, trained, missing, order_of, _REMEDY), Column(name, "date")
+    else:
+        values, column = read_dates(text, order_of, None, _REMEDY)
+    if (gaps := pd.isna(values)).any():
         raise InputError(
             f"{table.place(int(gaps.argmax()), name)}: the row has no time "
             f"({counted(int(gaps.sum()), 'such row')}), so it cannot be put in order. "
             "Give every row a time, or delete those without one."
         )
+    return values.astype(np.int64) if column.kind == "date" else values, column

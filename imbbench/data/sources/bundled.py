@@ -6,8 +6,8 @@ import gzip
 import numpy as np
 import pandas as pd
 
+from imbbench.data.parsing.table import Table
 from imbbench.data.sources.catalogue import Entry
-from imbbench.data.table import Table
 
 
 def read_bundled(entry: Entry) -> Table:

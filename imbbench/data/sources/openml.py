@@ -11,7 +11,7 @@ import pandas as pd
 
 from imbbench.data import limits
 from imbbench.data.options import ReadOptions
-from imbbench.data.table import Table
+from imbbench.data.parsing.table import Table
 from imbbench.errors import InputError
 from imbbench.terms import listed
 

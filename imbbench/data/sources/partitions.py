@@ -10,10 +10,9 @@ import pandas as pd
 from imbbench.data import limits
 from imbbench.data.dataset import Partitions
 from imbbench.data.diagnostics.duplicates import feature_ids
-from imbbench.data.io.arff import read_arff
-from imbbench.data.io.files import explained_failures
+from imbbench.data.io.reader import read_table
 from imbbench.data.options import ReadOptions
-from imbbench.data.table import Table
+from imbbench.data.parsing.table import Table
 from imbbench.errors import InputError
 from imbbench.terms import listed
 
@@ -25,8 +24,7 @@ def read_partitions(folder: Path, options: ReadOptions) -> tuple[Table, Partitio
     paths = _fold_files(folder)
     tables: list[Table] = []
     for path in paths:
-        with explained_failures(path, options.encoding):
-            table = read_arff(path, options)
+        table = read_table(path, options)
         tables.append(table)
         if not table.cells.columns.equals(tables[0].cells.columns) or table.nominal != tables[0].nominal:
             raise InputError(

@@ -1,0 +1,169 @@
+"""The one reader of files. It works in chunks, which training joins."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+from pandas.api.types import union_categoricals
+
+from imbbench.data import limits
+from imbbench.data.io import frames
+from imbbench.data.io.arff import read_arff
+from imbbench.data.io.delimited import read_delimited
+from imbbench.data.io.excel import read_xls, read_xlsx
+from imbbench.data.io.files import explained_failures, text_blocks
+from imbbench.data.io.libsvm import read_libsvm
+from imbbench.data.io.packing import open_bytes, plain_name
+from imbbench.data.io.parquet import read_parquet
+from imbbench.data.io.request import Request
+from imbbench.data.options import ReadOptions
+from imbbench.data.parsing.numbers import is_numeric, plain_numbers
+from imbbench.data.parsing.table import Table
+from imbbench.errors import InputError
+
+
+class Format(NamedTuple):
+    read: Callable[[Path, Request], Iterator[Table]]
+    options: tuple[str, ...]
+    """Those that it heeds, of the options that describe a file."""
+    suffixes: tuple[str, ...] = ()
+    signature: bytes | None = None
+
+
+DELIMITED = Format(read_delimited, ("encoding", "separator", "decimal", "header"))
+ARFF = Format(read_arff, ("encoding",), (".arff",))
+_LIBSVM = Format(read_libsvm, ())
+_JSON_LINES = Format(frames.read_json_lines, ("encoding", "decimal"), (".jsonl", ".ndjson"))
+_FORMATS = (
+    ARFF,
+    _JSON_LINES,
+    Format(read_xlsx, ("decimal", "header", "sheet"), (".xlsx", ".xlsm"), rb"PK\x03\x04"),
+    # Many a file called .xls is text.
+    Format(read_xls, ("decimal", "header", "sheet"), (), rb"\xd0\xcf\x11\xe0"),
+    Format(read_parquet, ("decimal",), (".parquet", ".pq"), rb"PAR1\x15"),
+    Format(frames.read_stata, ("decimal",), (".dta",), rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\0"),
+    Format(frames.read_spss, ("decimal",), (".sav", ".zsav"), rb"\$FL[23]@"),
+    Format(frames.read_sas, ("decimal",), (".sas7bdat",), rb"\0{12}\xc2\xea\x81\x60"),
+)
+_TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
+# Control characters, or the start of JSON, XML, HTML or PDF.
+_NO_TABLE = re.compile(r"[\x01-\x08\x0e-\x19]|\A\s*([{<]|\[\s*[\[{]|%PDF)")
+_JSON_LINE = re.compile(r'\s*\{\s*".*":.*\}[ \t\r]*$', re.MULTILINE)
+_ARFF_HEADER = re.compile(r"^[ \t]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
+_LIBSVM_ROW = re.compile(r"^[ \t]*[-+]?[\d.]+([ \t]+qid:\d+)?[ \t]+\d+:[-+.\deE]+(\s+\d+:|\s*(#|$))", re.M)
+
+
+def read_chunks(path: Path, request: Request) -> Iterator[Table]:
+    """At least one chunk. Options that do not fit the format are passed over: they may describe another file."""
+    with explained_failures(path, request.options.encoding):
+        kind = find_format(path, request.options.encoding)
+        for table in kind.read(path, request):
+            table.decimal = table.decimal or request.options.decimal
+            yield table
+
+
+def read_table(path: Path, options: ReadOptions, chunk_size: int | None = None) -> Table:
+    """The whole of a training file."""
+    with explained_failures(path, options.encoding):
+        refuse_idle_options(path, options, find_format(path, options.encoding))
+    request = Request(options, chunk_size=chunk_size)
+    table, late = join(read_chunks(path, request))
+    if late:
+        # These columns showed words only after numbers, which have lost their spelling, such as 007.
+        table = join(read_chunks(path, replace(request, text=late)))[0]
+    return set_aside_unnamed(table)
+
+
+def join(chunks: Iterator[Table]) -> tuple[Table, tuple[str, ...]]:
+    """One table, and its columns that are numbers in some chunks and words in others."""
+    tables, rows = [], 0
+    for table in chunks:
+        rows += len(table.cells)
+        limits.check_shape(table.source, rows, table.cells.shape[1])
+        tables += [table] * bool(len(table.cells))
+    if len(tables) < 2:
+        return replace(table, cells=(tables or [table])[0].cells), ()
+    dtypes = zip(table.cells.columns, *(each.cells.dtypes for each in tables), strict=True)
+    joined, late = {}, []
+    for name, *kinds in (row for row in dtypes if not all(map(is_numeric, row[1:]))):
+        parts = [each.cells[name] for each in tables]
+        if all(kind == "category" for kind in kinds):
+            joined[name] = union_categoricals(parts)
+            continue
+        if any(map(is_numeric, kinds)):
+            # A total, cut off by now, may be all that made a chunk's column text.
+            numbers = [plain_numbers(each, name) if table.decimal else None for each in tables]
+            if any(part is None for part in numbers):
+                late.append(name)
+            else:
+                parts = numbers
+        joined[name] = pd.concat(parts).array
+    numeric = pd.concat([each.cells.drop(columns=list(joined)) for each in tables])
+    cells = pd.concat([numeric, pd.DataFrame(joined, index=numeric.index, copy=False)], axis=1)
+    return replace(table, cells=cells[table.cells.columns]), tuple(late)
+
+
+def set_aside_unnamed(table: Table) -> Table:
+    """Empty columns without a name go. Row labels, and remarks beside the table, are no features."""
+    empty = [name for name in table.unnamed if not table.cells[name].count()]
+    table.cells = table.cells.drop(columns=empty) if empty and len(table.cells) else table.cells
+    names = table.cells.columns.tolist()
+    named = [position for position, name in enumerate(names) if name not in table.unnamed]
+    for position, name in enumerate(names if named else []):
+        # pandas and R write row labels as a first column without a name, later called 'Unnamed: 0'.
+        if name.startswith("Unnamed: 0") or position == 0 < named[0]:
+            cells = table.cells[name]
+            if cells.eq(cells.round()).all() if is_numeric(cells.dtype) else cells.is_unique:
+                table.unused[name] = "it has no name and looks like row labels"
+        elif position > named[-1]:
+            if 2 * table.cells[name].count() > len(table.cells):
+                table.notes.append(f"Column {position + 1} has no name, so it is called {name!r}.")
+            else:
+                table.unused[name] = "it lies beyond the last name, and is mostly empty"
+    return table
+
+
+def refuse_idle_options(source: object, options: ReadOptions, kind: Format | None = None) -> None:
+    for option in (*DELIMITED.options, "sheet"):
+        is_given = getattr(options, option) != ReadOptions.model_fields[option].default
+        if is_given and option not in (kind.options if kind else ()):
+            raise InputError(
+                f"{source}: `{option}` does not apply to this kind of dataset. Remove the option."
+            )
+
+
+def find_format(path: Path, encoding: str) -> Format:
+    """The content tells the format. The suffix decides only how a damaged file is reported."""
+    if path.is_dir():
+        raise InputError(
+            f"{path}: this is a folder. Name a file in it, or give KEEL's folds as `partitions`."
+        )
+    with open_bytes(path) as file:
+        start = file.read(4096)
+    suffix = plain_name(path).suffix.lower()
+    known = [kind for kind in _FORMATS if kind.signature and re.match(kind.signature, start)]
+    if known := known or [kind for kind in _FORMATS if suffix in kind.suffixes]:
+        return known[0]
+    has_no_table = encoding == "utf-8" and _NO_TABLE.search(start.decode("utf-8-sig", "replace"))
+    if (
+        has_no_table
+        and suffix not in _TEXT_SUFFIXES
+        and not start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b'{"')
+    ):
+        raise InputError(
+            f"{path}: this kind of file cannot be read. Save it as CSV, Excel, Parquet, JSON lines, ARFF, "
+            "LIBSVM, Stata, SAS or SPSS."
+        )
+    with closing(text_blocks(path, encoding, 2**16, is_limited=False)) as blocks:
+        text = next(blocks, "")
+    if _ARFF_HEADER.search(text):
+        return ARFF
+    if _JSON_LINE.match(text):
+        return _JSON_LINES
+    # A row of zeros is its label alone, so the first line that has more decides.
+    lines = (line for line in text.splitlines() if not re.fullmatch(r"\s*([-+]?[\d.]+\s*)?(#.*)?", line))
+    return _LIBSVM if _LIBSVM_ROW.match(next(lines, "")) else DELIMITED
