@@ -14,13 +14,13 @@ from types import ModuleType
 
 
 @dataclass(frozen=True)
-class Source:
+class OwnModule:
     file: str
     code: bytes
     is_package: bool
 
 
-Sources = dict[str, Source]
+OwnModules = dict[str, OwnModule]
 
 NO_FILE = "<pickled>"
 """The `file` of a module that was made to hold one object."""
@@ -51,9 +51,9 @@ def is_library(path: Path) -> bool:
     return is_installed or any(map(path.is_relative_to, _OWN_FOLDERS))
 
 
-def collect(module: str, root: Path, within: str = "") -> Sources:
+def collect(module: str, root: Path, within: str = "") -> OwnModules:
     """The module, if it lies under `root`, and all that it imports there whose names start with `within`."""
-    sources: Sources = {}
+    sources: OwnModules = {}
     waiting = [module]
     while waiting:
         name = waiting.pop()
@@ -66,7 +66,7 @@ def collect(module: str, root: Path, within: str = "") -> Sources:
     return sources
 
 
-def by_relative_path(sources: Sources) -> dict[str, bytes]:
+def by_relative_path(sources: OwnModules) -> dict[str, bytes]:
     """The code of each file, by its path from the config's folder."""
     return {
         name.replace(".", "/") + ("/__init__.py" if source.is_package else ".py"): source.code
@@ -75,17 +75,17 @@ def by_relative_path(sources: Sources) -> dict[str, bytes]:
     }
 
 
-def _read(name: str, root: Path, within: str) -> Source | None:
+def _read(name: str, root: Path, within: str) -> OwnModule | None:
     parts = name.split(".")
     if parts[0] in RESERVED and not within:
         return None
     path = root.joinpath(*parts).absolute()
     for file, is_package in ((path / "__init__.py", True), (path.with_name(f"{path.name}.py"), False)):
         if file.is_file():
-            return Source(str(file), file.read_bytes(), is_package)
+            return OwnModule(str(file), file.read_bytes(), is_package)
     # A folder without __init__.py is a package too, but never in place of an installed one.
     if path.is_dir() and not _is_installed(parts[0]) and any(path.glob("*.py")):
-        return Source(str(path / "__init__.py"), b"", True)
+        return OwnModule(str(path / "__init__.py"), b"", True)
     return None
 
 
@@ -95,11 +95,11 @@ def _is_installed(name: str) -> bool:
     return any(spec and spec.origin for spec in specs)
 
 
-def imports_of(sources: Sources) -> Iterator[str]:
+def imports_of(sources: OwnModules) -> Iterator[str]:
     return (module for each in sources.items() for module in _imports(*each))
 
 
-def _imports(name: str, source: Source) -> Iterator[str]:
+def _imports(name: str, source: OwnModule) -> Iterator[str]:
     package = name if source.is_package else name.rpartition(".")[0]
     for node in ast.walk(ast.parse(source.code, source.file)):
         match node:
@@ -119,20 +119,24 @@ def _imports(name: str, source: Source) -> Iterator[str]:
 
 
 class _Loader(Loader):
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: OwnModule) -> None:
         self._source = source
 
     def exec_module(self, module: ModuleType) -> None:
         if module.__name__ in LIVE_OBJECTS:
             vars(module)["_object"] = LIVE_OBJECTS[module.__name__]
-        exec(compile(self._source.code, self._source.file, "exec"), module.__dict__)
+        path_before = list(sys.path)
+        try:
+            exec(compile(self._source.code, self._source.file, "exec"), module.__dict__)
+        finally:
+            _FOLDER_FINDER.added_to_path += [entry for entry in sys.path if entry not in path_before]
 
     def get_source(self, name: str) -> str:
         """For tracebacks on a machine that does not have the file."""
         return decode_source(self._source.code)
 
 
-def _spec(name: str, source: Source) -> ModuleSpec:
+def _spec(name: str, source: OwnModule) -> ModuleSpec:
     spec = ModuleSpec(name, _Loader(source), origin=source.file, is_package=source.is_package)
     spec.has_location = True
     return spec
@@ -140,7 +144,7 @@ def _spec(name: str, source: Source) -> ModuleSpec:
 
 class _Finder(MetaPathFinder):
     def __init__(self) -> None:
-        self.sources: Sources = {}
+        self.sources: OwnModules = {}
         self.displaced: dict[str, ModuleType] = {}
         """The caller's own imports of the same names."""
 
@@ -155,14 +159,14 @@ class _FolderFinder(MetaPathFinder):
 
     def __init__(self) -> None:
         self.folder: Path | None = None
-        self.served: Sources = {}
-        self._path_before: list[str] = []
+        self.served: OwnModules = {}
+        self.added_to_path: list[str] = []
         self._modules_before: set[str] = set()
 
     def move_to(self, folder: Path | None) -> None:
         """Undoes what the last folder's code did to `import`, since another config may use the same names."""
         if self.folder:
-            sys.path[:] = self._path_before
+            sys.path[:] = [entry for entry in sys.path if entry not in self.added_to_path]
             new = {name: sys.modules[name] for name in sys.modules.keys() - self._modules_before}
             # Only pure Python can be imported twice.
             kept = {name.partition(".")[0] for name, module in new.items() if not _is_own_python(module)}
@@ -170,8 +174,8 @@ class _FolderFinder(MetaPathFinder):
             for name in new:
                 if name.partition(".")[0] not in kept or name in self.served:
                     del sys.modules[name]
-        self.folder, self.served = folder, {}
-        self._path_before, self._modules_before = list(sys.path), set(sys.modules) - _FINDER.sources.keys()
+        self.folder, self.served, self.added_to_path = folder, {}, []
+        self._modules_before = set(sys.modules) - _FINDER.sources.keys()
 
     def find_spec(
         self, fullname: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -194,7 +198,7 @@ def _is_own_python(module: object) -> bool:
 _FINDER, _FOLDER_FINDER = _Finder(), _FolderFinder()
 
 
-def activate(sources: Sources, folder: Path | None = None) -> None:
+def activate(sources: OwnModules, folder: Path | None = None) -> None:
     """Make `import` serve these sources and then the folder's files, in place of those served before."""
     if _FINDER not in sys.meta_path:
         sys.meta_path.insert(0, _FINDER)
@@ -212,7 +216,7 @@ def activate(sources: Sources, folder: Path | None = None) -> None:
     _FINDER.sources = dict(sources)
 
 
-def active_sources() -> Sources:
+def active_sources() -> OwnModules:
     """All of the user's modules that `import` serves, or has found in the folder."""
     return _FINDER.sources | _FOLDER_FINDER.served
 

@@ -62,7 +62,7 @@ class Code(NamedTuple):
     """The version of each installed library that it imports."""
 
 
-def code_of(cls: type, own: own_code.Sources) -> Code:
+def code_of(cls: type, own: own_code.OwnModules) -> Code:
     """Covers the source of the class, its bases and all that they import, and the state of installed packages."""
     sources, seen, ours = dict(own), set(own), set()
     installed: dict[str, Path] = {}

@@ -7,7 +7,7 @@ from imbbench import terms
 from imbbench.config.load import LoadedConfig
 from imbbench.config.resolve import Resolver
 from imbbench.config.schema import MethodEntry
-from imbbench.config.sources import Source
+from imbbench.config.sources import ListedDataset
 from imbbench.config.spec import Spec
 from imbbench.evaluation.splits import INNER_FOLDS
 from imbbench.results.experiment import Pair
@@ -59,7 +59,7 @@ def list_methods(loaded: LoadedConfig, resolver: Resolver) -> list[tuple[Spec, S
     return list(pairs.values())
 
 
-def check_size(loaded: LoadedConfig, sources: list[Source]) -> None:
+def check_size(loaded: LoadedConfig, sources: list[ListedDataset]) -> None:
     """By arithmetic alone, so that a huge sweep is refused before it is written out."""
     config = loaded.config
 

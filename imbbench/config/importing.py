@@ -10,12 +10,12 @@ from imbbench.errors import InputError, explaining_old_libraries, suggest
 
 
 class Importer:
-    def __init__(self, folder: Path, objects: own_code.Sources | None = None) -> None:
+    def __init__(self, folder: Path, objects: own_code.OwnModules | None = None) -> None:
         self.folder, self._objects = folder.absolute(), objects or {}
-        self.sources: own_code.Sources = {}
+        self.sources: own_code.OwnModules = {}
         """The user's own modules that have been needed."""
         self.libraries: dict[str, str] = {}
-        self._own: dict[str, own_code.Sources] = {}
+        self._own: dict[str, own_code.OwnModules] = {}
         self._digests: dict[type, str] = {}
         own_code.activate({})
 
@@ -51,7 +51,7 @@ class Importer:
             raise InputError(f"{module_name} has no '{name}'. {suggest(name, known)}")
         return imported
 
-    def _collect(self, module: str) -> own_code.Sources:
+    def _collect(self, module: str) -> own_code.OwnModules:
         if module not in self._objects:
             return own_code.collect(module, self.folder)
         sources = {module: self._objects[module]}

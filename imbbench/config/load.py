@@ -25,7 +25,7 @@ class LoadedConfig:
     """None if the config came as a mapping."""
     overrides: dict[str, int] = field(default_factory=dict)
     """The flags that changed it, such as {"folds": 5}."""
-    objects: own_code.Sources = field(default_factory=dict)
+    objects: own_code.OwnModules = field(default_factory=dict)
     """The modules that were made for its Python objects."""
 
     @property

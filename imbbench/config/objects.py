@@ -16,7 +16,7 @@ from imbbench.methods.parameters import parameters_of
 
 class Entries:
     def __init__(self) -> None:
-        self.modules: own_code.Sources = {}
+        self.modules: own_code.OwnModules = {}
         """Those that hold the objects that no file does."""
 
     def of(self, key: str, value: Any) -> Any:

@@ -55,7 +55,7 @@ def public_path(value: Any) -> str | None:
     return f"{next(exporting, value.__module__)}.{name}"
 
 
-def as_module(value: Any, is_parameter: bool) -> tuple[str, own_code.Sources]:
+def as_module(value: Any, is_parameter: bool) -> tuple[str, own_code.OwnModules]:
     """The `module.name` of the object, and that module."""
     name = getattr(value, "__name__", type(value).__name__).strip("<>")
     name = name if name.isidentifier() and name != "lambda" else "function"
@@ -74,10 +74,10 @@ def as_module(value: Any, is_parameter: bool) -> tuple[str, own_code.Sources]:
         definition=(_VALUE if is_parameter else "{name} = _object").format(name=name),
     )
     own_code.LIVE_OBJECTS[module] = value
-    return f"{module}.{name}", {module: own_code.Source(own_code.NO_FILE, code.encode(), is_package=False)}
+    return f"{module}.{name}", {module: own_code.OwnModule(own_code.NO_FILE, code.encode(), is_package=False)}
 
 
-def refuse_changed(modules: own_code.Sources) -> None:
+def refuse_changed(modules: own_code.OwnModules) -> None:
     """A class reads its notebook's variables as they are now, and not as they were when it was measured."""
     for module in modules:
         value = own_code.LIVE_OBJECTS[module]

@@ -22,7 +22,7 @@ _Member = TypeVar("_Member", Entry, ClimbEntry)
 
 
 @dataclass(frozen=True)
-class Source:
+class ListedDataset:
     """One dataset of a config, before it is read."""
 
     label: str
@@ -61,9 +61,9 @@ class Source:
         )
 
 
-def list_sources(loaded: LoadedConfig) -> list[Source]:
+def list_sources(loaded: LoadedConfig) -> list[ListedDataset]:
     """Suites are written out. A dataset that two suites share is listed once."""
-    sources: dict[str, Source] = {}
+    sources: dict[str, ListedDataset] = {}
     for position, entry in enumerate(loaded.config.datasets):
         try:
             for source in _sources(entry, position):
@@ -76,7 +76,7 @@ def list_sources(loaded: LoadedConfig) -> list[Source]:
     return list(sources.values())
 
 
-def _content(source: Source) -> tuple[object, ...]:
+def _content(source: ListedDataset) -> tuple[object, ...]:
     settings = source.entry.model_dump(exclude={"name", "label", "suite", "openml", *SUITE_FILTERS})
     return source.bundled, source.openml, settings
 
@@ -106,29 +106,33 @@ def _filtered(members: list[_Member], entry: DatasetEntry) -> list[_Member]:
     return kept
 
 
-def _sources(entry: DatasetEntry, position: int) -> Iterator[Source]:
+def _sources(entry: DatasetEntry, position: int) -> Iterator[ListedDataset]:
     if entry.suite is not None and entry.suite.casefold() == CLIMB:
         for remote in _filtered(climb_entries(), entry):
-            yield Source(remote.name, None, entry, position, remote.openml_id)
+            yield ListedDataset(remote.name, None, entry, position, remote.openml_id)
     elif entry.suite is not None:
         if entry.suite.casefold() not in suites():
             raise InputError(
                 f"unknown suite '{entry.suite}'. {suggest(entry.suite, sorted([*suites(), CLIMB]))}"
             )
         members = list(map(catalogue().__getitem__, suites()[entry.suite.casefold()]))
-        yield from (Source(each.name, each.name, entry, position) for each in _filtered(members, entry))
+        yield from (
+            ListedDataset(each.name, each.name, entry, position) for each in _filtered(members, entry)
+        )
     elif entry.openml:
-        yield Source(
+        yield ListedDataset(
             entry.label or entry.name or f"openml-{entry.openml}", None, entry, position, entry.openml
         )
     elif entry.synthetic or entry.data:
-        yield Source(
+        yield ListedDataset(
             entry.label or entry.name or ("data" if entry.data else "synthetic"), None, entry, position
         )
     elif entry.path is not None or entry.partitions is not None:
         path = Path(entry.path or entry.partitions or "")
         stem = plain_name(path).stem if entry.path else path.name
-        yield Source(entry.label or entry.name or " ".join(stem.split()) or "data", None, entry, position)
+        yield ListedDataset(
+            entry.label or entry.name or " ".join(stem.split()) or "data", None, entry, position
+        )
     else:
         by_casefold = {name.casefold(): name for name in catalogue()}
         name = by_casefold.get(str(entry.name).casefold())
@@ -138,4 +142,4 @@ def _sources(entry: DatasetEntry, position: int) -> Iterator[Source]:
                 f"For a file, write {{path: {entry.name}}}." if is_file else suggest(entry.name, catalogue())
             )
             raise InputError(f"unknown dataset '{entry.name}'. {hint} `imbbench datasets` lists them.")
-        yield Source(entry.label or name, name, entry, position)
+        yield ListedDataset(entry.label or name, name, entry, position)

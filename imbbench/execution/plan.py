@@ -17,7 +17,7 @@ from imbbench.config.importing import Importer
 from imbbench.config.load import LoadedConfig
 from imbbench.config.resolve import Resolver
 from imbbench.config.schema import Config
-from imbbench.config.sources import Source, list_sources
+from imbbench.config.sources import ListedDataset, list_sources
 from imbbench.config.spec import Spec, refits
 from imbbench.data.dataset import Dataset
 from imbbench.data.sampling import sample_rows
@@ -125,7 +125,7 @@ def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None
     return Plan(loaded, config, settings, metrics, datasets, methods, cells)
 
 
-def _read(source: Source, loaded: LoadedConfig, shuffle: int | None) -> Dataset:
+def _read(source: ListedDataset, loaded: LoadedConfig, shuffle: int | None) -> Dataset:
     dataset, entry = source.load(loaded), source.entry
     if entry.sample:
         seed = derive_seed(loaded.config.seed, 0, None, "sample")

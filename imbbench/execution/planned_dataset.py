@@ -11,7 +11,7 @@ from imbbench import terms
 from imbbench.config.binding import CostMatrix, costs_for
 from imbbench.config.class_keys import ClassKeys
 from imbbench.config.schema import Config
-from imbbench.config.sources import Source
+from imbbench.config.sources import ListedDataset
 from imbbench.data.dataset import Dataset
 from imbbench.data.diagnostics.checks import column_warnings, missing_cell_notes
 from imbbench.data.diagnostics.duplicates import feature_ids, find_copies
@@ -35,7 +35,7 @@ _MANY_GROUPS = 1000
 
 @dataclass(frozen=True, eq=False)
 class PlannedDataset:
-    source: Source
+    source: ListedDataset
     target: str | None
     """The column with the labels, in a user's file."""
     classes: tuple[str, ...]
@@ -88,7 +88,7 @@ class PlannedDataset:
         return digest(self.digest, problem.data.n_categories, rows, repr(problem.variation))
 
 
-def plan_dataset(source: Source, dataset: Dataset, config: Config, design: Design) -> PlannedDataset:
+def plan_dataset(source: ListedDataset, dataset: Dataset, config: Config, design: Design) -> PlannedDataset:
     check_encoded_width(source.label, dataset.X, config.max_categories)
     problem = Problem(to_matrix(dataset), dataset.partitions, dataset.rows)
     split, folds, repeats = _split(dataset, config)
@@ -149,7 +149,9 @@ def vary_dataset(
     yield from (replace(dataset, problem=replace(problem, variation=each)) for each in each_variation)
 
 
-def _first_splits(source: Source, dataset: Dataset, problem: Problem, design: Design) -> Sequence[Split]:
+def _first_splits(
+    source: ListedDataset, dataset: Dataset, problem: Problem, design: Design
+) -> Sequence[Split]:
     """Those of the first repeat. If groups that the user never asked for stand in the way, the error says so."""
     try:
         splits = outer_splits(problem, design.scheme, design.seed, 0)

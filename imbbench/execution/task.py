@@ -13,7 +13,7 @@ from imbbench.execution.scoring import score_split
 from imbbench.model import Decision, Step
 from imbbench.model.notes import one_line
 from imbbench.model.resample import ResamplerError
-from imbbench.own_code import Sources, place_of
+from imbbench.own_code import OwnModules, place_of
 from imbbench.results.predictions import FoldPredictions
 
 
@@ -22,7 +22,7 @@ class Settings:
     """What all the tasks of a run share."""
 
     design: Design
-    sources: Sources
+    sources: OwnModules
     folder: Path
     """The config's folder, where the user's other modules are looked for."""
     libraries: dict[str, str]

@@ -25,7 +25,7 @@ from imbbench.model.search import search
 from imbbench.model.self_check import made_up_rows
 from imbbench.model.settings import Decision, Preparation, Seeds, Step, refits_on_inner_folds
 from imbbench.model.training import Candidate, HeldOut, TrainingSet
-from imbbench.own_code import Sources
+from imbbench.own_code import OwnModules
 from imbbench.public import public
 
 # New rows are scored in blocks of about this many encoded cells, so that memory does not grow with their number.
@@ -105,7 +105,7 @@ class Model(ClassifierMixin, BaseEstimator):
     """
 
     about_: dict[str, Any]
-    sources_: Sources
+    sources_: OwnModules
     """The user's modules that its classes come from, to be saved with it."""
     made_up_answers_: np.ndarray | None
 

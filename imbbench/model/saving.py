@@ -179,7 +179,7 @@ def _loaded(path: Path, about: dict[str, Any], trust: bool) -> Model:
             "the model, or move it to a module of its own and fit the model again."
         )
     sources = {
-        name: own_code.Source(**each | {"code": each["code"].encode("latin-1")})
+        name: own_code.OwnModule(**each | {"code": each["code"].encode("latin-1")})
         for name, each in code.items()
     }
     own_code.activate(sources if trust else {})

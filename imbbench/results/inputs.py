@@ -26,7 +26,7 @@ from imbbench.evaluation.seeds import derive_seed, fold_seeds
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.model import Preparation, Recipe, Seeds, Step
 from imbbench.model.matrix import to_matrix
-from imbbench.own_code import Sources, by_relative_path, collect
+from imbbench.own_code import OwnModules, by_relative_path, collect
 from imbbench.results import files
 from imbbench.results.digest import content_digest, file_digest
 from imbbench.results.experiment import Experiment
@@ -162,7 +162,7 @@ def own_code(results: Experiment) -> tuple[dict[str, bytes], list[str]]:
 
 def _unchecked_code(results: Experiment) -> dict[str, bytes]:
     """Early results list no files, so these are the ones that the config's imports name today."""
-    sources: Sources = {}
+    sources: OwnModules = {}
     for path in re.findall(r'"import": "([\w.]+)"', json.dumps(as_config(results))):
         with suppress(SyntaxError):
             sources |= collect(path.rpartition(".")[0].strip("."), config_folder(results))
