@@ -161,3 +161,11 @@ def test_a_leaderboards_method_under_a_new_label_gets_its_stored_scores(user, bo
         # Another processor rounds otherwise, which can break a tie and so move an AUC, but not a Brier score.
         ours = mine.values((name, "in-fold", "none", "again"), "brier")
         assert ours == pytest.approx(stored.values((name, "in-fold", "none", "logistic-weighted"), "brier"))
+
+
+def test_the_commands_join_several_paths_or_name_the_difference(user, base):
+    user.run(name="more", **BASE | {"resamplers": ["ros"], "datasets": ["glass2"]})
+    paths = "results/base", "results/more"
+    assert "only base has the dataset d" in user.refused("table", *paths)
+    table = user.csv("table", *paths, "--dataset", "glass2", "--metric", "auc")
+    assert list(table["resampler"]) == ["none", "rus", "ros"]
