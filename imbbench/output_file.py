@@ -17,7 +17,7 @@ class Output(NamedTuple):
     """A kind of file that imbbench writes."""
 
     name: str
-    """As in "that file is no report that imbbench wrote"."""
+    """As in "this is no report that imbbench wrote"."""
     recognises: Callable[[Path], bool]
 
 
@@ -39,7 +39,7 @@ def check_replaceable(path: Path, kind: Output) -> None:
         raise InputError(f"{path}: that is a folder. Give a file's name.")
     if path.is_file() and path.stat().st_size and not kind.recognises(path):
         raise InputError(
-            f"{path}: that file is no {kind.name} that imbbench wrote, so it is left as it is. "
+            f"{path}: this is no {kind.name} that imbbench wrote, so it is left as it is. "
             "Give another name, or move the file away."
         )
     folder = next(parent for parent in path.resolve().parents if parent.exists())

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from imbbench.evaluation.metrics import Predictions
+from imbbench.evaluation.metrics import METRICS, Predictions
 from imbbench.model.calibrate import Curves, fit_risks
 from imbbench.model.classify import predict
 from imbbench.model.training import Candidate, TrainingSet
@@ -16,6 +16,8 @@ _REWEIGHTING = {
     *("priors", "class_prior", "sampler", "sampling_strategy"),
 }
 _STANDARD_ERRORS = 3
+# A fit that misranks its own rows at least this often, relative to new ones, has not learned them by heart.
+_HARDLY_OVERFITS = 0.75
 
 
 def risk_curves(training: TrainingSet, candidate: Candidate) -> tuple[Curves | None, list[str]]:
@@ -30,21 +32,35 @@ def risk_curves(training: TrainingSet, candidate: Candidate) -> tuple[Curves | N
     )
     if not hasattr(fitted.classifier, "predict_proba") or (is_plain and not reweighs):
         return None, []
-    try:
-        probability = Predictions.joined(training.held_out(candidate).predictions).probability
-        truth = np.concatenate(training.inner_truth)
-        is_held_out = bool(np.bincount(truth, minlength=data.n_classes).all())
-    except Exception:  # A method that fits all the rows may yet fail on two thirds of them.
-        is_held_out = False
-    if not is_held_out:
-        X = training.preparer.encode(training.preparer.clean(data.X), fitted.on_sparse_rows)
-        truth, probability = data.y, predict(fitted.classifier, X, data.n_classes).probability
-    assert probability is not None
+    X = training.preparer.encode(training.preparer.clean(data.X), fitted.on_sparse_rows)
+    truth, predictions = data.y, predict(fitted.classifier, X, data.n_classes)
+    folds = _held_out_folds(training, candidate)
+    # Its own rows serve best where they can, as each inner fit has the luck of another resampling.
+    if folds and _misranked(truth, predictions) <= _HARDLY_OVERFITS * np.mean(
+        [_misranked(*f) for f in folds]
+    ):
+        truth, predictions = np.concatenate([y for y, _ in folds]), Predictions.joined([p for _, p in folds])
+    assert predictions.probability is not None
     # Any other method may resample inside without a parameter to say so, but its probabilities then show it.
-    if not (reweighs or _is_off_on_average(truth, probability)):
+    if not (reweighs or _is_off_on_average(truth, predictions.probability)):
         return None, []
-    rough = "There are too few rare rows for inner folds, so its probabilities are only rough risks."
-    return fit_risks(truth, probability, shift_only=not is_held_out), [] if is_held_out else [rough]
+    rough = "It could not be fitted on inner folds, so its probabilities are only rough risks."
+    return fit_risks(truth, predictions.probability, shift_only=not folds), [] if folds else [rough]
+
+
+def _held_out_folds(training: TrainingSet, candidate: Candidate) -> list[tuple[np.ndarray, Predictions]]:
+    """Empty unless they test every class."""
+    try:
+        folds = list(zip(training.inner_truth, training.held_out(candidate).predictions, strict=True))
+    except Exception:  # A method that fits all the rows may yet fail on two thirds of them.
+        return []
+    return folds if len(np.unique(np.concatenate(training.inner_truth))) == training.data.n_classes else []
+
+
+def _misranked(truth: np.ndarray, predictions: Predictions) -> float:
+    auc = METRICS["auc"].of_scores
+    assert auc and predictions.score is not None
+    return 1 - auc(truth, predictions.score)
 
 
 def _reweighs(params: Mapping[str, Any]) -> bool:

@@ -21,7 +21,7 @@ from sklearn.exceptions import InconsistentVersionWarning
 
 import imbbench.model
 from imbbench import own_code
-from imbbench.errors import InputError
+from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.methods.saved_types import SAVED_TYPES
 from imbbench.model import Model, Recipe, Step, format_1
@@ -138,7 +138,8 @@ def _read_about(path: Path) -> dict[str, Any]:
 
 def _checked_model(path: Path, about: dict[str, Any], trust: bool) -> Model:
     try:
-        model = _loaded(path, about, trust)
+        with explaining_old_libraries():
+            model = _loaded(path, about, trust)
         if as_pandas_reads(about["classes"]) != as_pandas_reads(list(map(str, model.labels_))):
             raise InputError(
                 f"{path}: the model is damaged, as its two lists of the classes differ. Fit it again with: "

@@ -79,6 +79,13 @@ def test_probabilities_are_true_risks_and_the_rest_is_as_measured(classifier, re
         assert list(model.predict(new)) == list(risk >= 0.2)
 
 
+def test_risks_do_not_follow_the_luck_of_one_under_sampling():
+    (new, truth), model = risky_rows(20_000, gap=2, seed=99), model_of("logistic", "rus")
+    for X, y in (risky_rows(1000, gap=2, seed=seed) for seed in range(10)):
+        assert model.fit(X, y).predict_proba(X)[:, 1].mean() == pytest.approx(y.mean(), abs=0.012)
+        assert model.predict_proba(new)[:, 1].mean() == pytest.approx(truth.mean(), abs=0.02)
+
+
 def test_the_risks_of_three_classes():
     (X, y), (new, truth) = ((X, np.where(X["v"] + X["u"] / 2 < -1.8, 2, y)) for X, y in (TRAINING, FRESH))
     risks = model_of("logistic", "rus").fit(X, y).predict_proba(new)
