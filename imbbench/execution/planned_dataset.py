@@ -67,7 +67,7 @@ class PlannedDataset:
         return self.source.label
 
     @property
-    def varied(self) -> dict[str, float]:
+    def varied(self) -> dict[Factor, float]:
         """The level of each factor of `vary`."""
         return dict(self.problem.variation.levels) if self.problem.variation else {}
 

@@ -33,7 +33,6 @@ SUSPECT = {
     "closed": (DAYS.where(Y == 1), "gives the label away"),
     "opened": (pd.DatetimeIndex([DAYS[0]] * ROWS), "constant"),
     "ones": (np.ones(ROWS), "constant"),
-    "ticked": (np.where(NOISE > 0, "x", None), "constant but for missing"),
     "void": (np.full(ROWS, np.nan), "empty"),
     "copy": (np.where(Y, "gone", "here"), "gives the label away"),
     "refund": (NOISE - 20 * Y, "gives the label away"),
@@ -42,6 +41,7 @@ SUSPECT = {
     "only if gone": (np.where(Y, NOISE, np.nan), "gives the label away"),
 }
 ORDINARY = {
+    "ticked": np.where(NOISE > 0, "x", None),
     "strong": NOISE + 3 * Y,
     "age": RNG.integers(18, 90, ROWS),
     "paid": RNG.choice(10**7, ROWS, replace=False),

@@ -1,34 +1,25 @@
 """Columns that would make a score mean something other than it seems to."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
-from imbbench.data.diagnostics.giveaway import (
-    FEW_VALUES,
-    SortedColumns,
-    as_numbers,
-    rare_rows,
-    spread_by_class,
-)
-from imbbench.data.parsing.spelling import quoted
+from imbbench.data.diagnostics.giveaway import FEW_VALUES, SortedColumns, as_numbers, rare_rows, spread
 from imbbench.terms import joined, listed
 
 _SAMPLE_PER_CLASS = 1000
 _CELLS_PER_BLOCK = 200_000
 _GIVEAWAY_ERRORS = 0.02
 """The most rows that a column may get wrong and still give the label away, as a share of the minority."""
-_EARLIEST_DATE = 10_000
-"""It lies below any recent date, whether that is counted in days or in seconds."""
 _MOST_FLAGS, _FLAGGED_SHARE = 10, 0.9
+_DROP = "list it under `drop`."
 
-_TIME_OF_DAY = re.compile(r"\d\d?:\d\d(:\d\d)?([T ,].*)?")
-_MONTH_AND_SHORT_YEAR = re.compile(r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]\d\d")
+_PARTIAL_DATE = re.compile(
+    r"\d\d?:\d\d(:\d\d)?([T ,].*)?|(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]\d\d"
+)
 # A word before a number makes a name, such as "shop 27", unless the word is a currency.
 _NUMBER_WITH_TEXT = re.compile(
     r"[<>≤≥~]?=? ?[-+]?\d[\d.,]* ?[^\d\s]{0,12}|(USD|EUR|GBP|CHF|JPY|CNY|INR|[A-Z]*\$|Rs\.?|kr\.?) ?\d[\d.,]*"
@@ -36,29 +27,18 @@ _NUMBER_WITH_TEXT = re.compile(
 _DATE_NAME = re.compile(r"(?i:(^|[\W_])(date|datetime|timestamp|at)$|^date[\W_])|[a-z]Date$")
 
 
-class _Fault(NamedTuple):
-    finding: str
-    advice: str
-    detail: str = ""
-    """What is true of this column alone. It is left out when several columns share the finding."""
-
-
 def column_warnings(dataset: Dataset) -> list[str]:
     """Each column has at most one fault, and columns with the same fault share one warning."""
-    groups: defaultdict[tuple[str, str], dict[str, str]] = defaultdict(dict)
     X, y = dataset.X, rare_rows(dataset.y, len(dataset.classes))
-    rows = spread_by_class(y, _SAMPLE_PER_CLASS)
+    rows = spread(y, _SAMPLE_PER_CLASS)
     sample = as_numbers(X.iloc[rows])
-    faults = dict(_faults(X, y, sample, y[rows]))
-    for name, fault in faults.items():
-        groups[fault.finding, fault.advice][name] = fault.detail
-    warnings = []
-    for (finding, advice), details in groups.items():
-        names = listed(map(repr, details), 10)
-        if len(details) == 1:
-            warnings.append(f"Column {names} {finding}{''.join(details.values())}. {advice}")
-        else:
-            warnings.append(f"Each of {len(details):,} columns ({names}) {finding}. {advice}")
+    faults, warnings = dict(_faults(X, y, sample, y[rows])), []
+    for fault in dict.fromkeys(faults.values()):
+        names = [repr(name) for name in faults if faults[name] == fault]
+        subject = (
+            f"Each of {len(names):,} columns ({listed(names, 10)})" if names[1:] else f"Column {names[0]}"
+        )
+        warnings.append(f"{subject} {fault}")
     flags = [name for name in X.columns[_rare_marks(sample, y[rows]).any(axis=1)] if name not in faults]
     return warnings + _flag_warnings(X[flags], y)
 
@@ -103,7 +83,7 @@ def missing_cell_notes(dataset: Dataset) -> list[str]:
 
 def _faults(
     X: pd.DataFrame, y: np.ndarray, values: np.ndarray, labels: np.ndarray
-) -> Iterator[tuple[str, _Fault]]:
+) -> Iterator[tuple[str, str]]:
     """Suspects are found in a sample's `values` and `labels`, many columns at a time, then confirmed on every row."""
     names, kinds = X.columns.tolist(), np.array([dtype.kind for dtype in X.dtypes])
     is_ordered = kinds != "O"
@@ -115,66 +95,56 @@ def _faults(
         known = (~sample.is_gap).sum(axis=1)
         is_varied = sample.distinct >= np.minimum(FEW_VALUES, np.maximum(known, 10))
         for index, (name, kind) in enumerate(zip(names[block], kinds[block], strict=True)):
-            fault = _constant(X[name]) if sample.distinct[index] <= 1 else None
-            if kind == "O":
-                fault = fault or _text_fault(X[name])
-            elif kind != "M" and is_varied[index] and sample.values[index, 0] > _EARLIEST_DATE:
-                fault = _date_fault(name, sample.values[index, : known[index]])
-            if fault is None and may_give_away[index]:
+            fault = ""
+            if sample.distinct[index] <= 1 and X[name].nunique(dropna=False) == 1:
+                fault = f"is {'constant' if known[index] else 'empty'}. It tells a model nothing, so {_DROP}"
+            elif kind == "O":
+                fault = _text_fault(X[name])
+            elif kind != "M" and is_varied[index] and _are_dates(name, sample.values[index, : known[index]]):
+                fault = (
+                    f"looks like dates, which may tell when a row was recorded. Name it in `time`, or {_DROP}"
+                )
+            if not fault and may_give_away[index]:
                 fault = _giveaway(X[[name]], y, kind != "O")
             if fault:
                 yield name, fault
 
 
-def _constant(column: pd.Series) -> _Fault | None:
-    distinct = column.nunique()
-    if distinct > 1:
-        return None
-    if not distinct:
-        return _Fault("is empty", "List it under `drop`.")
-    if column.hasnans:
-        advice = "Fill them in if they mean 'no', or list it under `drop`."
-        return _Fault("is constant but for missing cells", advice)
-    return _Fault("is constant, so it tells a model nothing", "List it under `drop`.")
-
-
-def _text_fault(column: pd.Series) -> _Fault | None:
+def _text_fault(column: pd.Series) -> str:
     categories = column.cat.categories
     texts = categories[:: len(categories) // _SAMPLE_PER_CLASS + 1].tolist()
-    example = f", such as {quoted(texts[len(texts) // 2])}"
-    if _mostly(_TIME_OF_DAY, texts) or _mostly(_MONTH_AND_SHORT_YEAR, texts):
-        advice = "Turn it into a number such as the hour or an age, or list it under `drop`."
-        return _Fault("holds times or partial dates that each become a category", advice, example)
+    if _mostly(_PARTIAL_DATE, texts):
+        return (
+            f"holds times or partial dates that each become a category. Make it an hour or an age, or {_DROP}"
+        )
     if len(categories) <= FEW_VALUES:
-        return None
+        return ""
     if _mostly(_NUMBER_WITH_TEXT, texts) and not all(map(str.isdigit, texts)):
-        advice = "If they are measurements and not names, leave only the numbers, or list it under `drop`."
-        return _Fault("holds numbers with text that each become a category", advice, example)
+        return f"holds numbers with text that each become a category. Leave only the numbers, or {_DROP}"
     if len(categories) > column.count() / 2:
-        detail = f": {len(categories):,} different values in {len(column):,} rows, each a category of its own"
-        advice = "If it names a person or thing, name it in `groups`. Otherwise list it under `drop`."
-        return _Fault("looks like free text or an id", advice, detail)
-    return None
+        return (
+            f"looks like free text or an id. Name it in `groups` if rows share a person or thing, or {_DROP}"
+        )
+    return ""
 
 
 def _mostly(pattern: re.Pattern[str], texts: list[str]) -> bool:
     return sum(bool(pattern.fullmatch(text)) for text in texts) >= 0.9 * len(texts)
 
 
-def _date_fault(name: str, sample: np.ndarray) -> _Fault | None:
-    month, day = sample // 100 % 100, sample % 100
-    is_date = (sample > 19e6) & (sample < 21e6) & (month >= 1) & (month <= 12) & np.isin(day, range(1, 32))
-    if not (is_date.all() or _DATE_NAME.search(name)):
-        return None
-    advice = "Name it in `time` to test on later rows, or list it under `drop`."
-    return _Fault("looks like dates, and a model may learn when a row was recorded", advice)
+def _are_dates(name: str, ascending: np.ndarray) -> bool:
+    # 10,000 lies below any recent date, whether that is counted in days or in seconds.
+    if ascending[0] <= 10_000:
+        return False
+    is_packed = np.isin(ascending // 100 % 100, range(1, 13)) & np.isin(ascending % 100, range(1, 32))
+    return bool(_DATE_NAME.search(name) or (is_packed.all() and ascending[0] > 19e6 and ascending[-1] < 21e6))
 
 
-def _giveaway(column: pd.DataFrame, y: np.ndarray, is_ordered: bool) -> _Fault | None:
+def _giveaway(column: pd.DataFrame, y: np.ndarray, is_ordered: bool) -> str:
     (share,) = SortedColumns(as_numbers(column), y).error_shares(np.array([is_ordered]))
     if share > _GIVEAWAY_ERRORS:
-        return None
-    return _Fault(
-        f"gives the label away: alone it separates the classes {'almost perfectly' if share else 'perfectly'}",
-        "If it is not known before the label is, list it under `drop`.",
+        return ""
+    return (
+        f"gives the label away: alone it separates the classes {'almost perfectly' if share else 'perfectly'}. "
+        f"If it is not known before the label is, {_DROP}"
     )

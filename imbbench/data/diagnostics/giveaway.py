@@ -14,7 +14,7 @@ def rare_rows(y: np.ndarray, n_classes: int) -> np.ndarray:
     return y >= n_classes // 2
 
 
-def spread_by_class(y: np.ndarray, most: int) -> np.ndarray:
+def spread(y: np.ndarray, most: int) -> np.ndarray:
     """Up to so many rare rows, and as many others, from all over the table."""
     sides = np.flatnonzero(y), np.flatnonzero(~y)
     return np.sort(np.concatenate([rows[:: len(rows) // most + 1] for rows in sides]))

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
-from imbbench.data.diagnostics.giveaway import FEW_VALUES, SortedColumns, as_numbers, spread_by_class
+from imbbench.data.diagnostics.giveaway import FEW_VALUES, SortedColumns, as_numbers, spread
 from imbbench.data.parsing.dates import DATE
 
 Role = Literal["row number", "id", "text", "shared id", "unclear", "unique"]
@@ -50,7 +50,7 @@ def _words(name: str) -> str:
 
 def _suspects(X: pd.DataFrame, y: np.ndarray) -> Iterator[str]:
     """A few rows clear nearly every column, so an ordinary table costs the same however long it is."""
-    rows = spread_by_class(y, 200)
+    rows = spread(y, 200)
     values = as_numbers(X.iloc[rows])
     is_whole = ((values == values.round()) | np.isnan(values)).all(axis=1)
     is_whole &= np.array([dtype.kind != "M" for dtype in X.dtypes])
