@@ -30,6 +30,14 @@ def make_splits(
 ) -> list[Split]:
     """(training rows, test rows) for each fold of one repeat."""
     _check_counts(y, groups, scheme)
+    if (
+        scheme.holdout
+        and times is None
+        and not y.max() + 1 <= scheme.holdout * len(y) <= len(y) - y.max() - 1
+    ):
+        raise TooFewRows(
+            f"a hold-out of {scheme.holdout:g} leaves under {y.max() + 1} rows on one side. Bring it nearer 0.5."
+        )
     if times is not None:
         splits = _splits_by_time(times, groups, scheme)
     elif groups is not None:
@@ -37,10 +45,6 @@ def make_splits(
         part = _deal_groups(y, groups, shares, seed)
         splits = [(np.flatnonzero(part != k), np.flatnonzero(part == k)) for k in range(scheme.folds or 1)]
     elif scheme.holdout:
-        if not y.max() + 1 <= scheme.holdout * len(y) <= len(y) - y.max() - 1:
-            raise TooFewRows(
-                f"a hold-out of {scheme.holdout:g} leaves under {y.max() + 1} rows on one side. Bring it nearer 0.5."
-            )
         splits = list(StratifiedShuffleSplit(1, test_size=scheme.holdout, random_state=seed).split(y, y))
     else:
         with warnings.catch_warnings():

@@ -204,3 +204,17 @@ def test_a_sample_is_tested_at_the_tables_own_class_shares(user):
     means(user, [entry(rows(20_000, 0.005), "d", sample=500)], "naive-bayes")
     tested = user.scores()[["tp", "fn", "test_rows"]].sum()
     assert (tested.tp + tested.fn) / tested.test_rows == 0.005
+
+
+def test_a_fit_is_not_reused_once_the_copies_are_treated_otherwise(user):
+    kept, grouped = (
+        means(user, [entry(LEAKS["twice"][0], "d", duplicates=each)])["d"] for each in ("keep", "auto")
+    )
+    assert grouped == CHANCE and kept > 0.75
+
+
+def test_a_frame_is_made_leak_free_as_its_file_is(user):
+    table = pd.concat([visits()] * 2, ignore_index=True).assign(z=range(2400))
+    from_frame, from_file = (imbbench.load_dataset(each, "y") for each in (table, entry(table, "d")["path"]))
+    assert list(from_frame.X) == ["u", "v"]
+    assert (list(from_frame.groups), from_frame.notes) == (list(from_file.groups), from_file.notes)

@@ -35,3 +35,9 @@ def test_too_few_minority_groups():
     y, groups = np.repeat([0, 1], [40, 20]), np.r_[np.arange(40), 40 + np.arange(20) % 3]
     with pytest.raises(TooFewRows, match="3 groups, too few for 5 folds"):
         make_splits(y, groups, Scheme(5), 0)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(200) // 2])
+def test_a_holdout_too_small_for_a_row_of_each_class_is_refused(groups):
+    with pytest.raises(TooFewRows, match="under 2 rows"):
+        make_splits(np.repeat([0, 1], [160, 40]), groups, Scheme(None, 0.001), 0)
