@@ -16,8 +16,7 @@ from imbbench.errors import InputError, suggest
 from imbbench.execution.fingerprint import versions
 from imbbench.execution.plan import Cell, Plan, make_plan
 from imbbench.model import Model
-from imbbench.model.labels import as_pandas_reads
-from imbbench.model.matrix import to_matrix
+from imbbench.model.matrix import as_pandas_reads, to_matrix
 from imbbench.own_code import active_sources
 from imbbench.results.digest import file_digest
 from imbbench.results.experiment import Pair
@@ -77,11 +76,8 @@ def fit_model(chosen: Chosen) -> Model:
     loaded = plan.loaded
     source, design = cell.dataset.source, plan.settings.design
     dataset = source.load(loaded)
-    rows = (
-        dataset.partitions[0][0]
-        if dataset.has_test_file and dataset.partitions
-        else np.arange(len(dataset.y))
-    )
+    partitions = dataset.partitions if dataset.has_test_file else None
+    rows = partitions[0][0] if partitions else np.arange(len(dataset.y))
     classes = as_pandas_reads(dataset.classes)
     assert cell.classifier.step is not None
     model = Model(

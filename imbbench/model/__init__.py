@@ -10,14 +10,10 @@ from imbbench.model.recipe import Recipe
 from imbbench.model.settings import Decision, Preparation, Seeds, Step
 
 if TYPE_CHECKING:
-    from imbbench.model.calibrate import Isotonic, Sigmoid
     from imbbench.model.estimator import Model
-    from imbbench.model.linear import LogisticWeights
     from imbbench.model.prepare import Preparer
 
-__all__ = [
-    "Decision", "Isotonic", "LogisticWeights", "Model", "Preparation", "Preparer", "Recipe", "Seeds", "Sigmoid", "Step",
-]  # fmt: skip
+__all__ = ["Decision", "Model", "Preparation", "Preparer", "Recipe", "Seeds", "Step"]
 
 # Imported on first use, so that reading a config does not wait for scikit-learn.
 _MODULE_OF = {
@@ -27,6 +23,7 @@ _MODULE_OF = {
     "Preparer": "prepare",
     "Sigmoid": "calibrate",
 }
+SAVED_CLASSES = {f"{__name__}.{name}" for name in (*__all__, *_MODULE_OF)}
 
 
 def __getattr__(name: str) -> Any:

@@ -49,9 +49,8 @@ class Isotonic:
     def __call__(self, score: np.ndarray) -> np.ndarray:
         spread = logit(score.clip(0, 1)) if self.of_probabilities else score / (np.ptp(self.scores) or 1)
         rising = 0.5 + np.arctan(spread) / np.pi
-        return (1 - self.tie_break) * np.interp(
-            score, self.scores, self.probabilities
-        ) + self.tie_break * rising
+        step = np.interp(score, self.scores, self.probabilities)
+        return (1 - self.tie_break) * step + self.tie_break * rising
 
 
 Curves = list[Sigmoid | Isotonic]
@@ -119,7 +118,7 @@ def _fit_sigmoid(
     is_k: np.ndarray, score: np.ndarray, slopes: tuple[float, float] = (-np.inf, np.inf)
 ) -> Sigmoid:
     """Platt's method. scikit-learn keeps the two numbers in a private class, and cannot bound the slope."""
-    n_k, centre, spread = is_k.sum(), score.mean(), score.std() or 1
+    n_k, centre, spread = is_k.sum(), score.mean(), score.std() if np.ptp(score) else 1
     target = np.where(is_k, (n_k + 1) / (n_k + 2), 1 / (len(is_k) - n_k + 2))
     design = np.column_stack([(score - centre) / spread, np.ones(len(score))])
 

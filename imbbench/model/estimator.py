@@ -17,8 +17,7 @@ from imbbench.evaluation.decide import best_threshold, best_weights, decided, va
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model.calibrate import Curves, Sigmoid, along, calibrated, fit_calibration
 from imbbench.model.classify import predict
-from imbbench.model.labels import encode_labels
-from imbbench.model.matrix import Matrix, category_counts, to_floats
+from imbbench.model.matrix import Matrix, category_counts, encode_labels, to_floats
 from imbbench.model.recipe import described
 from imbbench.model.risk import risk_curves
 from imbbench.model.search import search
@@ -136,14 +135,9 @@ class Model(ClassifierMixin, BaseEstimator):
         self.positive_ = self.labels_[1] if len(self.labels_) == 2 else None
         self.schema_ = schema.to_dict()
         self.feature_names_in_, self.n_features_in_ = features.columns.to_numpy(object), features.shape[1]
-        data = Matrix(
-            to_floats(features),
-            codes,
-            category_counts(features),
-            len(self.labels_),
-            groups=None if groups is None else np.asarray(groups),
-            times=None if times is None else np.asarray(times),
-        )
+        groups, times = (None if values is None else np.asarray(values) for values in (groups, times))
+        counts, n_classes = category_counts(features), len(self.labels_)
+        data = Matrix(to_floats(features), codes, counts, n_classes, groups=groups, times=times)
         resampler = self.resampler.recipe if self.resampler else None
         training = TrainingSet(data, self.preparation, resampler, self.seeds)
         best = self._fit_best(training)
@@ -186,9 +180,8 @@ class Model(ClassifierMixin, BaseEstimator):
         self.resampled_counts_ = np.bincount(resampled.y)
         self.notes_ = list(dict.fromkeys(resampled.notes + inner.notes + fitted.notes))
         self.resample_seconds_, self.fit_seconds_ = resampled.seconds, inner.seconds + fitted.seconds
-        chosen = {
-            f"resampler.{key}": value for key, value in best.resampler_params.items()
-        } | best.classifier_params
+        chosen = {f"resampler.{key}": value for key, value in best.resampler_params.items()}
+        chosen |= best.classifier_params
         if classifier.recipe.has_own_inner_folds and hasattr(self.classifier_, "weights_"):
             chosen["weights"] = {name: round(share, 3) for name, share in self.classifier_.weights_.items()}
         threshold = self.cut_ if self.decision_weights_ is None else self.decision_weights_.tolist()

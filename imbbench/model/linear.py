@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from scipy.special import expit, softmax
+from sklearn.linear_model import LogisticRegression
 
 from imbbench.public import public
 
@@ -24,33 +25,21 @@ class LogisticWeights:
 
     def predict_proba(self, X: Any) -> np.ndarray:
         margins = self.decision_function(X)
-        return (
-            np.column_stack([1 - expit(margins), expit(margins)])
-            if margins.ndim == 1
-            else softmax(margins, 1)
-        )
+        if margins.ndim == 2:
+            return softmax(margins, axis=1)
+        return np.column_stack([1 - expit(margins), expit(margins)])
 
     def predict(self, X: Any) -> np.ndarray:
         margins = self.decision_function(X)
         return self.classes_[(margins > 0).astype(int) if margins.ndim == 1 else margins.argmax(axis=1)]
 
 
-def as_plain_arrays(classifier: Any) -> Any:
+def as_plain_arrays(fitted: Any) -> Any:
     """Any other classifier comes back as it is."""
-    if (
-        f"{type(classifier).__module__.partition('.')[0]}.{type(classifier).__name__}"
-        != "sklearn.LogisticRegression"
-    ):
-        return classifier
-    # Before version 1.8, scikit-learn could also join its margins in ways other than the softmax.
-    joins = getattr(classifier, "multi_class", "auto")
-    is_other = (
-        joins == "multinomial"
-        if len(classifier.coef_) == 1
-        else joins == "ovr" or classifier.solver == "liblinear"
-    )
-    return (
-        classifier
-        if is_other
-        else LogisticWeights(classifier.classes_, classifier.coef_, classifier.intercept_)
-    )
+    if type(fitted) is not LogisticRegression:
+        return fitted
+    # Before version 1.8, scikit-learn could also join its margins in other ways than these weights do.
+    joins = getattr(fitted, "multi_class", "auto")
+    is_against_rest = joins == "ovr" or fitted.solver == "liblinear"
+    is_other = joins == "multinomial" if len(fitted.coef_) == 1 else is_against_rest
+    return fitted if is_other else LogisticWeights(fitted.classes_, fitted.coef_, fitted.intercept_)

@@ -1,6 +1,8 @@
-"""A table as an array of floats, which is quick to cut into folds and to send to a worker."""
+"""A table as floats and its labels as codes, which are quick to cut into folds and to send to a worker."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -36,16 +38,8 @@ class Matrix:
 
 def to_matrix(dataset: Dataset) -> Matrix:
     X, y = to_floats(dataset.X), np.asarray(dataset.y, dtype=np.intp)
-    has_gaps = bool(np.isnan(X).any())
-    return Matrix(
-        X,
-        y,
-        _trained_category_counts(dataset, X),
-        len(dataset.classes),
-        has_gaps,
-        dataset.groups,
-        dataset.times,
-    )
+    counts, has_gaps = _trained_category_counts(dataset, X), bool(np.isnan(X).any())
+    return Matrix(X, y, counts, len(dataset.classes), has_gaps, dataset.groups, dataset.times)
 
 
 def _trained_category_counts(dataset: Dataset, X: np.ndarray) -> tuple[int, ...]:
@@ -81,3 +75,27 @@ def to_floats(features: pd.DataFrame) -> np.ndarray:
 def _date_parts(dates: pd.Series) -> np.ndarray:
     days_since_1970 = (dates.to_numpy("datetime64[s]") - np.datetime64(0, "s")) / np.timedelta64(1, "D")
     return np.column_stack([days_since_1970, dates.dt.month, dates.dt.day_of_week, dates.dt.hour])
+
+
+def encode_labels(y: Any, classes: Sequence[Any] | None) -> tuple[np.ndarray, np.ndarray]:
+    """The label of each code, and each row's code. Codes go from the commonest class to the rarest by default."""
+    present, positions, counts = np.unique(np.asarray(y), return_inverse=True, return_counts=True)
+    labels = present[np.argsort(-counts, kind="stable")] if classes is None else np.asarray(classes)
+    code_of = {str(label): code for code, label in enumerate(labels)}
+    # Where one class is set against the rest, the negative class is no label of the data.
+    is_against_rest = len(labels) == 2 and str(labels[0]) not in map(str, present)
+    if not is_against_rest and (unknown := [label for label in present if str(label) not in code_of]):
+        raise ValueError(f"y holds the label '{unknown[0]}', which is none of {', '.join(code_of)}.")
+    codes = np.array([code_of.get(str(label), 0) for label in present], dtype=np.intp)
+    if len(set(codes)) < max(2, len(labels)):
+        raise ValueError("y must hold at least two classes, and rows of every class.")
+    return labels, codes[positions]
+
+
+def as_pandas_reads(labels: Sequence[str]) -> list[Any]:
+    """Whole numbers and truth values as such, so that predictions compare equal to a frame's own column."""
+    if all(label.removeprefix("-").isdecimal() and str(int(label)) == label for label in labels):
+        return [int(label) for label in labels]
+    if {label.casefold() for label in labels} == {"true", "false"}:
+        return [label.casefold() == "true" for label in labels]
+    return list(labels)

@@ -2,7 +2,6 @@
 
 import json
 import shlex
-import sys
 import warnings
 import zipfile
 import zlib
@@ -19,14 +18,13 @@ from typing import Any
 import skops.io
 from sklearn.exceptions import InconsistentVersionWarning
 
-import imbbench.model
 from imbbench import own_code
 from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.methods.saved_types import SAVED_TYPES
-from imbbench.model import Model, Recipe, Step, format_1
-from imbbench.model.labels import as_pandas_reads
+from imbbench.model import SAVED_CLASSES, Model, Recipe, Step, format_1
 from imbbench.model.linear import LogisticWeights, as_plain_arrays
+from imbbench.model.matrix import as_pandas_reads
 from imbbench.model.self_check import agree, answers
 from imbbench.output_file import Output, writing_whole
 from imbbench.terms import listed
@@ -35,7 +33,7 @@ FORMAT_VERSION = 2
 ABOUT = "imbbench.json"
 """A member of the skops archive that skops itself ignores. It can be read when the model cannot."""
 
-_TRUSTED = SAVED_TYPES | {format_1.BARE_TYPE, *(f"imbbench.model.{name}" for name in imbbench.model.__all__)}
+_TRUSTED = SAVED_TYPES | SAVED_CLASSES | {format_1.BARE_TYPE}
 _NAMED_METHODS = {method.public_path for method in (RESAMPLERS | CLASSIFIERS).values()}
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, NotImplementedError)
 # A saved classifier may hold their private state. Only these are ever advised, whatever else a file lists.
@@ -62,9 +60,7 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
         The file to write, such as model.skops. An earlier model of that name is replaced, and no other file.
     """
     if not (isinstance(model, Model) and hasattr(model, "schema_")):
-        raise InputError(
-            "save_model needs a fitted imbbench model, as `results.fit()` gives. It comes before the path."
-        )
+        raise InputError("Give save_model a fitted model, as `results.fit()` gives, and then a path.")
     saved = copy(model)
     about, sources = vars(saved).pop("about_"), vars(saved).pop("sources_", {})
     versions = about.get("versions", {"scikit-learn": None})
@@ -72,9 +68,8 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
     code = {name: vars(source) | {"code": source.code.decode("latin-1")} for name, source in sources.items()}
     _seal_recipes(saved, trust=True)
     saved.classifier_, saved.made_up_answers_ = as_plain_arrays(model.classifier_), None
-    with suppress(
-        Exception
-    ):  # A user's class may refuse made-up rows, or answer at random, and cannot be checked.
+    # A user's class may refuse made-up rows, or answer at random, and then cannot be checked.
+    with suppress(Exception):
         first = answers(saved)
         saved.made_up_answers_ = first if agree(first, answers(saved)) else None
     archive = BytesIO(skops.io.dumps(saved, compression=zipfile.ZIP_DEFLATED, compresslevel=1))
@@ -145,13 +140,10 @@ def _checked_model(path: Path, about: dict[str, Any], trust: bool) -> Model:
                 f"{path}: the model is damaged, as its two lists of the classes differ. Fit it again with: "
                 f"{about['refit']}"
             )
-        if model.made_up_answers_ is not None and not agree(answers(model), model.made_up_answers_):
-            raise ValueError("it no longer gives the scores that it gave when it was saved")
-        if (
-            model.made_up_answers_ is None
-            and _pins(about)
-            and not isinstance(model.classifier_, LogisticWeights)
-        ):
+        if model.made_up_answers_ is not None:
+            if not agree(answers(model), model.made_up_answers_):
+                raise ValueError("it no longer gives the scores that it gave when it was saved")
+        elif _pins(about) and not isinstance(model.classifier_, LogisticWeights):
             answers(model)
             warnings.warn(
                 f"{path} has no scores to check itself by, so it may score wrongly here. {_remedy(about)}",
@@ -174,19 +166,12 @@ def _loaded(path: Path, about: dict[str, Any], trust: bool) -> Model:
             f"{path}: the model holds {listed(foreign)}, which is not part of imbbench's methods, so opening it "
             "runs that code. If you trust whoever made the file, add --trust, or trust=True in Python."
         )
-    if nameless := [name for name in foreign if name.startswith("__main__.") and not _is_defined(name)]:
-        raise InputError(
-            f"{path}: the model holds {listed(nameless)}, from a notebook or a script. Define it before you open "
-            "the model, or move it to a module of its own and fit the model again."
-        )
     sources = {
         name: own_code.OwnModule(**each | {"code": each["code"].encode("latin-1")})
         for name, each in code.items()
     }
     own_code.activate(sources if trust else {})
-    with warnings.catch_warnings(
-        action="ignore", category=InconsistentVersionWarning
-    ):  # Its scores will tell.
+    with warnings.catch_warnings(action="ignore", category=InconsistentVersionWarning):
         model = skops.io.loads(archive, trusted=needed)
     if not (isinstance(model, Model) and hasattr(model, "schema_")):
         raise ValueError("it holds no fitted model")
@@ -195,10 +180,6 @@ def _loaded(path: Path, about: dict[str, Any], trust: bool) -> Model:
     _seal_recipes(model, trust)
     model.about_, model.sources_ = about, sources
     return model
-
-
-def _is_defined(name: str) -> bool:
-    return hasattr(sys.modules["__main__"], name.removeprefix("__main__."))
 
 
 def _installed(library: str) -> str | None:
@@ -255,7 +236,6 @@ def _paths(value: Any) -> Iterator[str]:
     if isinstance(value, Recipe):
         yield value.path
         value = value.params
-    for item in (
-        value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else ()
-    ):
-        yield from _paths(item)
+    if isinstance(value, dict | list | tuple):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _paths(item)

@@ -108,19 +108,12 @@ class TrainingSet:
     def _fit(self, candidate: Candidate) -> Fitted:
         rows, preparer = self.resampled(candidate.resampler_params), self.preparer
         decomposes = candidate.decompose and self.data.n_classes > 2
-        is_large = len(rows.y) * preparer.encoded_width > _MOST_DENSE_CELLS
-        as_sparse = (
-            is_large
-            and not decomposes
-            and rows.encoder is not None
-            and candidate.classifier.takes_sparse_rows
-        )
+        is_large = len(rows.y) * preparer.encoded_width > _MOST_DENSE_CELLS and rows.encoder is not None
+        as_sparse = is_large and not decomposes and candidate.classifier.takes_sparse_rows
         # A copy, since the rows are shared and a user's method may write to them.
         X = (preparer.encode(rows.rows, as_sparse=True) if as_sparse else rows.X).copy()
         if self.preparation.impute == "none" and self.data.may_have_gaps and not as_sparse:
-            X[:, np.isnan(X).all(axis=0)] = (
-                0  # Under-sampling can leave a column empty, which stops boosting.
-            )
+            X[:, np.isnan(X).all(axis=0)] = 0  # Under-sampling can empty a column, which stops boosting.
         with noting("classifier") as notes, watching_global_generators():
             start = clock.seconds()
             classifier = candidate.classifier.build(
@@ -145,11 +138,8 @@ class TrainingSet:
                 stacklevel=1,
             )
             return {}
-        data = self.data
-        groups, times = (
-            None if values is None else values[positions] for values in (data.groups, data.times)
-        )
-        return {"groups": groups, "times": times, "copies": np.unique(positions, return_inverse=True)[1]}
+        data, copies = self.data.take(positions), np.unique(positions, return_inverse=True)[1]
+        return {"groups": data.groups, "times": data.times, "copies": copies}
 
     def margins(self, fitted: Fitted) -> Margins | None:
         """None unless it has two classes and a decision function."""
@@ -173,9 +163,8 @@ class TrainingSet:
     def _inner_folds(self) -> list[tuple["TrainingSet", np.ndarray, np.ndarray]]:
         """(training set, cleaned test rows, their labels). They are cut from raw rows, so none is synthetic."""
         data, folds = self.data, []
-        for train, test in make_splits(
-            data.y, data.groups, Scheme(INNER_FOLDS), self.seeds.inner_split, data.times
-        ):
+        splits = make_splits(data.y, data.groups, Scheme(INNER_FOLDS), self.seeds.inner_split, data.times)
+        for train, test in splits:
             inner = replace(self, data=data.take(train))
             folds.append((inner, inner.preparer.clean(data.X[test]), data.y[test]))
         return folds
@@ -203,9 +192,8 @@ class TrainingSet:
     def on_final_scale(self, held_out: HeldOut, candidate: Candidate) -> Predictions:
         """The inner folds' predictions as one, with decision values like those of the fit on all the rows."""
         final = self.margins(self.fitted(candidate))
-        return Predictions.joined(
-            [
-                part._replace(score=own.carried_to(final, np.asarray(part.score))) if own and final else part
-                for part, own in zip(held_out.predictions, held_out.margins, strict=True)
-            ]
-        )
+        parts = [
+            part._replace(score=own.carried_to(final, np.asarray(part.score))) if own and final else part
+            for part, own in zip(held_out.predictions, held_out.margins, strict=True)
+        ]
+        return Predictions.joined(parts)

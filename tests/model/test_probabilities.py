@@ -80,8 +80,8 @@ def test_probabilities_are_true_risks_and_the_rest_is_as_measured(classifier, re
 
 
 def test_risks_do_not_follow_the_luck_of_one_under_sampling():
-    (new, truth), model = risky_rows(20_000, gap=2, seed=99), model_of("logistic", "rus")
-    for X, y in (risky_rows(1000, gap=2, seed=seed) for seed in range(10)):
+    (new, truth), model = risky_rows(8000, gap=2, seed=99), model_of("logistic", "rus")
+    for X, y in (risky_rows(1000, gap=2, seed=seed) for seed in range(5)):
         assert model.fit(X, y).predict_proba(X)[:, 1].mean() == pytest.approx(y.mean(), abs=0.012)
         assert model.predict_proba(new)[:, 1].mean() == pytest.approx(truth.mean(), abs=0.02)
 

@@ -20,7 +20,8 @@ from sklearn.base import clone
 from sklearn.naive_bayes import GaussianNB
 
 import imbbench
-from imbbench.model import Decision, LogisticWeights, Preparation, Recipe, Step
+from imbbench.model import Decision, Preparation, Recipe, Step
+from imbbench.model.linear import LogisticWeights
 from imbbench.model.saving import ABOUT, save_model
 from tests.model.support import model_of, risky_rows
 from tests.support import ROOT, gated, wait_until
