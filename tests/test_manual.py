@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+import imbbench
 from docs.refresh import BLOCK, TABLES, audits, pages, refreshed
 from imbbench.config.schema import ClassifierEntry, Config, DatasetEntry
 from imbbench.data.options import ReadOptions
@@ -42,8 +43,20 @@ def test_every_config_key_is_described(model):
     assert [key for key in keys if f"`{key}`" not in manual and f"{{{key}:" not in manual] == []
 
 
-def test_the_example_of_the_python_api_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.DOTALL)
-    exec(example, {})
-    leaves, table = capsys.readouterr().out.split("\n", 1)
-    assert leaves == "8" and "gmean" in table
+@pytest.mark.parametrize("page", ["python.md", "methods.md"])
+def test_the_example_flags_mostly_rare_rows(page, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.DOTALL)
+    exec(example, names := {})
+    data = names["data"]
+    is_flagged = (
+        names["is_flagged"] if "is_flagged" in names else names["model"].predict_proba(data.X)[:, 1] > 0.15
+    )
+    assert data.y[is_flagged].mean() > 2 * data.y.mean()
+
+
+def test_the_reference_covers_the_api():
+    documented = re.findall(
+        r"^::: imbbench\.(\w+)$", (ROOT / "docs/python.md").read_text("utf-8"), re.MULTILINE
+    )
+    assert {*documented, "methods"} == set(imbbench.__all__)
