@@ -39,14 +39,24 @@ def _growth(what: str, target: float, small: float, large: float) -> Measurement
 
 
 def more_new_rows(folder: Path) -> Iterator[Measurement]:
-    model, new = str(folder / "model.skops"), folder / "new.csv"
-    fit = [*IMBBENCH, "fit", _config(folder, _table(5000, 20)), "--out", model]
-    subprocess.run(fit, check=True, capture_output=True)
+    model, table = str(folder / "model.skops"), _table(5000, 20)
+    subprocess.run(
+        [*IMBBENCH, "fit", _config(folder, table), "--out", model], check=True, capture_output=True
+    )
+
+    def peak(new: Path) -> float:
+        return peak_megabytes([*IMBBENCH, "predict", model, str(new), "--keep", "id"])
+
+    header, _, rows = table.to_csv(index=False).partition("\n")
     megabytes = []
-    for rows in (250_000, 1_000_000):
-        _table(rows, 20).to_csv(new, index=False)
-        megabytes.append(peak_megabytes([*IMBBENCH, "predict", model, str(new), "--keep", "id"]))
+    for copies in (50, 200):
+        (folder / "new.csv").write_text(f"{header}\n{rows * copies}")
+        megabytes.append(peak(folder / "new.csv"))
     yield _growth("Scoring 250,000 and then 1,000,000 rows, growth of peak memory", 1.2, *megabytes)
+    _table(1_000_000, 20).to_parquet(folder / "new.parquet")
+    for kind, used in (("CSV", megabytes[-1]), ("Parquet", peak(folder / "new.parquet"))):
+        what = f"Scoring a million rows from {kind}, peak memory in MB"
+        yield Measurement(what, used, "<", 400, "Python and its libraries included")
 
 
 def more_categories(folder: Path) -> Iterator[Measurement]:

@@ -80,6 +80,7 @@ WRITERS = {
     "arff": to_arff,
     "jsonl": lambda frame, path: frame.to_json(path, orient="records", lines=True),
     "dta": lambda frame, path: without_none(frame).to_stata(path, write_index=False),
+    "sas7bdat": lambda frame, path: pyreadstat.write_sas7bdat(without_none(frame), path),
     "sav": lambda frame, path: pyreadstat.write_sav(without_none(frame), path),
 }
 
