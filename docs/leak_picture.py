@@ -122,7 +122,8 @@ def _scores(panel: Axes, ecfcm: Audit) -> None:
         panel.hlines(
             position, point.mean - point.margin(), point.mean + point.margin(), color=look["color"], zorder=1
         )
-        panel.plot(point.mean, position, **look | {"markersize": 8, "label": None})
+        look = look | {"markersize": 8, "label": None}
+        panel.plot(point.mean, position, **look)
         panel.text(
             1.02,
             position,

@@ -18,7 +18,9 @@ readings:
 caveat: >-
   The copy at hand has lost its tables and several formulas, and with them which class of glass and of wine was
   rare, so we run each. The class weights, the number of clusters, C, gamma, FSVM, RSVM, the scaling and the random
-  set are reconstructions, and may be the cause of a gap. Its breast data is wisconsin here.
+  set are reconstructions, and may be the cause of a gap. Its breast data is wisconsin here. The one loss that
+  is more than chance, once the number of comparisons is allowed for, is to RSVM on housing. Both that rival and
+  the one cut of housing that we run are reconstructions.
 names:
   svm-linear: linear SVM
   wsvm-linear: linear WSVM

@@ -15,6 +15,7 @@ from imbbench.analysis.audit.rules import Part, Verdict
 from imbbench.analysis.audit.verdicts import Answer, audits_of
 from imbbench.analysis.document import Table
 from imbbench.analysis.render import render
+from imbbench.analysis.stats.significance import holm
 from imbbench.analysis.views.caveats import copies_notice
 from imbbench.analysis.views.overview import Overview
 from imbbench.analysis.views.papers import limits_of, paper_tables, summary_table, table_blocks, tidy_audit
@@ -83,6 +84,14 @@ def test_ak_means_meets_only_its_two_rivals_and_dpcr_only_its_five_datasets():
         comparisons = main_comparisons(rerun)
         assert {each.rival[0].resampler for each in comparisons} == {"none", "ros", "rus", "smote"}
         assert comparisons[0].datasets == ["abalone9-18", "ecoli3", "vehicle0", "winequality-red-4", "yeast5"]
+
+
+def test_enwsvms_no_rests_on_rsvm_and_housing_as_its_caveat_says():
+    for rerun in stored()["enwsvm"].reruns:
+        findings = rerun.trials(rerun.paper.main_claims[0])[Part.DIRECTION].findings["in-fold"]
+        adjusted = holm([each.p_against for each in findings])
+        losses = [each.comparison for each, p in zip(findings, adjusted, strict=True) if p < 0.05]
+        assert [(*each.datasets, str(*each.rival)) for each in losses] == [("housing", "rsvm-rbf")]
 
 
 def test_a_readings_sweep_is_compared_with_itself():

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -5,6 +7,7 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.preprocessing import minmax_scale
 
 from imbbench.data.load import load_bundled
+from imbbench.data.options import ReadOptions
 from imbbench.methods import DensityPeaks, DPCRSampler
 from imbbench.methods.cluster import pair_distances
 
@@ -63,17 +66,14 @@ def test_the_order_of_the_rows_does_not_change_a_strict_delta():
 
 
 def test_ties_by_row_order_change_10_of_the_22_rows_that_glass2_loses():
-    glass2 = load_bundled("glass2")
+    glass2 = load_bundled("glass2", ReadOptions())
     X = minmax_scale(np.asarray(glass2.X, dtype=float))
     strict, by_order = (
-        {row.tobytes() for row in DPCRSampler(over_rate=0, ties=ties).fit_resample(X, glass2.y)[0]}
+        Counter(map(tuple, DPCRSampler(over_rate=0, ties=ties).fit_resample(X, glass2.y)[0]))
         for ties in ("strict", "row-order")
     )
     n_noise = np.sum(DensityPeaks().fit(X[glass2.y == 0]).rho_ == 1)
-    assert (
-        len(strict - by_order),
-        len(X) - n_noise - len(DPCRSampler(over_rate=0).fit_resample(X, glass2.y)[1]),
-    ) == (10, 22)
+    assert ((strict - by_order).total(), len(X) - n_noise - strict.total()) == (10, 22)
 
 
 def test_a_sampler_saved_without_ties_keeps_them_by_row_order():

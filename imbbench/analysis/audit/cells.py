@@ -1,6 +1,6 @@
 """Each published number beside its reproduction under the paper's protocol, and in-fold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -21,9 +21,9 @@ CELL_COLUMNS = [
 
 def _label(kind: Kind, name: str, results: Experiment, reading: Reading) -> str:
     """The results' label for a name in a paper's table, whose letter case may differ."""
-    stored = {"dataset": results.datasets, "resampler": results.run.resamplers}
-    labels: Iterable[str] = stored.get(kind, results.run.classifiers)
-    alike = [label for label in labels if label.casefold() == name.casefold()]
+    run = results.run
+    stored = {"dataset": [*results.datasets], "resampler": [*run.resamplers], "classifier": [*run.classifiers]}
+    alike = [label for label in stored[kind] if label.casefold() == name.casefold()]
     return reading.label(kind, name if name in alike or not alike else alike[0])
 
 

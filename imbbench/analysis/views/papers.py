@@ -175,7 +175,7 @@ def _metrics_of(audit: Audit) -> list[str]:
     """Those that its tables show."""
     paper = audit.paper
     shaped = (name for shape in paper.file.tables for name in shape.metrics)
-    published = (each.metric for each in (*paper.cells, *paper.gains))
+    published = [cell.metric for cell in paper.cells] + [gain.metric for gain in paper.gains]
     return list(dict.fromkeys([*published, *shaped, *paper.file.more_metrics]))
 
 
