@@ -94,6 +94,23 @@ def test_enwsvms_no_rests_on_rsvm_and_housing_as_its_caveat_says():
         assert [(*each.datasets, str(*each.rival)) for each in losses] == [("housing", "rsvm-rbf")]
 
 
+def test_the_orders_of_means_that_the_papers_pages_state():
+    def order(name, metric, by, datasets=slice(None), protocol="in-fold"):
+        means = means_of(name)[metric].loc[datasets].unstack("protocol")
+        return list(means[protocol].fillna(means["in-fold"]).groupby(by).mean().sort_values().index)
+
+    named = stored()["dpcr-elm"].paper.file.datasets
+    for metric, protocol in product(["f1", "gmean"], ["in-fold", "before-split"]):
+        rising = order("dpcr-elm", metric, "resampler", named, protocol)
+        assert rising[0] == "none" and set(rising[-2:]) == {"ros", "smote"}
+    place = order("enwsvm", "gmean", "classifier").index
+    assert all(place(f"wsvm-{kernel}") > place(f"fcm-enwsvm-{kernel}") for kernel in ("linear", "rbf"))
+    place = order("akmeans", "auc", "classifier").index
+    assert min(place("akmeans"), place("akmeans-members")) > max(place("splitbal"), place("clusterbal"))
+    alphas = order("akmeans-alpha", "auc", "classifier")
+    assert [label for label in alphas if "members" in label][-1] == "akmeans-members(alpha=0.6)"
+
+
 def test_a_readings_sweep_is_compared_with_itself():
     rerun = stored()["akmeans"].reruns[1]
     comparisons = rerun.trials(rerun.paper.file.claims[1])[Part.DIRECTION].comparisons["in-fold"]

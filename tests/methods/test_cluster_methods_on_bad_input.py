@@ -25,7 +25,6 @@ from imbbench.methods import (
     WeightedSVC,
 )
 from imbbench.methods.parameters import check_parameters
-from imbbench.methods.randomness import seeded_clone
 
 pytestmark = pytest.mark.filterwarnings("ignore::imbbench.methods.MethodNote")
 
@@ -67,7 +66,8 @@ def awkward_cases():
 
 
 def scores(name, X, y):
-    model = seeded_clone(MODELS[name], np.random.RandomState(0)).fit(X, y)
+    model = clone(MODELS[name])
+    model.set_params(**{key: 0 for key in model.get_params() if key == "random_state"}).fit(X, y)
     return model.decision_function(X) if hasattr(model, "decision_function") else model.predict_proba(X)[:, 1]
 
 

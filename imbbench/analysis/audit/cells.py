@@ -22,7 +22,11 @@ CELL_COLUMNS = [
 def _label(kind: Kind, name: str, results: Experiment, reading: Reading) -> str:
     """The results' label for a name in a paper's table, whose letter case may differ."""
     run = results.run
-    stored = {"dataset": [*results.datasets], "resampler": [*run.resamplers], "classifier": [*run.classifiers]}
+    stored = {
+        "dataset": [*results.datasets],
+        "resampler": [*run.resamplers],
+        "classifier": [*run.classifiers],
+    }
     alike = [label for label in stored[kind] if label.casefold() == name.casefold()]
     return reading.label(kind, name if name in alike or not alike else alike[0])
 

@@ -25,7 +25,7 @@ from imbbench.analysis.views.classes import class_blocks, weight_blocks
 from imbbench.analysis.views.control import variant_blocks
 from imbbench.analysis.views.levels import level_blocks
 from imbbench.analysis.views.papers_claims import claims
-from imbbench.analysis.views.papers_tables import published_numbers
+from imbbench.analysis.views.papers_tables import inconsistent_rows
 from imbbench.analysis.views.ranks import ranking_blocks
 from imbbench.analysis.views.tables import means_table, score_tables
 from imbbench.analysis.views.thresholds import threshold_blocks
@@ -82,7 +82,7 @@ def report_page(
                 papers.paper_tables(audit, audits[:position]),
                 [
                     Part("Its claims", claims(audit)),
-                    Part("Every published number", published_numbers(audit)),
+                    Part("Published numbers that do not fit together", inconsistent_rows(audit)),
                 ],
             )
             for position, audit in enumerate(audits)

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import pandas as pd
 
@@ -12,22 +13,13 @@ from imbbench.analysis.audit.comparisons import RATIO_FREE_METRICS
 from imbbench.analysis.audit.rules import Verdict
 from imbbench.analysis.audit.verdicts import CLOSE, ENOUGH, Answer, Audit, Rerun
 from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, paragraph
-from imbbench.analysis.views import words
+from imbbench.analysis.views import papers_claims, words
 from imbbench.analysis.views.caveats import cautions, missing_cells, partial_notice
 from imbbench.analysis.views.overview import Overview, experiment_blocks
-from imbbench.analysis.views.papers_claims import (
-    claim_cautions,
-    claims,
-    describe_means,
-    evidence,
-    readings_named,
-    sentence,
-    with_reading,
-)
 from imbbench.analysis.views.papers_tables import (
     LostTables,
     columns_explained,
-    published_numbers,
+    inconsistent_rows,
     published_tables,
 )
 from imbbench.evaluation.metrics import METRICS
@@ -44,6 +36,7 @@ _TALLY = {
     Verdict.NOISE: "too close to call",
     Verdict.NOT_RUN: "not run",
 }
+_LARGE_GAIN = "A gain over a very low score is a very large percentage, and can decide the mean gain."
 _LEAK_EXPLAINED = (
     "A paper leaks if it resamples all rows and then splits them (before-split), since test rows then shape the "
     "training rows. Leak-free (in-fold) resamples only the training rows."
@@ -61,46 +54,39 @@ def summary(audits: Sequence[Audit]) -> list[Block]:
         else "",
     ]
     limits = [Paragraph(text, is_caution=True) for audit in audits for text in limits_of(audit)]
-    return [summary_table(audits), *paragraph(*key), *limits]
+    return [replace(summary_table(audits), caption=" ".join(key).strip()), *paragraph(*key), *limits]
 
 
 def summary_table(audits: Sequence[Audit]) -> Table:
-    rows: list[list[Entry]] = [
-        [
-            audit.paper.title,
-            _answer(audit, _reproduces),
-            _answer(audit, lambda rerun: (rerun.gain_is_real, ""))
-            if audit.paper.main_claims
-            else "It claims none",
-            _key_figure(audit),
-        ]
-        for audit in audits
-    ]
+    rows: list[list[Entry]] = []
+    for audit in audits:
+        reproduces = _answer(audit, lambda rerun: rerun.reproduces, _reproduced_part)
+        is_real = (
+            _answer(audit, lambda rerun: rerun.gain_is_real) if audit.paper.main_claims else "It claims none"
+        )
+        rows.append([audit.paper.title, reproduces, is_real, _key_figure(audit)])
     header = ["paper", "Does it reproduce?", "Is its gain real?", "The figure that shows it"]
     title = f"{terms.counted(len(audits), 'paper')}, rerun" if audits[1:] else "The paper, rerun"
     return Table(title, header, rows, len(header), rules=range(len(rows)))
 
 
-def _answer(audit: Audit, question: Callable[[Rerun], tuple[Answer, str]]) -> str:
-    """`question` gives a reading's answer, and a detail that is kept if all readings with that answer share it."""
-    answers = {rerun.reading: question(rerun) for rerun in audit.reruns}
-    named = readings_named({reading: answer for reading, (answer, _) in answers.items()})
-    texts = {}
-    for answer in (each for each in Answer if each in named):
-        detail, *others = {detail for each, detail in answers.values() if each is answer}
-        texts[f"{answer} ({detail})" if detail and not others else str(answer)] = named[answer]
-    if len(texts) == 1:
-        return next(iter(texts))
-    return f"{Answer.DEPENDS}: " + "; ".join(
-        f"{text[0].lower()}{text[1:]} with {name}" for text, name in texts.items()
-    )
+def _answer(
+    audit: Audit, answer: Callable[[Rerun], Answer], detail: Callable[[Rerun], str] = lambda _: ""
+) -> str:
+    best_first = sorted(audit.reruns, key=lambda rerun: list(Answer).index(answer(rerun)))
+    best, worst = answer(best_first[0]), answer(best_first[-1])
+    named = papers_claims.readings_named({each.reading: (answer(each), detail(each)) for each in best_first})
+    if best is worst:
+        return best if len(named) > 1 else best + detail(best_first[0])
+    each_answer = (f"{word.lower()}{more} with {name}" for (word, more), name in named.items())
+    return f"{Answer.DEPENDS}: {'; '.join(each_answer)}"
 
 
-def _reproduces(rerun: Rerun) -> tuple[Answer, str]:
+def _reproduced_part(rerun: Rerun) -> str:
     if rerun.reproduces is not Answer.PARTLY or not rerun.paper.cells:
-        return rerun.reproduces, ""
+        return ""
     metrics = terms.joined(METRICS[name].title for name in rerun.reproduced_metrics)
-    return Answer.PARTLY, f"in {metrics}{', but its gain did not come back' if rerun.gain_is_lost else ''}"
+    return f" (in {metrics}{', but its gain did not come back' if rerun.gain_is_lost else ''})"
 
 
 def _key_figure(audit: Audit) -> str:
@@ -109,12 +95,16 @@ def _key_figure(audit: Audit) -> str:
     firsts = audit.first_of_each(lambda rerun: rerun.gain_is_real)
     for rerun in (each for each in firsts if each.key_findings):
         comparisons = {protocol: finding.comparison for protocol, finding in rerun.key_findings.items()}
-        text = describe_means(leak_free := comparisons[terms.IN_FOLD], audit.paper)
+        text = papers_claims.describe_means(leak_free := comparisons[terms.IN_FOLD], audit.paper)
         if audit.paper.leaks:
             spec = words.value_format(leak_free.results, leak_free.metric)
             ours, theirs = comparisons[terms.BEFORE_SPLIT].figures
             text = f"leak-free, {text} (with the leak, {ours:{spec}} and {theirs:{spec}})"
-        sentences.append(sentence(with_reading(rerun.reading) if firsts[1:] else "", f"{text}."))
+        sentences.append(
+            papers_claims.sentence(
+                papers_claims.with_reading(rerun.reading) if firsts[1:] else "", f"{text}."
+            )
+        )
     return " ".join(sentences)
 
 
@@ -148,7 +138,7 @@ def limits_of(audit: Audit) -> Iterator[str]:
 def reproduction(audit: Audit) -> str:
     """The counts behind the first answer."""
     how = "under the paper's protocol" if audit.paper.leaks else "in our rerun"
-    counts = readings_named({rerun.reading: _counts(rerun) for rerun in audit.reruns})
+    counts = papers_claims.readings_named({rerun.reading: _counts(rerun) for rerun in audit.reruns})
     if audit.paper.cells:
         opening = f"A metric reproduces if {ENOUGH:.0%} of its published values come out within {CLOSE} {how}"
     elif n_claims := audit.reruns[0].claim_counts.total():
@@ -164,9 +154,7 @@ def _counts(rerun: Rerun) -> str:
     if rerun.paper.cells:
         close = rerun.close_values.items()
         counts = terms.joined(f"{each.sum()} of {len(each)} {METRICS[name].title}" for name, each in close)
-        return (
-            f"{counts} values do{', but the published gain did not come back' if rerun.gain_is_lost else ''}"
-        )
+        return f"{counts} values do{', but its gain did not come back' if rerun.gain_is_lost else ''}"
     tally = [(rerun.claim_counts[verdict], word) for verdict, word in _TALLY.items()]
     return terms.joined([f"{n} {'is' if n == 1 else 'are'} {word}" for n, word in tally if n] or [""])
 
@@ -184,25 +172,17 @@ def paper_tables(audit: Audit, after: Sequence[Audit] = ()) -> list[Block]:
     paper, rerun, results = audit.paper, audit.reruns[0], audit.results
     if results is None:
         return []
-    shapes = paper.file.tables
-    lost = [table for shape in shapes for table in LostTables(paper, shape, results).tables()]
     metrics = _metrics_of(audit)
     defined = {name for each in after for name in _metrics_of(each)}
-    has_large_gain = (rerun.gains["reproduced"] > 100).any()
     return [
         Heading(paper.title),
         *paragraph(paper.file.about, reproduction(audit)),
         *(each for each in cautions(results) if each.text != partial_notice(results)),
         *(paragraph(*_how_to_read(audit, results, metrics, defined)) if metrics else []),
         *published_tables(rerun, results),
-        *lost,
+        *(table for shape in paper.file.tables for table in LostTables(paper, shape, results).tables()),
         *missing_cells(results, metrics, results.protocols),
-        *paragraph(
-            "A gain over a very low score is a very large percentage, and can decide the mean gain."
-            if has_large_gain
-            else "",
-            paper.file.caveat,
-        ),
+        *paragraph(_LARGE_GAIN if (rerun.gains["reproduced"] > 100).any() else "", paper.file.caveat),
     ]
 
 
@@ -228,9 +208,7 @@ def table_blocks(overviews: Sequence[Overview], audits: Sequence[Audit]) -> list
     audits = [audit for audit in audits if audit.results]
     if not audits:
         return experiment_blocks(overviews)
-    shown = [
-        audit.results for audit in audits if _metrics_of(audit) and not audit.reruns[0].is_another_design
-    ]
+    shown = [each.results for each in audits if _metrics_of(each) and not each.reruns[0].is_another_design]
     rest = [each for each in overviews if each.show_all or each.results not in shown]
     folder = overviews[0].results.folder
     flags = (
@@ -260,8 +238,11 @@ def audit_document(audits: Sequence[Audit]) -> list[Block]:
     for audit in audits:
         file = audit.paper.file
         blocks += [Heading(file.title), *paragraph(file.citation), *paragraph(file.caveat)]
-        blocks += [*cautions(audit.results), *paragraph(reproduction(audit))] if audit.results else []
-        blocks += [*claims(audit), *published_numbers(audit)]
+        if results := audit.results:
+            blocks += [*cautions(results), *paragraph(reproduction(audit))]
+            blocks += paragraph(columns_explained(audit.paper) if audit.paper.cells else "")
+            blocks += published_tables(audit.reruns[0], results)
+        blocks += [*papers_claims.claims(audit), *inconsistent_rows(audit)]
     return blocks
 
 
@@ -286,8 +267,8 @@ def tidy_audit(audits: Sequence[Audit]) -> pd.DataFrame:
                 "kind": "claim",
                 "claim": claim.text,
                 "verdict": rules.least_favourable(list(verdicts.values())).value,
-                "evidence": " ".join(evidence(audit, claim)),
-                "cautions": " ".join(claim_cautions(audit, claim)),
+                "evidence": " ".join(papers_claims.evidence(audit, claim)),
+                "cautions": " ".join(papers_claims.claim_cautions(audit, claim)),
                 "counted": not claim.baseline,
             }
             rows.append(paper | row | {part.value: verdict.value for part, verdict in verdicts.items()})

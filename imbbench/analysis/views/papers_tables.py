@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -68,10 +69,7 @@ def _side_by_side(
         cells = {cell["metric"]: cell for cell in row.to_dict("records")}
         entries = (entry(cells.get(metric), column) for metric, column in columns)
         rows.append([*(names.get(str(label), str(label)) for label in labels), *entries])
-    header = [
-        *keys.values(),
-        *(f"{METRICS[str(metric)].title}\n{titles[column]}" for metric, column in columns),
-    ]
+    header = [*keys.values(), *(f"{METRICS[str(name)].title}\n{titles[each]}" for name, each in columns)]
     n_totals = int(len(rows) > 1 and str(rows[-1][0]).casefold() == MEAN_ROW)
     return Table(title, header, rows, len(keys), n_totals, columns_explained(paper), position)
 
@@ -104,9 +102,8 @@ class LostTables:
                 title = dataset_title(results.datasets[name])
                 yield self._of_methods(title, [name], shape.number and shape.number + position)
         else:
-            yield self._of_methods(
-                f"Means over {terms.counted(len(counted), 'dataset')}", counted, shape.number
-            )
+            title = f"Means over {terms.counted(len(counted), 'dataset')}"
+            yield self._of_methods(title, counted, shape.number)
 
     @property
     def _methods(self) -> dict[str, list[Pair]]:
@@ -118,97 +115,48 @@ class LostTables:
     def _scores(self, datasets: Sequence[str], protocol: str, metric: str, column: int) -> list[Score]:
         """Each method's mean, with the best marked."""
         results, spec = self.results, value_format(self.results, metric)
-        means = (
-            np.mean(
-                [results.values(cell_name(name, protocol, each[column]), metric).mean() for name in datasets]
-            )
-            for each in self._methods.values()
+        cells = (
+            [cell_name(name, protocol, each[column]) for name in datasets] for each in self._methods.values()
         )
+        means = (np.mean([results.values(cell, metric).mean() for cell in each]) for each in cells)
         mark: Mark = "best" if protocol == terms.IN_FOLD else "best-leaking"
         return best_marked([score(float(mean), spec=spec) for mean in means], METRICS[metric].direction, mark)
 
-    def _protocol_title(self, protocol: str) -> str:
-        return terms.PROTOCOL_TITLES[protocol] if self.paper.leaks else ""
-
     def _of_methods(self, title: str, datasets: Sequence[str], position: int | None) -> Table:
-        columns = {
-            "\n".join(
-                filter(None, [self._protocol_title(protocol), name, METRICS[metric].title])
-            ): self._scores(datasets, protocol, metric, column)
-            for protocol in self.paper.protocols
-            for column, name in enumerate(self.shape.columns)
-            for metric in self.shape.metrics
-        }
+        columns = {}
+        for protocol, (column, name) in product(self.paper.protocols, enumerate(self.shape.columns)):
+            above = f"{terms.PROTOCOL_TITLES[protocol] if self.paper.leaks else ''} {name}"
+            for metric in self.shape.metrics:
+                header = f"{above.strip()}\n{METRICS[metric].title}".strip()
+                columns[header] = self._scores(datasets, protocol, metric, column)
         rows: list[list[Entry]] = [list(row) for row in zip(self._methods, *columns.values(), strict=True)]
         return Table(title, ["method", *columns], rows, number=position)
 
     def _of_metric(self, metric: str, datasets: list[str], counted: list[str], position: int | None) -> Table:
         groups = {name: [name] for name in counted} | ({} if self.shape.datasets else {MEAN_ROW: counted})
         groups |= {f"{name} (a guess)": [name] for name in datasets if name not in counted}
-        columns = range(len(self.shape.columns))
-        rows: list[list[Entry]] = [
-            [
-                *([self._protocol_title(protocol) if not index else ""] if self.paper.leaks else []),
-                label,
-                *(each for column in columns for each in self._scores(names, protocol, metric, column)),
-            ]
-            for protocol in self.paper.protocols
-            for index, (label, names) in enumerate(groups.items())
-        ]
         labels = ["protocol", "dataset"] if self.paper.leaks else ["dataset"]
+        rows: list[list[Entry]] = []
+        for protocol, (label, names) in product(self.paper.protocols, groups.items()):
+            scores = [self._scores(names, protocol, metric, each) for each in range(len(self.shape.columns))]
+            rows.append([*[terms.PROTOCOL_TITLES[protocol], label][-len(labels) :], *chain(*scores)])
         header = [
             *labels,
-            *(f"{name}\n{title}".strip() for name in self.shape.columns for title in self._methods),
+            *(f"{name}\n{each}".strip() for name in self.shape.columns for each in self._methods),
         ]
-        title = f"{METRICS[metric].title} on each dataset"
-        return Table(
-            title, header, rows, len(labels), number=position, rules=range(0, len(rows), len(groups))
-        )
+        title, rules = f"{METRICS[metric].title} on each dataset", range(0, len(rows), len(groups))
+        return Table(title, header, rows, len(labels), number=position, rules=rules)
 
 
-def published_numbers(audit: Audit) -> list[Block]:
-    """Every published number with its gap and our spread, and the rows whose Acc and F1 do not fit together."""
-    paper, rerun = audit.paper, audit.reruns[0]
-    header = ["metric", "published", "reproduced", "gap", *([terms.IN_FOLD] if paper.leaks else [])]
-    how = "reproduced before-split (leaks) where resampled" if paper.leaks else "published and reproduced"
-    caption = terms.PROTOCOLS_DEFINED if paper.leaks else ""
-    blocks: list[Block] = []
-    for dataset, cells in rerun.cells.groupby("dataset", sort=False):
-        rows = [
-            [
-                paper.name_of(Pair(each["resampler"], each["classifier"])),
-                *_numbers(each, False)[: len(header)],
-            ]
-            for each in cells.to_dict("records")
-        ]
-        title = f"{dataset}: {how}, ± standard deviation over splits"
-        blocks.append(Table(title, ["method", *header], rows, 2, caption=caption))
-    for resampler, gains in rerun.gains.groupby("resampler", sort=False):
-        rows = [[each["dataset"], *_numbers(each, True)[: len(header)]] for each in gains.to_dict("records")]
-        title = f"Gain of {paper.file.names.get(str(resampler), resampler)} in %: {how}"
-        blocks.append(Table(title, ["dataset", *header], rows, 2, caption=caption))
-    return blocks + _consistency_blocks(paper, rerun.cells)
-
-
-def _numbers(cell: dict, is_gain: bool) -> list[Entry]:
-    spec = "+.2f" if is_gain else ".3f"
-    return [
-        METRICS[cell["metric"]].title,
-        format(cell["published"], spec if is_gain else f".{cell['decimals']}f"),
-        score(cell["reproduced"], cell["std"], spec=spec),
-        number(cell["gap"], spec if is_gain else "+.3f"),
-        number(cell["in_fold"], spec),
-    ]
-
-
-def _consistency_blocks(paper: Paper, cells: pd.DataFrame) -> list[Block]:
+def inconsistent_rows(audit: Audit) -> list[Block]:
+    """The published rows whose Acc and F1 do not fit together."""
+    paper, cells = audit.paper, audit.cells
     judged = cells[cells["consistency"] != ""]
     odd = judged[judged["consistency"] != "consistent"]
     if odd.empty:
         return []
-    odd = odd.merge(
-        cells[cells["metric"] == "acc"], on=["dataset", "resampler", "classifier"], suffixes=("", "_acc")
-    )
+    accuracies = cells[cells["metric"] == "acc"]
+    odd = odd.merge(accuracies, on=["dataset", "resampler", "classifier"], suffixes=("", "_acc"))
     rows: list[list[Entry]] = [
         [
             row["dataset"],
