@@ -1,6 +1,7 @@
 """The five papers' audits on the stored results, the front door, and the reading of published numbers."""
 
 import re
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -199,10 +200,9 @@ def test_ecfcm_with_other_folds_shows_the_published_values_and_names_the_differe
     assert (audit.reproduces, audit.gain_is_real) == (Answer.CANNOT_TELL, Answer.CANNOT_TELL)
 
 
-def test_other_folds_alone_leave_the_answers_standing(user):
-    path = user.copy_of("ecfcm") / "run.json"
-    path.write_text(path.read_text("utf-8").replace('"departures": []', '"departures": ["cv"]'), "utf-8")
-    audit = audit_in(user)
+def test_other_folds_alone_leave_the_answers_standing():
+    results = stored()["ecfcm"].results
+    (audit,) = audits_of([replace(results, run=results.run.model_copy(update={"departures": ["cv"]}))])
     assert (audit.reproduces, audit.gain_is_real) == (Answer.PARTLY, Answer.NO)
     assert sum("CAUTION" in text for text in limits_of(audit)) == 1
 
