@@ -85,15 +85,16 @@ def test_scores_ranks_tests_and_sentences_of_a_worked_case(user):
         ["0/8/0", "1.000"],
     ]
     assert rows_of(tables.wilcoxon_table(study, "auc"))["No resampling"][:3] == ["36.0", "0.0", "0.008"]
-    assert rows_of(tables.bayes_table(study, "auc", 0.02))["same"][1] == ">0.999"
-    ((control, methods),) = tables.groups_of(study).items()
-    on_each = rows_of(tables.scores_table(study, "auc", control, methods))
+    assert rows_of(tables.bayes_table(study, 0.02))["same"][1] == ">0.999"
+    (methods,) = study.groups().values()
+    on_each = rows_of(tables.scores_table(study, "auc", methods))
     assert on_each["d1"] == ["0.800±0.001", "0.690±0.001 •", "0.900±0.001 ◦", "0.800±0.001"]
     said = " ".join([findings.overall(study), *findings.comparison_sentences(study, "auc")])
-    # Friedman's statistic is 12 × 8 / (4 × 5) × (2.5² + 4² + 1² + 2.5² − 4 × 5² / 4).
+    # Friedman's statistic is 12 × 8 / (4 × 5) × (2.5² + 4² + 1² + 2.5² − 4 × 5² / 4) = 21.6,
+    # and Iman and Davenport's is 7 × 21.6 / (8 × 3 − 21.6).
     for part in (
         "better in 1 and worse in 1",
-        "= 21.6",
+        "F_F = 63.0",
         "better than no resampling, but significantly worse than best",
     ):
         assert part in said

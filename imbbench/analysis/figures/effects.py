@@ -35,7 +35,7 @@ def effects_figure(comparison: ControlComparison, name: Callable[[Pair | str], s
     style.note_below(
         figure,
         f"Each dot is the {'mean' if scores.within_dataset else 'Hodges–Lehmann'} gain over a rival. To the right "
-        f"of 0, {control} is better. Lines are 95% intervals, widened by Holm's correction, and a dot is filled if "
+        f"of 0, {control} is better. Any lines are 95% intervals, widened by Holm's correction. A dot is filled if "
         f"the difference is significant at the {ALPHA:.0%} level.",
     )
     return figure

@@ -88,11 +88,8 @@ def _overlap(results: Experiment, name: str) -> float:
     """From the catalogue if the dataset is as bundled. NaN if its rows are not to be had."""
     stored = results.datasets[name]
     entry = catalogue().get(stored.bundled or "")
-    if entry and (entry.rows, entry.features, entry.minority) == (
-        stored.rows,
-        stored.features,
-        stored.positives,
-    ):
+    size = stored.rows, stored.features, stored.positives
+    if entry and size == (entry.rows, entry.features, entry.minority):
         return entry.overlap
     try:
         difficulty = measure_difficulty(dataset_of(results, name))

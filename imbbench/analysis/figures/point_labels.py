@@ -13,13 +13,7 @@ _STEP, _MARKER_RADIUS, _LONGEST_GAP_WITHOUT_LINE = 3, 3, 6
 _CLEARANCE = np.array([3, 1])
 _DETOUR_FOR_A_CROSSING = 40
 _PLACES_TO_WEIGH = 300
-_TEXT: dict[str, Any] = {
-    "textcoords": "offset points",
-    "ha": "center",
-    "va": "center",
-    "fontsize": 7,
-    "in_layout": False,
-}
+_TEXT: dict[str, Any] = {"textcoords": "offset points", "ha": "center", "va": "center", "fontsize": 7}
 _LINE: dict[str, Any] = {"color": "#b0b0b0", "linewidth": 0.5, "zorder": 1}
 
 
@@ -38,7 +32,7 @@ def label_points(
     boxes = [(anchor, np.full(2, _MARKER_RADIUS)) for anchor in anchors]
     lines = np.empty((0, 2))
     for point, anchor, name, look in zip(points, anchors, names, looks, strict=False):
-        label = panel.annotate(style.short(name, 36), point, (0, 0), **_TEXT | look)
+        label = panel.annotate(style.short(name, 36), point, (0, 0), in_layout=False, **_TEXT | look)
         half = np.array(label.get_window_extent().size) * scale / 2 + _CLEARANCE
         is_free = ((places - half >= frame[0]) & (places + half <= frame[1])).all(axis=1)
         for centre, size in boxes:
@@ -58,7 +52,10 @@ def label_points(
         place = free[near[best]]
         label.set_position(tuple(place - anchor))
         boxes.append((place, half))
-        if gaps[near[best]] > _LONGEST_GAP_WITHOUT_LINE or _touches_another(anchors, anchor, place, half):
+        is_beside = _inside(anchors, place, half + _LONGEST_GAP_WITHOUT_LINE) & (anchors != anchor).any(
+            axis=1
+        )
+        if gaps[near[best]] > _LONGEST_GAP_WITHOUT_LINE or is_beside.any():
             lines = np.concatenate([lines, paths[best]])
             line = panel.transData.inverted().transform(paths[best, [0, -1]] / scale)
             panel.plot(*line.T, scalex=False, scaley=False, **_LINE)
@@ -66,12 +63,5 @@ def label_points(
 
 def _inside(points: np.ndarray, centre: np.ndarray, half: np.ndarray) -> np.ndarray:
     # By coordinate, as a reduction over an axis of two is many times slower.
-    return (np.abs(points[..., 0] - centre[..., 0]) < half[0]) & (
-        np.abs(points[..., 1] - centre[..., 1]) < half[1]
-    )
-
-
-def _touches_another(anchors: np.ndarray, own: np.ndarray, place: np.ndarray, half: np.ndarray) -> bool:
-    return (
-        _inside(anchors[(anchors != own).any(axis=1)], place, half + _LONGEST_GAP_WITHOUT_LINE).any().item()
-    )
+    across, up = (np.abs(points[..., axis] - centre[..., axis]) < half[axis] for axis in (0, 1))
+    return across & up

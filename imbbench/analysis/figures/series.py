@@ -34,13 +34,15 @@ def _figure(
     title: str,
     xlabel: str,
     panels: list[Panel],
-    columns: int,
     thick: str = "",
     note: str = "",
     is_log: bool = False,
+    columns: int = 3,
 ) -> Figure:
     """The line `thick` stands out. Points whose x is a name are not joined."""
-    figure, axes = style.panels(title, len(panels), columns, 2.8 if len(panels) == 1 else 2.2)
+    figure, axes = style.panels(
+        title, len(panels), 2 if len(panels) == 4 else columns, 2.8 if len(panels) == 1 else 2.2
+    )
     labels = list(dict.fromkeys(label for each in panels for label in each.lines if label != thick))
     for panel, (subject, ylabel, lines) in zip(axes, panels, strict=True):
         are_names = lines.index.dtype.kind not in "iuf"
@@ -113,10 +115,10 @@ def _sweep(
             frames[name] = {key: _on(scores, name, each) for key, each in named.items()}
         title = f"{results.name}: {scores.title} against {parameter} of {style.short(request.name(family))}"
         by_dataset = [Panel(key, scores.title, pd.DataFrame(each)) for key, each in frames.items()]
-        yield _figure(f"{title}, {where}" if where else title, parameter, by_dataset, 3, is_log=is_log)
+        yield _figure(f"{title}, {where}" if where else title, parameter, by_dataset, is_log=is_log)
     if panels:
         title = f"{results.name}: {style.short(request.name(method))} against {parameter}"
-        figure = _figure(title, parameter, panels, 2, mean, is_log=is_log)
+        figure = _figure(title, parameter, panels, mean, is_log=is_log, columns=2)
         # A metric's panels share a scale, so that the protocols can be compared.
         for left, right in zip(figure.axes[::2], figure.axes[1::2], strict=True) if protocols[1:] else ():
             right.sharey(left)
@@ -136,14 +138,10 @@ def levels(request: Request) -> Iterator[Figure]:
         families = control_families(request.results, request.control)
         by_resampler = all(control.resampler == request.control for control in families)
         thick = request.name(request.control if by_resampler else next(iter(families)))
-        groups = [
-            (
-                request.name(control.classifier) if by_resampler else "",
-                request.scores,
-                [control, *replace(request, only_methods=()).methods(_MOST_LINES - 1, rivals)],
-            )
-            for control, rivals in families.items()
-        ]
+        groups, unnamed = [], replace(request, only_methods=())
+        for control, rivals in families.items():
+            subject = request.name(control.classifier) if by_resampler else ""
+            groups.append((subject, request.scores, [control, *unnamed.methods(_MOST_LINES - 1, rivals)]))
     for factor in factors:
         panels = []
         for subject, scores, methods in groups:
@@ -155,9 +153,7 @@ def levels(request: Request) -> Iterator[Figure]:
         note = f"The scores are means {over_what(first)}." if not first.within_dataset else ""
         note += f" Only {shown} methods are drawn." if shown == _MOST_LINES < len(results.methods) else ""
         title = request.title(f"the scores against {info.title.lower()}")
-        yield _figure(
-            title, info.title.lower(), panels, 2 if len(panels) == 4 else 3, thick, note, info.is_log
-        )
+        yield _figure(title, info.title.lower(), panels, thick, note, info.is_log)
 
 
 def ablation(request: Request) -> Iterator[Figure]:
@@ -173,17 +169,13 @@ def ablation(request: Request) -> Iterator[Figure]:
     if not by_family:
         raise Unsuited(f"no method of {results.name} has variants from `ablate`.")
     for family, by_parent in by_family.items():
-        panels = [
-            Panel(
-                "",
-                scores.title,
-                pd.DataFrame({request.name(key): _means(scores, each) for key, each in by_parent.items()}),
-            )
-            for scores in map(request.scores.by, results.run.config.metrics)
-        ]
+        panels = []
+        for scores in map(request.scores.by, results.run.config.metrics):
+            lines = {request.name(parent): _means(scores, each) for parent, each in by_parent.items()}
+            panels.append(Panel("", scores.title, pd.DataFrame(lines)))
         title = request.title(f"{style.short(request.name(family))} and its variants")
         note = f"The scores are means {over_what(request.scores)}." if len(results.datasets) > 1 else ""
-        yield _figure(title, "", panels, 2 if len(panels) == 4 else 3, note=note)
+        yield _figure(title, "", panels, note=note)
 
 
 def runs(request: Request) -> Iterator[Figure]:
@@ -204,6 +196,6 @@ def runs(request: Request) -> Iterator[Figure]:
             }
             lines = {name: results.values(cell, metric)[:shown] for name, cell in cells.items()}
             panels.append(Panel(dataset, title, pd.DataFrame(lines, index=np.arange(shown) + 1)))
-        figure = _figure(request.title(f"{title} in the first {shown} runs"), "run", panels, 3)
+        figure = _figure(request.title(f"{title} in the first {shown} runs"), "run", panels)
         figure.set_label(f"runs-{metric}-{number}")
         yield figure

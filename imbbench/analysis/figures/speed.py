@@ -14,16 +14,11 @@ from imbbench.analysis.figures.point_labels import label_points
 from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.stats.scores import mean_seconds
 from imbbench.analysis.views.words import multi_class_caption, over_what
-from imbbench.results import files
 
 _MOST_METHODS = 60
 _SHORTEST_SECONDS = 1e-5
 """Times are stored to this precision, and a log axis has no place for 0."""
-_UNBEATEN: dict[str, Any] = {
-    "color": style.BLUE,
-    "marker": "D",
-    "label": "not beaten on both time and score",
-}
+_UNBEATEN: dict[str, Any] = {"color": style.BLUE, "marker": "D", "label": "not beaten on both time and score"}
 _BEATEN: dict[str, Any] = {"color": style.GREY, "marker": "o", "markersize": 4, "label": "the other methods"}
 
 
@@ -43,38 +38,27 @@ class Standings(NamedTuple):
 
 def time(request: Request) -> Iterator[Figure]:
     results, title, direction = request.results, request.scores.title, request.scores.direction
-    if not direction:
-        raise Unsuited(
-            f"neither more nor less of {title} is better, so no method of {results.name} beats another."
-        )
-    if not files.stored_file(results.folder, files.TIMINGS).exists():
-        raise Unsuited(f"{results.name} has no {files.TIMINGS}. `{results.run_command}` writes it.")
     shown = request.named_methods or request.scores.means
     scores = pd.Series({str(method): request.scores.mean(method).estimate for method in shown})
     seconds = mean_seconds(request.scores)[scores.index]
     missing = list(scores.index[scores.isna() | seconds.isna()])
     scores = scores.drop(missing).sort_values(ascending=direction < 0, kind="stable")
-    if len(scores) < 2:
+    if len(scores) < 2 or not direction:
         raise Unsuited(
-            f"it needs two methods with a score and a time, and has {len(scores)} of {results.name}."
+            f"it needs two methods with a time and a score that can be ranked, which {results.name} lacks."
         )
-    over = f" {over_what(request.scores)}" if len(results.datasets) > 1 else ""
     standings = Standings(scores.head(_MOST_METHODS), seconds, direction)
     figure, (panel,) = style.panels(
-        request.title(f"mean {title}{over} against time"), 1, 1, panel_height(standings)
+        request.title(f"mean {title} {over_what(request.scores)} against time"), 1, 1, panel_height(standings)
     )
     panel.set_xlabel("seconds to resample, fit and predict one split (log scale)")
     panel.set_ylabel(f"{style.short(title)} ({'higher' if direction > 0 else 'lower'} is better)")
-    notes = [
-        f"These are the best {_MOST_METHODS} of {len(scores)} methods."
-        if len(scores) > _MOST_METHODS
-        else "",
-        f"Left out for lack of a score, or of a time from this machine: {terms.listed(missing, 3)}."
-        if missing
-        else "",
-        multi_class_caption(results, [request.scores.metric]),
-    ]
-    draw_standings(figure, [(panel, standings)], " ".join(filter(None, notes)))
+    note = multi_class_caption(results, [request.scores.metric])
+    if len(scores) > _MOST_METHODS:
+        note += f" These are the best {_MOST_METHODS} of {len(scores)} methods."
+    if missing:
+        note += f" Left out for lack of a score, or of a time from this machine: {terms.listed(missing, 3)}."
+    draw_standings(figure, [(panel, standings)], note.strip())
     yield figure
 
 

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -19,7 +20,6 @@ from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render import to_csv
 from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.bayes import DEFAULT_ROPE
-from imbbench.analysis.stats.control import variants_of
 from imbbench.analysis.stats.scores import metric_bounds
 from imbbench.analysis.views.frames import tidy
 from imbbench.analysis.views.headline import headline
@@ -50,7 +50,6 @@ class Writer:
                     self._levels(study, factor)
             for study in self.studies:
                 self._ablation(study)
-            for study in self.studies:
                 self._scores(study)
         if characters := self.paper.unprintable:
             self.say(
@@ -67,35 +66,36 @@ class Writer:
         paper, main = self.paper, self.studies[0]
         every = (each for study in self.studies for each in study.results.run.datasets)
         datasets = list({(each.family, each.rows, each.positives): each for each in every}.values())
-        details = {paragraph(setup.detail_sentences(study)): study for study in reversed(self.studies)}
-        said = set[str]()
-        for text, study in reversed(details.items()):
-            new = [sentence for sentence in text.splitlines() if sentence not in said]
+        said: list[str] = []
+        for study in self.studies:
+            new = [sentence for sentence in setup.detail_sentences(study) if sentence not in said]
             paper.note(_DETAILS, paragraph(new, f"The study “{study.results.name}”" if said else ""))
-            said.update(new)
+            said += new
         paper.note(_DETAILS, paragraph(setup.credit_sentences(datasets)))
         paper.table(setup.datasets_table(datasets), "datasets", _DETAILS)
         paper.table(setup.parameters_table(self.studies), "parameters", _DETAILS)
-        paper.section("setup", "Setup", *(paragraph(text, title) for title, text in _setup_of(main).items()))
+        paper.section(
+            "setup", "Setup", *(paragraph(text, title) for title, text in setup.sentences(main).items())
+        )
 
     def _differences(self, study: Study) -> list[str]:
         """The sentences of its setup that the main study's lacks."""
-        said = {sentence for text in _setup_of(self.studies[0]).values() for sentence in text}
-        own = _setup_of(study)
+        said = {sentence for text in setup.sentences(self.studies[0]).values() for sentence in text}
+        own = setup.sentences(study)
         new = [each for title in ("Data", "Methods", "Protocol") for each in own[title] if each not in said]
         return [*new, "The rest of the setup is as above."] if new else []
 
+    def _table(self, study: Study, table: Table, stem: str, appendix: str = "") -> str:
+        return self.paper.table(table, self._stem(study, stem), appendix)
+
     def _narrowed(self, study: Study, make: Callable[[Sequence[str]], Table], whole: Table, stem: str) -> str:
         """Adds as many metrics as fit beside each other. If anything is left out, the appendix gets it all."""
-        metrics = list(study.comparisons)
-        shorter = [make(metrics[:count]) for count in range(min(len(metrics), _MOST_METRICS), 0, -1)]
+        shorter = [make(list(study.comparisons)[:count]) for count in range(_MOST_METRICS, 0, -1)]
         shown = next(filter(self.paper.fits, shorter), shorter[-1])
-        reference = self.paper.table(shown, self._stem(study, stem))
-        if shown.rows != whole.rows:
-            reference += (
-                f" (in full in {self.paper.table(whole, self._stem(study, f'{stem} all'), _FURTHER)})"
-            )
-        return reference
+        reference = self._table(study, shown, stem)
+        if shown.rows == whole.rows:
+            return reference
+        return f"{reference} (in full in {self._table(study, whole, f'{stem} all', _FURTHER)})"
 
     def _stem(self, study: Study, stem: str) -> str:
         return stem if study is self.studies[0] else f"{study.results.name} {stem}"
@@ -131,59 +131,41 @@ class Writer:
         """By the first metric."""
         scores, control = study.scores, study.name(study.control)
         add = partial(self._figure, study)
-        if study.comparisons[scores.metric].families:
-            title = f"The gain of {control} in {scores.title} over each rival"
-            figure = effects_figure(study.comparisons[scores.metric], study.name)
-            reference = add(figure, "gains", title, appendix)
-            yield f"{reference} shows the size of each difference in {breakable(scores.title)}."
-        references = []
+        figure = effects_figure(study.comparisons[scores.metric], study.name)
+        reference = add(figure, "gains", f"The gain of {control} in {scores.title} over each rival", appendix)
+        yield f"{reference} shows the size of each difference in {breakable(scores.title)}."
         for position, method in enumerate(study.rivals):
-            ranking = study.rankings[scores.metric, method]
+            ranking, classifier = study.rankings[scores.metric, method], study.with_classifier(method)
             if ranking.friedman and not ranking.too_few and len(ranking.mean_ranks) > 2:
-                classifier = f" with {study.name(method.classifier)}" if study.by_resampler else ""
                 title = f"Mean ranks by {scores.title}{classifier}, with tests of all pairs of methods"
                 figure = critical_difference.diagram(ranking, study.short_name)
-                references.append(
-                    add(
-                        figure,
-                        f"ranks {method.classifier if classifier else ''}",
-                        title,
-                        appendix or _FURTHER * position,
-                    )
-                )
-        if references:
-            yield f"The mean ranks are drawn in {terms.joined(references)}."
+                reference = add(figure, f"ranks{classifier}", title, _FURTHER if position else appendix)
+                yield f"{reference} draws the mean ranks{breakable(classifier)}."
         for figure in self._drawn(study, "gain"):
-            title = f"The gain of {control} on each dataset"
-            yield f"{add(figure, 'gain', title, _FURTHER)} relates the gains to how difficult each dataset is."
-        if study is self.studies[0] and next(iter(study.rivals)).resamples:
-            for figure in self._drawn(study, "resampling", only_datasets=list(study.results.datasets)[:1]):
-                title = f"{study.results.run.datasets[0].family} before and after resampling"
-                yield f"{add(figure, 'resampling', title)} shows what the resamplers do to one dataset."
+            reference = add(figure, "gain", f"The gain of {control} on each dataset", _FURTHER)
+            yield f"{reference} relates the gains to how difficult each dataset is."
+        for figure in self._drawn(study, "resampling") if study.by_resampler and not appendix else ():
+            title = f"The dataset {study.results.run.datasets[0].family} before and after resampling"
+            yield f"{add(figure, 'resampling', title)} shows what the resamplers do to one dataset."
 
     def _further_tests(self, study: Study) -> Iterator[str]:
-        metrics = [metric for metric, each in study.comparisons.items() if each.families]
-        if not study.scores.within_dataset:
-            for metric in metrics:
-                self.paper.table(
-                    tables.wilcoxon_table(study, metric), self._stem(study, f"tests {metric}"), _FURTHER
-                )
+        first = study.scores.metric
+        for metric in () if study.scores.within_dataset else study.comparisons:
+            self._table(study, tables.wilcoxon_table(study, metric), f"tests {metric}", _FURTHER)
         # The default rope suits only a metric with a fixed scale.
-        for metric in metrics[:1]:
-            is_testable = not math.isnan(study.comparisons[metric].families[0].tests[0].p)
-            if is_testable and (self.rope is not None or math.isfinite(metric_bounds(metric)[1])):
-                table = tables.bayes_table(study, metric, DEFAULT_ROPE if self.rope is None else self.rope)
-                reference = self.paper.table(table, self._stem(study, f"bayes {metric}"), _FURTHER)
-                yield rf"{reference} adds Bayesian tests~\cite{{benavoli2017time}}."
+        has_rope = self.rope is not None or math.isfinite(metric_bounds(first)[1])
+        if has_rope and not math.isnan(study.comparisons[first].families[0].tests[0].p):
+            table = tables.bayes_table(study, DEFAULT_ROPE if self.rope is None else self.rope)
+            reference = self._table(study, table, f"bayes {first}", _FURTHER)
+            yield rf"{reference} adds Bayesian tests~\cite{{benavoli2017time}}."
 
     def _levels(self, study: Study, factor: str) -> None:
         info, stem = FACTORS[factor], factor.replace("_", " ")
         table = tables.levels_table(study, factor, study.scores.metric, _MOST_ROWS)
         references = [self.paper.table(table, stem)]
         for metric in study.comparisons:
-            if (
-                whole := tables.levels_table(study, factor, metric)
-            ).rows != table.rows or metric != study.scores.metric:
+            whole = tables.levels_table(study, factor, metric)
+            if (whole.title, whole.rows) != (table.title, table.rows):
                 self.paper.table(whole, f"{stem} {metric}", _FURTHER)
         figure = self._drawn(study, "levels")[study.factors.index(factor)]
         title = f"Mean {study.scores.title} against {info.title.lower()}"
@@ -216,52 +198,32 @@ class Writer:
                 sentences.append(f"{reference} shows {breakable(title)}.")
         if sentences:
             said_before = study.has_rivals or study.factors
-            text = paragraph([*([] if said_before else self._differences(study)), *sentences])
+            text = paragraph([*sentences, *([] if said_before else self._differences(study))])
             self.paper.section("ablation", "Parameters" if study.is_swept else "Ablation", text)
 
     def _scores(self, study: Study) -> None:
         """A large study would take hundreds of pages, so it shows only the first metric and the body's methods."""
-        is_large = study.factors or tables.groups_of(study, _MOST_ROWS) != tables.groups_of(study)
-        if is_large:
-            self.paper.note(
-                _SCORES, r"Any scores that are not listed here are in the file \texttt{scores.csv}."
-            )
-        for metric in [study.scores.metric] if is_large else study.comparisons:
-            for control, methods in tables.groups_of(study, _MOST_ROWS).items():
-                methods += [
-                    each
-                    for each in variants_of(study.results, control)
-                    if not study.by_resampler or each.classifier == control.classifier
-                ]
-                stem = self._stem(study, f"{metric} {control.classifier if study.by_resampler else ''}")
-                table = tables.scores_table(
-                    study, metric, control, methods, has_spreads=len(methods) <= _MOST_WITH_SPREADS
-                )
-                if len(methods) <= _MOST_WITH_SPREADS and not self.paper.fits(table, _SCORES):
-                    table = tables.scores_table(study, metric, control, methods, has_spreads=False)
-                self.paper.table(table, stem, _SCORES)
+        groups = study.groups(_MOST_ROWS)
+        if is_large := study.factors or groups != study.groups():
+            self.paper.note(_SCORES, r"Any other scores are in the file \texttt{scores.csv}.")
+        for metric, control in product([study.scores.metric] if is_large else study.comparisons, groups):
+            make = partial(tables.scores_table, study, metric, [*groups[control], *study.variants(control)])
+            table = make() if len(groups[control]) <= _MOST_WITH_SPREADS else None
+            if not (table and self.paper.fits(table)):
+                table = make(has_spreads=False)
+            self._table(study, table, f"{metric} {control.classifier if study.by_resampler else ''}", _SCORES)
 
     def _figure(self, study: Study, figure: Figure, stem: str, title: str, appendix: str = "") -> str:
         return self.paper.figure(figure, self._stem(study, stem), title, study.caveat, appendix)
 
-    def _drawn(self, study: Study, kind: str, only_datasets: Sequence[str] = ()) -> list[Figure]:
+    def _drawn(self, study: Study, kind: str) -> list[Figure]:
         """The figures of `imbbench plot`, in the field's names."""
-        control = study.control if study.has_rivals else None
-        request = Request(
-            study.scores, only_datasets=only_datasets, control=control, trust=self.trust, name=study.name
-        )
+        datasets = list(study.results.datasets)[:1] if kind == "resampling" else []
+        methods, control = list(map(str, study.methods)), study.control if study.has_rivals else None
+        request = Request(study.scores, (), datasets, methods, control, self.trust, study.name)
         try:
             return list(KINDS[kind](request))
         except CannotDraw as reason:
             if not isinstance(reason, Unsuited):
                 self.say(f"note: The figure `{kind}` is left out: {reason}")
             return []
-
-
-def _setup_of(study: Study) -> dict[str, list[str]]:
-    return {
-        "Data": list(setup.data_sentences(study, r"Table~\ref{tab:datasets}")),
-        "Methods": list(setup.methods_sentences(study, r"Table~\ref{tab:parameters}")),
-        "Protocol": list(setup.protocol_sentences(study)),
-        "Evaluation": list(setup.evaluation_sentences(study)),
-    }

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from imbbench import terms
-from imbbench.analysis.document import number
+from imbbench.analysis.document import number, p_clause
 from imbbench.analysis.paper.setup import in_sentence
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.control import Family
 from imbbench.analysis.stats.ranking import Ranking
 from imbbench.analysis.stats.scores import at_levels, mean_seconds
+from imbbench.analysis.stats.significance import Friedman
 from imbbench.analysis.views.words import value_format
 from imbbench.results.experiment import Pair
 
@@ -40,9 +41,7 @@ def comparison_sentences(study: Study, metric: str) -> Iterator[str]:
         subject, ranking = _subject(study, family.control), study.rankings[metric, family.control]
         if not study.scores.within_dataset and family.control in ranking.mean_ranks:
             friedman = ranking.friedman if len(ranking.mean_ranks) > 2 else None
-            test = (
-                rf" (Friedman test: $\chi^2_F = {friedman.chi2:.1f}$, {_p(friedman.p)})" if friedman else ""
-            )
+            test = f" (Friedman test: {_statistic(friedman)})" if friedman else ""
             yield f"{subject} {_standing(study, ranking, family.control)}{test}."
             subject = breakable(study.name(study.control))
         if not family.too_few:
@@ -52,7 +51,7 @@ def comparison_sentences(study: Study, metric: str) -> Iterator[str]:
             f"Some fits have no score, so the means are over {n_complete} of the {len(study.results.datasets)} "
             "datasets, and each test is over those on which both methods have one."
         )
-    elif comparison.scores.matrix.isna().any(axis=None):
+    elif comparison.scores.matrix[list(map(str, study.methods))].isna().any(axis=None):
         yield "A method that lacks a score on some dataset has no mean and no rank."
 
 
@@ -61,8 +60,10 @@ def _subject(study: Study, control: Pair) -> str:
     return opening + breakable(study.name(study.control))
 
 
-def _p(p: float) -> str:
-    return "$p < 0.001$" if p < 0.001 else f"$p = {p:.3f}$"
+def _statistic(friedman: Friedman) -> str:
+    """Iman and Davenport's, which is infinite where every vote ranks the methods alike."""
+    value = f"{friedman.f:.1f}" if math.isfinite(friedman.f) else r"\infty"
+    return f"$F_F = {value}$, ${p_clause(friedman.p)}$"
 
 
 def _standing(study: Study, ranking: Ranking, control: Pair) -> str:
@@ -143,14 +144,10 @@ def level_sentences(study: Study, factor: str) -> Iterator[str]:
 
 def ablation_sentences(study: Study) -> Iterator[str]:
     """The metrics that have the same outcome share a sentence."""
-    for control in study.rivals:
-        metrics: dict[str, list[str]] = {}
-        for comparison in study.comparisons.values():
-            for family in comparison.variants:
-                if family.control == control:
-                    metrics.setdefault(_outcomes(study, family), []).append(
-                        breakable(comparison.scores.title)
-                    )
-        classifier = f" with {breakable(study.name(control.classifier))}" if len(study.rivals) > 1 else ""
-        for outcome, titles in metrics.items():
-            yield f"By {terms.joined(titles)}{classifier}, {breakable(study.name(study.control))} {outcome}."
+    metrics: dict[tuple[Pair, str], list[str]] = {}
+    for comparison in study.comparisons.values():
+        for family in comparison.variants:
+            metrics.setdefault((family.control, _outcomes(study, family)), []).append(comparison.scores.title)
+    for (control, outcome), titles in metrics.items():
+        opening = f"By {terms.joined(titles)}{study.with_classifier(control)}, {study.name(study.control)}"
+        yield f"{breakable(opening)} {outcome}."

@@ -21,8 +21,6 @@ from imbbench.analysis.render.latex import (
 
 # The text of the class `article` is narrower than most journals', so what fits it fits them.
 _ARTICLE_CM, _DEFAULT_CM = 12.1, 16
-# The body's tables hold mostly digits, which are narrower than the names that head the appendix's columns.
-_MORE_IN_THE_BODY = 1.15
 _MOST_LINES_IN_A_FLOAT = 40
 _FIGURE_INCHES, _TITLE_AND_NOTE_INCHES, _TALLEST_IN_THE_BODY = 6.3, 0.6, 5.6
 
@@ -38,16 +36,13 @@ class Manuscript:
         self._waiting: list[str] = []
         self._appendix: dict[str, list[str]] = {}
 
-    def _grids(self, table: Table, appendix: str) -> list[str]:
-        return tabulars(table, self._line if appendix else int(_MORE_IN_THE_BODY * self._line))
-
-    def fits(self, table: Table, appendix: str = "") -> bool:
+    def fits(self, table: Table) -> bool:
         """Whether it needs no second part."""
-        return len(self._grids(table, appendix)) == 1
+        return len(tabulars(table, self._line)) == 1
 
     def table(self, table: Table, stem: str, appendix: str = "") -> str:
         """Adds it to the next section or to that part of the appendix, and gives the words that refer to it."""
-        name, grids = new_name(stem, self._taken), self._grids(table, appendix)
+        name, grids = new_name(stem, self._taken), tabulars(table, self._line)
         if not appendix and "".join(grids).count(r"\\") > _MOST_LINES_IN_A_FLOAT:
             appendix = "Further results"
         if appendix:
@@ -112,18 +107,13 @@ class Manuscript:
         titles = sorted(self._appendix, key=lambda title: title == "Further figures")
         appendix = (part for title in titles for part in (rf"\section{{{title}}}", *self._appendix[title]))
         texts = self._texts | {"appendix.tex": "\n\n".join(appendix) + "\n"}
-        stand_ins = [
-            r"\ifdefined\DeclareUnicodeCharacter % pdflatex has no font for these.",
-            *map(stand_in, self.unprintable),
-            "\\fi\n",
-        ]
+        stand_ins = "".join(
+            rf"\ifdefined\DeclareUnicodeCharacter{stand_in(each)}\fi" "\n" for each in self.unprintable
+        )
         texts["references.bib"] = bibtex(texts.values())
-        texts["main.tex"] = Template(
-            Path(__file__).with_name("main.tex.template").read_text("utf-8")
-        ).substitute(
-            width=f"{self._width:g}",
-            stand_ins="\n".join(stand_ins) if self.unprintable else "",
-            sections="\n".join(self._sections),
+        main = Template(Path(__file__).with_name("main.tex.template").read_text("utf-8"))
+        texts["main.tex"] = main.substitute(
+            width=self._width, stand_ins=stand_ins, sections="\n".join(self._sections)
         )
         return {name: text.encode() for name, text in texts.items()} | self._pictures
 

@@ -26,13 +26,17 @@ def rerun_files(experiments: Sequence[Experiment], out: Path, say: Callable[[str
             lacks.append(
                 f"Correct the paths of data that has moved or changed: {terms.listed(missing_data)}."
             )
-        imported = [
-            label
-            for label, part in (results.run.resamplers | results.run.classifiers).items()
-            if part.imported
-        ]
+        imported = sorted(
+            {
+                part.family
+                for part in (results.run.resamplers | results.run.classifiers).values()
+                if part.imported
+            }
+        )
         if imported and not code and not missing_code:
-            lacks.append(f"Make sure that it can import {terms.listed(imported)}.")
+            lacks.append(
+                f"Check that its `import` of {terms.listed(imported)} names a module, and not a notebook."
+            )
         if code and results.run.own_files is None:
             lacks.append(f"The results are too old to tell whether {terms.listed(code)} changed since.")
         if lacks:

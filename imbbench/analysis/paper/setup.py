@@ -8,7 +8,7 @@ from importlib import metadata
 from typing import Any
 
 from imbbench import __version__, terms
-from imbbench.analysis.document import Cited, Entry, Table
+from imbbench.analysis.document import Cited, Entry, Table, by_rows
 from imbbench.analysis.paper.bibliography import (
     cite,
     credit,
@@ -23,7 +23,7 @@ from imbbench.analysis.stats.significance import ALPHA
 from imbbench.analysis.views.caveats import cautions
 from imbbench.analysis.views.words import describe_design, multi_class, multi_class_caption
 from imbbench.evaluation.splits import INNER_FOLDS
-from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS
+from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.results.record import StoredDataset, StoredMethod
 
 _MOST_NAMED = 12
@@ -66,7 +66,13 @@ def in_sentence(name: str) -> str:
     return breakable(name.replace("No resampling", "no resampling"))
 
 
-def data_sentences(study: Study, table: str) -> Iterator[str]:
+def sentences(study: Study) -> dict[str, list[str]]:
+    """Those of the setup, by paragraph."""
+    parts = {"Data": _data, "Methods": _methods, "Protocol": _protocol, "Evaluation": _evaluation}
+    return {title: list(part(study)) for title, part in parts.items()}
+
+
+def _data(study: Study) -> Iterator[str]:
     results = study.results
     datasets, n = results.run.datasets, len(results.datasets)
     rows = _span(f"{count:,}" for count in sorted(each.rows for each in datasets))
@@ -78,7 +84,8 @@ def data_sentences(study: Study, table: str) -> Iterator[str]:
     origin = origin and (f" from {origin}" if n_taken == n else f", {n_taken} of them from {origin}")
     yield (
         f"We use {terms.counted(n, 'dataset')}{origin}, with {'two' if classes == '2' else classes} classes, {rows} "
-        f"rows and {'an imbalance ratio' if n == 1 else 'imbalance ratios'} of {ratios} ({table})."
+        f"rows and {'an imbalance ratio' if n == 1 else 'imbalance ratios'} of {ratios} "
+        r"(Table~\ref{tab:datasets})."
     )
     sampled = [each for each in datasets if each.sample and each.rows != each.rows_before_sample]
     shares = [
@@ -99,7 +106,7 @@ def _span(ascending: Iterable[str]) -> str:
     return f"{first} to {others[-1]}" if others and others[-1] != first else first
 
 
-def methods_sentences(study: Study, table: str) -> Iterator[str]:
+def _methods(study: Study) -> Iterator[str]:
     def named(label: str) -> str:
         return in_sentence(study.name(label)) + cite(*method_keys(study.parts[label]))
 
@@ -111,20 +118,16 @@ def methods_sentences(study: Study, table: str) -> Iterator[str]:
         classifiers = [named(each.classifier) for each in study.rivals] if study.by_resampler else []
         under = f", each followed by {' or '.join(classifiers)}" if classifiers else ""
         yield f"We compare {control}{cite(*study.keys(next(iter(study.rivals))))} with {whom}{under}."
-    if any(map(_chooses, study.parts.values())):
-        yield (
-            f"{table} gives the parameters. Whatever it lists as tuned or calibrated is fitted on {INNER_FOLDS} inner "
-            "folds of each training set."
-        )
-    else:
-        yield f"{table} gives the parameters, none of which is tuned."
+    tuning = f"What is tuned or calibrated is fitted on {INNER_FOLDS} inner folds of each training set."
+    yield r"Table~\ref{tab:parameters} gives the parameters."
+    yield tuning if any(map(_chooses, study.shown_parts.values())) else "None of them is tuned."
 
 
 def _chooses(part: StoredMethod) -> bool:
     return bool(part.tune or part.calibrate or isinstance(part.threshold, str | dict))
 
 
-def protocol_sentences(study: Study) -> Iterator[str]:
+def _protocol(study: Study) -> Iterator[str]:
     run = study.results.run
     plain = [each.model_copy(update={"name": each.family, "copies": "keep"}) for each in run.datasets]
     design = describe_design(replace(study.results, run=run.model_copy(update={"datasets": plain})))
@@ -139,19 +142,14 @@ def protocol_sentences(study: Study) -> Iterator[str]:
             "new data.} A method without a resampler is evaluated on the original rows, without this leak."
         )
     else:
-        steps = (
-            "Preprocessing and resampling use"
-            if any(m.resamples for m in study.results.methods)
-            else "Preprocessing uses"
-        )
-        yield f"{steps} only the training rows, and all methods share the same splits."
+        yield "Preprocessing and any resampling use only the training rows, and all methods share the same splits."
     # A closing sentence that starts with a config's key is advice for the author, and not for the reader.
     yield from (
         prose(each.text.partition(". `")[0].rstrip(".") + ".") for each in cautions(study.scores.all_levels)
     )
 
 
-def evaluation_sentences(study: Study) -> Iterator[str]:
+def _evaluation(study: Study) -> Iterator[str]:
     scores, control = study.scores, breakable(study.name(study.control))
     titles = (_METRIC_NAMES.get(each) or breakable(scores.by(each).title) for each in study.comparisons)
     yield f"We report {terms.joined(titles)}."
@@ -202,17 +200,17 @@ def detail_sentences(study: Study) -> Iterator[str]:
     if config.max_categories:
         yield f"A nominal feature with more than {config.max_categories} categories is target-encoded instead."
     for change, names in {
-        "Repeated rows were removed from": [each.family for each in run.datasets if each.copies == "drop"],
+        "Repeated rows were removed from": [each for each in run.datasets if each.copies == "drop"],
         "Any class too small to split was removed from": [
-            e.family for e in run.datasets if e.rare_classes == "drop"
+            each for each in run.datasets if each.rare_classes == "drop"
         ],
         "Any classes too small to split were merged in": [
-            e.family for e in run.datasets if e.rare_classes == "merge"
+            each for each in run.datasets if each.rare_classes == "merge"
         ],
-        "From two Gaussian classes we generated": [each.family for each in run.datasets if each.synthetic],
+        "From two Gaussian classes we generated": [each for each in run.datasets if each.synthetic],
     }.items():
         if names:
-            yield f"{change} {breakable(terms.listed(names))}."
+            yield f"{change} {breakable(terms.listed(each.family for each in names))}."
     binary = [each for each in run.datasets if len(each.classes) == 2]
     if binary and all(each.positives == min(each.class_sizes) for each in binary):
         yield f"{'With two classes, the' if multi_class(results) else 'The'} minority class is the positive one."
@@ -255,41 +253,44 @@ def credit_sentences(datasets: Sequence[StoredDataset]) -> Iterator[str]:
 
 
 def datasets_table(datasets: Sequence[StoredDataset]) -> Table:
-    columns: dict[str, list[Entry]] = {
-        "Dataset": [Cited(each.family, list(dataset_keys(each).values())) for each in datasets],
-        "Source": [each.source for each in datasets],
-        "Rows": [f"{each.rows:,}" for each in datasets],
-        "Features": [f"{each.features:,}" for each in datasets],
-        "Classes": [str(len(each.classes)) for each in datasets],
-        "IR": [f"{_imbalance(each):,.1f}" for each in datasets],
-    }
+    shares_sources = len({each.source for each in datasets}) < len(datasets)
+    has_more_classes = any(each.classes[2:] for each in datasets)
+    rows: list[dict[str, Entry]] = [
+        {
+            "Dataset": Cited(each.family, list(dataset_keys(each).values())),
+            "Source": each.source if shares_sources else "",
+            "Rows": f"{each.rows:,}",
+            "Features": f"{each.features:,}",
+            "Classes": str(len(each.classes)) if has_more_classes else "",
+            "IR": f"{_imbalance(each):,.1f}",
+        }
+        for each in datasets
+    ]
     caption = "The imbalance ratio (IR) is the size of the largest class divided by that of the smallest."
-    if len(set(columns["Source"])) == len(datasets):
-        del columns["Source"]
-    if set(columns["Classes"]) == {"2"}:
-        del columns["Classes"]
-    rows = list(map(list, zip(*columns.values(), strict=True)))
-    return Table("The datasets", list(columns), rows, 1 + ("Source" in columns), caption=caption)
+    return by_rows("The datasets", rows, 1 + shares_sources, caption)
 
 
 def parameters_table(studies: Sequence[Study]) -> Table:
-    rows: dict[tuple[str, str], list[Entry]] = {}
+    rows: list[list[Entry]] = []
+    first_seen: dict[str, str] = {}
     for study in studies:
-        for label, part in study.parts.items():
-            if label != NO_RESAMPLER:
-                library, name = part.class_path.partition(".")[0], part.class_path.rpartition(".")[2]
-                origin = f"{name} ({_DISTRIBUTIONS.get(library, library)})" if registered_name(part) else name
-                settings = "; ".join(filter(None, [origin, *_settings(study, part)]))
-                rows[study.name(label), settings] = [Cited(study.name(label), method_keys(part)), settings]
+        for label, part in study.shown_parts.items():
+            name, settings = study.name(label), "; ".join(_settings(study, part))
+            if first_seen.get(name) != settings:
+                title = f"{name}, in “{study.results.name}”" if name in first_seen else name
+                rows.append([Cited(title, method_keys(part)), settings])
+            first_seen.setdefault(name, settings)
     caption = "A parameter that is not listed keeps the default of its class."
-    return Table("The methods", ["Method", "Class and parameters"], list(rows.values()), 2, caption=caption)
+    return Table("The methods", ["Method", "Class and parameters"], rows, 2, caption=caption)
 
 
 def _settings(study: Study, part: StoredMethod) -> Iterator[str]:
-    metrics = study.results.metrics
+    metrics, library = study.results.metrics, part.class_path.partition(".")[0]
+    origin = f" ({_DISTRIBUTIONS.get(library, library)})" if registered_name(part) else ""
+    yield part.class_path.rpartition(".")[2] + origin
     for key, value in (_telling_defaults(part, study.results.run.versions) | part.params).items():
         if key not in {*part.tune, *_NO_EFFECT_ON_SCORES}:
-            yield f"{key} = {_value(value)}"
+            yield f"{key}={_value(value)}"
     yield from (f"{key} tuned {_search_space(space)}" for key, space in part.tune.items())
     if part.tune:
         search = (
@@ -321,7 +322,7 @@ def _telling_defaults(part: StoredMethod, versions: dict[str, str]) -> dict[str,
 def _value(value: Any) -> str:
     match value:
         case {"class": str(path), "params": dict(params)}:
-            inner = ", ".join(f"{key} = {_value(each)}" for key, each in params.items())
+            inner = ", ".join(f"{key}={_value(each)}" for key, each in params.items())
             return f"{path.rpartition('.')[2]}({inner})"
         case dict():
             return "{" + ", ".join(f"{key}: {_value(each)}" for key, each in value.items()) + "}"

@@ -12,9 +12,12 @@ from imbbench.analysis.stats.control import (
     NothingToCompare,
     compare_with_control,
     control_families,
+    variants_of,
 )
 from imbbench.analysis.stats.ranking import Ranking, rank
 from imbbench.analysis.stats.scores import Scores, contenders
+from imbbench.analysis.views.words import has_leaking_cells
+from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results.experiment import Experiment, Pair
 from imbbench.results.record import StoredMethod
 
@@ -37,10 +40,33 @@ class Study:
             return control_families(self.results, self.control)
         except NothingToCompare:
             # A study of levels needs no rival, and one of a sweep need not run the method's default.
-            has_method = any(self.control in (each.resampler, str(each)) for each in self.results.methods)
-            if not (has_method and self.factors) and not self.is_swept:
+            alone = [each for each in self.results.methods if self.control in (each.resampler, str(each))]
+            if not (alone and self.factors) and not self.is_swept:
                 raise
-            return {each: [] for each in self.results.methods if self.control in (each.resampler, str(each))}
+            return {each: [] for each in alone}
+
+    @cached_property
+    def methods(self) -> list[Pair]:
+        """Those that the paper shows: the controls, their rivals, and the variants of either."""
+        family = self.results.family
+        met = {family(each) for control, rivals in self.rivals.items() for each in (control, *rivals)}
+        return [each for each in self.results.methods if not met or family(each) in met]
+
+    def groups(self, most_rows: int | None = None) -> dict[Pair, list[Pair]]:
+        """Each control, and then its rivals. Of too many the best are kept, and the classifier without resampling."""
+        groups = {}
+        for control, rivals in self.rivals.items():
+            room = max(3, most_rows // len(self.rivals) - 1) if most_rows else len(rivals)
+            if len(rivals) > room or not self.by_resampler:
+                best = [each for each in self.scores.means if each in rivals]
+                kept = sorted(best, key=lambda each: each != Pair(NO_RESAMPLER, control.classifier))[:room]
+                rivals = [each for each in best if each in kept]
+            groups[control] = [control, *rivals]
+        return groups
+
+    def variants(self, control: Pair) -> list[Pair]:
+        own = variants_of(self.results, control)
+        return [each for each in own if not self.by_resampler or each.classifier == control.classifier]
 
     @property
     def has_rivals(self) -> bool:
@@ -52,11 +78,8 @@ class Study:
 
     @property
     def is_swept(self) -> bool:
-        families = {
-            self.control,
-            *(part.family for label, part in self.parts.items() if label == self.control),
-        }
-        return any(part.swept and part.family in families for part in self.parts.values())
+        family = self.parts[self.control].family if self.control in self.parts else self.control
+        return any(part.swept and part.family == family for part in self.parts.values())
 
     @property
     def by_resampler(self) -> bool:
@@ -72,13 +95,9 @@ class Study:
     @cached_property
     def comparisons(self) -> dict[str, ControlComparison]:
         """By metric. One for which the control has no number is left out, unless it is the first."""
-        every = {
-            each: self.compared(self.scores.by(each)) for each in (self.scores.metric, *self.other_metrics)
-        }
-        return {
-            metric: each
-            for metric, each in every.items()
-            if each.families or each.variants or metric == self.scores.metric
+        others = {metric: self.compared(self.scores.by(metric)) for metric in self.other_metrics}
+        return {self.scores.metric: self.compared(self.scores)} | {
+            metric: each for metric, each in others.items() if each.families or each.variants
         }
 
     @cached_property
@@ -95,9 +114,7 @@ class Study:
 
     @property
     def leaks(self) -> bool:
-        return self.scores.protocol == terms.BEFORE_SPLIT and any(
-            each.resamples for each in self.results.methods
-        )
+        return self.scores.protocol == terms.BEFORE_SPLIT and has_leaking_cells(self.results)
 
     @property
     def caveat(self) -> str:
@@ -112,6 +129,15 @@ class Study:
     @cached_property
     def parts(self) -> dict[str, StoredMethod]:
         return self.results.run.resamplers | self.results.run.classifiers
+
+    @property
+    def shown_parts(self) -> dict[str, StoredMethod]:
+        labels = {label for method in self.methods for label in method} - {NO_RESAMPLER}
+        return {label: part for label, part in self.parts.items() if label in labels}
+
+    def with_classifier(self, control: Pair) -> str:
+        """Words that can follow a metric's name."""
+        return f" with {self.name(control.classifier)}" if self.by_resampler else ""
 
     @cached_property
     def _titles(self) -> dict[str, str]:
