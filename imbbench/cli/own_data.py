@@ -101,8 +101,8 @@ def compare(
 ) -> None:
     """Find the best method for your data, and say whether resampling helps.
 
-    No config is needed. FILE is CSV, TSV, Excel, Parquet, ARFF or KEEL. The config that was used is
-    written to OUT/<name>/config.yaml.
+    No config is needed. FILE is a table, such as a CSV, Excel or Parquet file. The config that was used is
+    written to OUT/<name>/config.yaml. If you edit it, it is kept, and `imbbench run` runs it.
     """
     from imbbench.comparison.planning import Request, plan_comparison
     from imbbench.execution.runner import RunOptions

@@ -88,11 +88,8 @@ def _loaded(config: dict[str, Any]) -> LoadedConfig:
 def _read(request: Request) -> tuple[dict[str, Any], Dataset]:
     """The config's dataset entry, and what it reads."""
     data = request.data
-    entry = (
-        {"path": str(data)} if isinstance(data, Path) else {"name": "data", "data": data}
-    ) | request.options
-    if "rare_classes" in entry:
-        entry |= _RARE_BELOW
+    entry = {"path": str(data)} if isinstance(data, Path) else {"name": "data", "data": data}
+    entry |= request.options | (_RARE_BELOW if "rare_classes" in request.options else {})
     loaded = _loaded({"name": "data", "datasets": [entry | _RARE_BELOW], "classifiers": ["logistic"]})
     dataset = list_sources(loaded)[0].load(loaded)
     if request.costs and len(dataset.classes) > 2:

@@ -170,11 +170,7 @@ def _describe_spec(spec: Spec, role: str) -> StoredMethod:
     if step := spec.step:
         tune = step.tune | {key: {kind: step.tune[key]} for key, kind in step.ranges.items()}
         facts |= step.recipe.describe() | {"tune": tune, "trials": step.trials, "decompose": step.decompose}
-        facts |= {
-            "imported": spec.is_imported,
-            "variant": spec.variant,
-            "ablated": spec.ablated,
-        }
+        facts |= {"imported": spec.is_imported, "variant": spec.variant, "ablated": spec.ablated}
     if role == "classifier":
         decision = spec.decision
         facts |= {

@@ -36,13 +36,10 @@ class Share(NamedTuple):
     def of(self, table: pd.DataFrame) -> pd.DataFrame:
         """Those methods' rows of one of the other results' tables, under those names."""
         table = table[_of_methods(table, self.names)]
-        labels = ({old[role]: new[role] for old, new in self.names.items()} for role in range(2))
-        return table.assign(
-            **{
-                role: table[role].astype(str).map(each)
-                for role, each in zip(Pair._fields, labels, strict=True)
-            }
-        )
+        for role in Pair._fields:
+            labels = {getattr(old, role): getattr(new, role) for old, new in self.names.items()}
+            table = table.assign(**{role: table[role].astype(str).map(labels)})
+        return table
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,28 +98,15 @@ class Experiment:
 
     def only(self, datasets: Collection[str], methods: Collection[Pair]) -> "Experiment":
         """As if only these had been run. The order and the config stay the run's."""
-        run = self.run
-        kept = [each for each in run.methods if each.pair in methods]
-        changes = {
-            "datasets": [each for each in run.datasets if each.name in datasets],
-            "methods": [
-                each if each.parent in methods else each.model_copy(update={"parent": None}) for each in kept
-            ],
-            "resamplers": {
-                label: run.resamplers[label]
-                for label in run.resamplers
-                if label in {each.resampler for each in kept}
-            },
-            "classifiers": {
-                label: run.classifiers[label]
-                for label in run.classifiers
-                if label in {each.classifier for each in kept}
-            },
-        }
-        is_kept = self.scores["dataset"].isin(list(datasets)) & _of_methods(self.scores, methods)
-        return replace(
-            self, run=run.model_copy(update=changes), scores=self.scores[is_kept].reset_index(drop=True)
-        )
+        kept = [each for each in self.run.methods if each.pair in methods]
+        kept = [each if each.parent in methods else each.model_copy(update={"parent": None}) for each in kept]
+        changes: dict[str, Any] = {"methods": kept}
+        changes["datasets"] = [each for each in self.run.datasets if each.name in datasets]
+        for role, parts in (("resampler", self.run.resamplers), ("classifier", self.run.classifiers)):
+            used = {getattr(each, role) for each in kept}
+            changes[f"{role}s"] = {label: part for label, part in parts.items() if label in used}
+        scores = self.scores[self.scores["dataset"].isin(list(datasets)) & _of_methods(self.scores, methods)]
+        return replace(self, run=self.run.model_copy(update=changes), scores=scores.reset_index(drop=True))
 
     @property
     def levels(self) -> list[Level]:
@@ -137,14 +121,11 @@ class Experiment:
         if "dataset" not in table or not self.run.config.vary:
             return table
         table = table.rename(columns=files.renamed_beside(self.run.config.vary))
-        datasets = [self.datasets.get(name) for name in table["dataset"]]
-        table = table.assign(
-            dataset=[
-                each.family if each else name for each, name in zip(datasets, table["dataset"], strict=True)
-            ]
-        )
+        names = table["dataset"].astype(str)
+        table["dataset"] = names.replace({each.name: each.family for each in self.run.datasets})
         for position, factor in enumerate(self.run.config.vary, list(table).index("dataset") + 1):
-            table.insert(position, factor, [each.varied.get(factor) if each else None for each in datasets])
+            levels = {each.name: each.varied.get(factor) for each in self.run.datasets}
+            table.insert(position, factor, names.map(levels))
         return table
 
     @cached_property
@@ -214,8 +195,7 @@ class Experiment:
     def _bootstrap(self) -> dict[CellName, pd.DataFrame]:
         if all(dataset.split != "test-file" for dataset in self.run.datasets):
             return {}
-        draws = self.table(files.BOOTSTRAP)
-        return dict(iter(draws.groupby(files.CELL, observed=True)))
+        return dict(iter(self.table(files.BOOTSTRAP).groupby(files.CELL, observed=True)))
 
     def bootstrap(self, cell: CellName, metric: str) -> np.ndarray | None:
         """The metric on each bootstrap sample of a test file's rows, or None for any other kind of split.
@@ -265,18 +245,14 @@ class Experiment:
     @property
     def timed_elsewhere(self) -> list[Pair]:
         """The methods whose times come from another machine than the others', or from an unknown one."""
-        run = self.run
-        return [
-            each.pair
-            for each in run.methods
-            if each.fitted_in is not None
-            and (run.machine is None or run.joined[each.fitted_in].machine != run.machine)
-        ]
+        machine = self.run.machine
+        alike = [None, *(n for n, each in enumerate(self.run.joined) if machine and each.machine == machine)]
+        return [each.pair for each in self.run.methods if each.fitted_in not in alike]
 
-    def timings(self, every_machine: bool = False) -> pd.DataFrame:
+    def timings(self) -> pd.DataFrame:
         """The seconds of each fit. Times from several machines do not compare, so `timed_elsewhere` are left out."""
         timings = self.table(files.TIMINGS)
-        return timings[~_of_methods(timings, [] if every_machine else self.timed_elsewhere)]
+        return timings[~_of_methods(timings, self.timed_elsewhere)]
 
     def table(self, name: str) -> pd.DataFrame:
         """The rows of timings.csv or bootstrap.csv that belong to these results."""

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from math import ceil
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
@@ -151,9 +151,7 @@ def own_code(results: Experiment) -> tuple[dict[str, bytes], list[str]]:
     code = {}
     for name, sha256 in recorded.items():
         # A results file must not steer what is read or where it is written.
-        if not (
-            PurePosixPath(name).is_absolute() or ".." in PurePosixPath(name).parts or set(name) & {"\\", ":"}
-        ):
+        if not re.search(r"^/|\.\.|[\\:]", name):
             for path in (folder / name for folder in _config_folders(results)):
                 if path.is_file() and file_digest(path) == sha256:
                     code[name] = path.read_bytes()

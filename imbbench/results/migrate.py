@@ -7,18 +7,20 @@ import json
 import re
 import zlib
 from collections.abc import Iterator
-from pathlib import PurePosixPath
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from imbbench import terms
+from imbbench.data.io.packing import plain_name
+from imbbench.data.options import ReadOptions
 from imbbench.data.sources.catalogue import suites
 from imbbench.data.sources.climb import CLIMB, climb_entries
 from imbbench.evaluation.metrics import METRICS
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results import files
-from imbbench.results.record import Pair, StoredMethod
+from imbbench.results.record import DESIGN_KEYS, Pair, StoredMethod
 from imbbench.results.roles import assign_roles, name_sources
 
 Json = dict[str, Any]
@@ -34,38 +36,13 @@ _OLD_READING = {"duplicates": "keep", "dates": "categories", "keep": ["*"]}
 _OLD_SAMPLING = {"sample_floor": 10}
 _OLD_PARAMS = {"gradient-boosting": {"l2_regularization": 0.0, "early_stopping": "auto"}}
 
-_READING_KEYS = (
-    *(
-        "target",
-        "positive",
-        "drop",
-        "groups",
-        "time",
-        "dates",
-        "date_order",
-        "duplicates",
-        "nominal",
-        "missing",
-    ),
-    *("encoding", "separator", "decimal", "header", "sheet", "keep"),
-)
 _WARNING = re.compile(
     "gives the label away|looks like (an id|dates)|The test rows lack|training file has a copy|fold's training file"
 )
 _COPIES = re.compile(r"([\d,]+) of (?:[\d,]+ test rows have a copy|the test file's|fold \d+'s \d+ test rows)")
 _SAMPLED = re.compile(r"measured on a random [\d,]+ of the ([\d,]+) rows")
 
-# The bundled configs have changed since, so this keeps a check sum of each of these keys as it was then.
-_CHECKED_KEYS = (
-    "datasets",
-    "resamplers",
-    "classifiers",
-    "methods",
-    "cv",
-    "scale",
-    "impute",
-    "max_categories",
-)
+# The bundled configs have changed since, so this keeps a check sum of each of `DESIGN_KEYS` as it was then.
 _BUNDLED_THEN = {
     "akmeans-alpha": "d8ec88 25cbfc cb30a9 25cbfc 577ff1 8f363c 25cbfc 25cbfc",
     "akmeans": "fe335f 25cbfc 44ef0a 25cbfc 577ff1 8f363c 25cbfc 25cbfc",
@@ -124,7 +101,7 @@ def run_from_format_2(run: Json) -> Json:
 
 
 def _departures(config: Json) -> list[str]:
-    sums = zip(_CHECKED_KEYS, _BUNDLED_THEN.get(config["name"], "").split(), strict=False)
+    sums = zip(DESIGN_KEYS, _BUNDLED_THEN.get(config["name"], "").split(), strict=False)
     return [
         key
         for key, then in sums
@@ -196,7 +173,7 @@ def _datasets(datasets: list[Json], config: Json) -> list[Json]:
 
 def _source(dataset: Json) -> tuple[Any, str, str]:
     if path := dataset["paths"].get("path") or dataset["paths"].get("partitions"):
-        return PurePosixPath(path), dataset["name"], _stem(path)
+        return Path(path), dataset["name"], _stem(path)
     if dataset["openml"]:
         return dataset["openml"], dataset["name"], f"openml-{dataset['openml']}"
     return dataset["origin"], dataset["origin"], dataset["origin"]
@@ -217,7 +194,7 @@ def _dataset(dataset: Json, entry: Json, config: Json) -> Json:
         ),
         "openml": openml,
         "paths": paths,
-        "options": {key: entry[key] for key in _READING_KEYS if key in entry},
+        "options": {key: entry[key] for key in ReadOptions.model_fields if key in entry},
         **{
             key: entry.get(key)
             for key in ("target", "groups", "time", "rare_classes", "rare_below", "sample", "sample_floor")
@@ -236,7 +213,7 @@ def _whole(text: str) -> int:
 
 
 def _stem(path: str) -> str:
-    return " ".join(PurePosixPath(re.sub(r"(?i)\.(gz|bz2|xz|zip|zst)$", "", path)).stem.split())
+    return " ".join(plain_name(Path(path)).stem.split())
 
 
 def _entry_of(name: str, entries: list[Json]) -> Json:
@@ -252,7 +229,7 @@ def _names(entry: Json) -> list[str]:
     if "openml" in entry:
         return [f"openml-{entry['openml']}"]
     if "partitions" in entry:
-        return [" ".join(PurePosixPath(entry["partitions"]).name.split()) or "data"]
+        return [" ".join(Path(entry["partitions"]).name.split()) or "data"]
     return [_stem(entry["path"]) or "data"] if "path" in entry else ["synthetic"]
 
 

@@ -2,14 +2,13 @@
 
 import codecs
 import csv
-import filecmp
 import hashlib
 import json
 import math
 import re
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -25,7 +24,6 @@ from imbbench.results.record import StoredRun
 from imbbench.results.tables import DamagedResults
 
 Row = dict[str, Any]
-EARLIER = "earlier"
 _KEPT_FILES = (files.RUN, files.SCORES, files.TIMINGS, files.BOOTSTRAP, files.CONFIG, files.TRACEBACKS)
 _CHECK_SUM = "# Check sum: "
 # How each file that a run writes begins.
@@ -76,8 +74,7 @@ def write_files(folder: Path, run: StoredRun, folds: Iterable[Row], bootstrap: I
 
 def write_joined(folder: Path, results: Experiment) -> None:
     """Stores a join as one experiment, which then needs none of the folders that it came from."""
-    place = [*files.CELL, *files.FOLD]
-    folds = results.scores.merge(results.timings(every_machine=True), "left", place)
+    folds = results.scores.merge(results.table(files.TIMINGS), "left", [*files.CELL, *files.FOLD])
     whole = [*files.FOLD, *files.SEEDS, *files.CLASS_COUNTS, *files.COUNTS, *files.SIZES]
     order = {cell: number for number, cell in enumerate(results.planned_cells)}
     rows = folds.astype(dict.fromkeys(whole, "Int64")).to_dict("records")
@@ -132,12 +129,13 @@ def check_folder(folder: Path, fresh: bool) -> None:
 
 def keep_earlier(folder: Path, new: Path) -> str:
     """Copies the folder's files aside if those in `new` lack or change any of their scores, and says so."""
-    loss = _loss(folder, new) if has_results(folder) else ""
-    if not loss and _replaces_edits(folder / files.CONFIG, new / files.CONFIG):
+    loss = _loss(folder, read_results(new)) if has_results(folder) else ""
+    config = folder / files.CONFIG
+    if not loss and config.exists() and (new / files.CONFIG).exists() and is_edited(config) is not False:
         loss = f"writes another {files.CONFIG}"
     if not loss:
         return ""
-    kept = next(path for number in count(1) if not (path := folder / EARLIER / str(number)).exists())
+    kept = next(path for number in count(1) if not (path := folder / "earlier" / str(number)).exists())
     kept.mkdir(parents=True)
     for name in _KEPT_FILES:
         if (folder / name).exists():
@@ -145,21 +143,11 @@ def keep_earlier(folder: Path, new: Path) -> str:
     return f"This run {loss}, so the earlier files are kept in {kept}."
 
 
-def _replaces_edits(old: Path, new: Path) -> bool:
-    return old.exists() and new.exists() and is_edited(old) is not False
-
-
-def _loss(folder: Path, new: Path) -> str:
-    if _unrecognised(folder):
-        return "replaces damaged results"
-    unchanged, _, _ = filecmp.cmpfiles(folder, new, [files.RUN, files.SCORES], shallow=False)
-    if len(unchanged) == 2:
-        return ""
-    new_results = read_results(new)
-    try:
-        return _what_is_lost(read_results(folder), new_results)
-    except DamagedResults:
-        return "replaces damaged results"
+def _loss(folder: Path, new: Experiment) -> str:
+    if not _unrecognised(folder):
+        with suppress(DamagedResults):
+            return _what_is_lost(read_results(folder), new)
+    return "replaces damaged results"
 
 
 def _what_is_lost(old: Experiment, new: Experiment) -> str:

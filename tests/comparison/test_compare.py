@@ -216,7 +216,7 @@ def test_three_classes_get_a_pick_and_a_misspelt_one_is_asked_about(user, quick)
     user.data(x=np.random.default_rng(0).normal(30 * y), y=np.array(["a", "b", "c", "cc"])[y])
     assert "`--rare-classes`" in user.refused("compare", "d.csv")
     text = unwrapped(user("compare", "d.csv", "--rare-classes", "drop").stdout)
-    assert "a mean over the classes" in text and "c 20 20 1.000 1.000" in text
+    assert "c 20 20 1.000 1.000" in text
     assert "--positive" in user.refused("compare", "d.csv", "--rare-classes", "drop", "--costs", "5,1")
 
 

@@ -20,7 +20,7 @@ from imbbench.results.read import read_results
 from imbbench.results.record import Pair
 
 HERE = Path(__file__).parent
-WITH_CACHE = ["format-1-with-cache", "format-2"]
+WITH_CACHE = ["format-1-with-cache", "format-2", "format-3"]
 
 
 def contents(folder):
@@ -87,10 +87,10 @@ def project(request, user):
     return int(request.param.split("-")[1])
 
 
-@pytest.mark.parametrize("name", ["own", "visits"])
-def test_a_project_gives_the_table_that_its_release_printed(user, project, name):
-    printed = pd.read_csv(f"results/{name}/table.csv")
-    pd.testing.assert_frame_equal(user.csv("table", f"results/{name}")[printed.columns], printed)
+def test_a_project_gives_the_tables_that_its_release_printed(user, project):
+    for path in Path("results").glob("*/table.csv"):
+        printed = pd.read_csv(path)
+        pd.testing.assert_frame_equal(user.csv("table", path.parent)[printed.columns], printed)
 
 
 def test_a_project_is_ranked_and_written_up_and_stays_as_it_is(user, project):

@@ -130,7 +130,7 @@ def test_times_from_another_machine_are_left_out(user, base):
     user("run", against(user))
     mine = read_results(Path("results/mine"))
     assert set(mine.timings()["classifier"]) == {"naive-bayes"} and mine.timed_elsewhere == base.methods
-    assert len(mine.timings(every_machine=True)) == 18
+    assert len(mine.table("timings.csv")) == 18
 
 
 def test_a_test_files_bootstrap_samples_stay_paired(user, monkeypatch):
@@ -147,7 +147,7 @@ def test_a_test_files_bootstrap_samples_stay_paired(user, monkeypatch):
 @pytest.mark.parametrize(
     ("board", "dataset"),
     [
-        ("leaderboard", {"suite": "keel", "max_rows": 105}),
+        ("leaderboard", {"suite": "keel", "max_rows": 101}),
         ("leaderboard-applied", "cm1"),
         ("leaderboard-multi-class", "ecoli"),
     ],
