@@ -10,7 +10,8 @@ from imbbench.terms import BEFORE_SPLIT, PROTOCOL_TITLES
 UNDEFINED = "n/a"
 
 Mark = Literal["", "best", "best-leaking"]
-_FONTS: dict[Mark, str] = {"best": "Bold", "best-leaking": "Italic"}
+_MEANINGS = {"best": "best leak-free", "best-leaking": "best under before-split"}
+_FONTS = {"best": "Bold", "best-leaking": "Italic"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,6 @@ Entry = str | Score | Cited
 @dataclass(frozen=True)
 class Heading:
     text: str
-    level: int = 1
 
 
 @dataclass(frozen=True)
@@ -74,13 +74,10 @@ class Bullets:
 
 @dataclass(frozen=True)
 class Figure:
+    """HTML embeds the image. The other formats give its title."""
+
     title: str
-    file: str = ""
-    """Where the image lies, as seen from the document."""
-    png: bytes = b""
-    """The image itself, which HTML embeds."""
-    caption: str = ""
-    label: str = ""
+    png: bytes
 
 
 @dataclass(frozen=True)
@@ -97,8 +94,6 @@ class Table:
     """What a table that is lifted out of the document must take along. Only LaTeX prints it."""
     number: int | None = None
     """Its number in the paper that it reproduces."""
-    label: str = ""
-    """For LaTeX's \\ref. By default it is made from the title."""
     spans: Sequence[tuple[str, int]] = ()
     """Titles over groups of columns, each with its number of columns. Together they cover all."""
     rules: Sequence[int] = ()
@@ -125,19 +120,14 @@ class Table:
     @property
     def full_header(self) -> list[str]:
         """For formats in which no title can span columns."""
-        return [
-            f"{group}\n{title}".strip() for group, title in zip(self.column_groups, self.header, strict=True)
-        ]
+        return ["\n".join(titles).strip() for titles in zip(self.column_groups, self.header, strict=True)]
 
     @property
-    def mark_meanings(self) -> dict[Mark, str]:
+    def mark_meanings(self) -> dict[str, str]:
         """For the marks that occur. The protocols are named only where the table has a leaking one."""
         marks = {entry.mark for row in self.rows for entry in row if isinstance(entry, Score)}
         leaks = "best-leaking" in marks or any(PROTOCOL_TITLES[BEFORE_SPLIT] in row for row in self.rows)
-        meanings: dict[Mark, str] = {
-            "best": "best leak-free" if leaks else "best",
-            "best-leaking": "best under before-split",
-        }
+        meanings = _MEANINGS | ({} if leaks else {"best": "best"})
         return {mark: meaning for mark, meaning in meanings.items() if mark in marks}
 
     @property
@@ -147,8 +137,6 @@ class Table:
 
 
 Block = Heading | Paragraph | Bullets | Table | Figure
-
-
 Column = tuple[str, Sequence[Entry]]
 
 
@@ -159,9 +147,13 @@ def by_columns(title: str, columns: Sequence[Column], n_labels: int = 1, caption
 
 def by_rows(title: str, rows: Sequence[Mapping[str, Entry]], n_labels: int = 1, caption: str = "") -> Table:
     """Each row gives its entries by column. A column that no row has an entry in is left out."""
-    header = [name for name in max(rows, key=len) if any(row.get(name) for row in rows)]
-    return Table(
-        title, header, [[row.get(name, "") for name in header] for row in rows], n_labels, 0, caption
+    header = [
+        name
+        for name in max(rows, key=len, default={"": ""})
+        if not rows or any(row.get(name) for row in rows)
+    ]
+    return by_columns(
+        title, [(name, [row.get(name, "") for row in rows]) for name in header], n_labels, caption
     )
 
 

@@ -105,30 +105,31 @@ def rank(
         raise InputError(f"--diagram draws one ranking. Give one experiment's folder, such as {folder}.")
     if diagram:
         _draw(outcomes[0], rope, diagram)
-    _print(outcomes, rope, form)
+    show(
+        form,
+        lambda: [block for each in outcomes for block in _blocks(each, rope)],
+        lambda: [_frame(each, rope) for each in outcomes],
+    )
 
 
-def _print(outcomes: Sequence["Ranking | ControlComparison"], rope: float | None, form: str) -> None:
+def _blocks(outcome: "Ranking | ControlComparison", rope: float | None) -> list["Block"]:
+    from imbbench.analysis.stats.ranking import Ranking
+    from imbbench.analysis.views import control, ranks
+
+    return (
+        ranks.ranking_page(outcome) if isinstance(outcome, Ranking) else control.control_blocks(outcome, rope)
+    )
+
+
+def _frame(outcome: "Ranking | ControlComparison", rope: float | None) -> "pd.DataFrame":
     from imbbench.analysis.stats.ranking import Ranking
     from imbbench.analysis.views import control, frames, ranks
 
-    def blocks(each: "Ranking | ControlComparison") -> list["Block"]:
-        if isinstance(each, Ranking):
-            return ranks.ranking_page(each)
-        return control.control_blocks(each) if rope is None else control.bayes_blocks(each, rope)
-
-    def frame(each: "Ranking | ControlComparison") -> "pd.DataFrame":
-        doubts = ranks.doubts(each) if isinstance(each, Ranking) else control.doubts(each, rope)
-        warn(each.scores.all_levels, [each.scores.protocol], doubts)
-        if isinstance(each, Ranking):
-            return frames.pairs_frame(each)
-        return frames.control_frame(each) if rope is None else frames.bayes_frame(each, rope)
-
-    show(
-        form,
-        lambda: [block for each in outcomes for block in blocks(each)],
-        lambda: list(map(frame, outcomes)),
-    )
+    doubts = ranks.doubts(outcome) if isinstance(outcome, Ranking) else control.doubts(outcome, rope)
+    warn(outcome.scores.all_levels, [outcome.scores.protocol], doubts)
+    if isinstance(outcome, Ranking):
+        return frames.pairs_frame(outcome)
+    return frames.control_frame(outcome) if rope is None else frames.bayes_frame(outcome, rope)
 
 
 def _draw(outcome: "Ranking | ControlComparison", rope: float | None, file: Path) -> None:

@@ -79,7 +79,7 @@ def test_too_little_data_is_said(user):
     assert "One split cannot tell" in user(*BAYES).stdout
     assert "One split cannot tell" in user("rank", "results/e", "--control", "a").stdout
     assert user.csv(*BAYES)[PROBABILITIES].isna().all(axis=None)
-    assert "One split cannot tell" in user.refused(*BAYES, "--diagram", "d.png")
+    assert "one split" in user.refused(*BAYES, "--diagram", "d.png")
 
 
 @pytest.mark.parametrize("rope", ["-0.01", "nan", "inf", "1"])

@@ -64,7 +64,6 @@ GROUPED = Table(
     ],
     n_totals=1,
     spans=[("", 1), ("in-fold", 2)],
-    label="tab:mine",
 )
 
 
@@ -149,7 +148,7 @@ def test_latex_is_the_tables_alone_with_their_notes_in_the_captions(user):
     for part in ("& <c>", "=1+1", r"\input{/dev/null} 50% $x", "a|b *c* [d](e)", "A note. Mind the gap."):
         assert part in text
     assert text.count("Mind the gap.") == 1
-    for part in (r"\label{tab:mine}", r"CART~\cite{key}", r"\cmidrule(lr){2-3}", r"\textbf{0.9}", "$-$0.1"):
+    for part in (r"\label{tab:grouped}", r"CART~\cite{key}", r"\cmidrule(lr){2-3}", r"\textbf{0.9}", "$-$0.1"):
         assert part in source
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from wcwidth import wcswidth
 
-from imbbench.analysis.document import Entry, Score, Table
+from imbbench.analysis.document import Score, Table
 
 _GAP = 2
 _LABEL_SHARE = 0.48
@@ -33,7 +33,8 @@ def column_widths(table: Table, line: int, stacked: bool = True) -> list[int]:
     widths, titles = [], set() if stacked else table.title_rows
     rows = [row for position, row in enumerate(table.rows) if position not in titles]
     for index, title in enumerate(table.full_header if stacked else table.header):
-        widest = max((_width(row[index]) for row in rows), default=0)
+        # A score leaves room for its mark.
+        widest = max((displayed(str(row[index])) + isinstance(row[index], Score) for row in rows), default=0)
         title_width = max(map(displayed, wrapped(title, max(_HEADER_WIDTH, widest))))
         widths.append(min(max(widest, title_width, 1), int(line * _LABEL_SHARE)))
     # Labels get what the numbers leave, but at least their share, so that cut tables stay few.
@@ -41,11 +42,6 @@ def column_widths(table: Table, line: int, stacked: bool = True) -> list[int]:
     while sum(widths[: table.n_labels]) > room:
         widths[widths.index(max(widths[: table.n_labels]))] -= 1
     return widths
-
-
-def _width(entry: Entry) -> int:
-    """A score leaves room for its mark."""
-    return displayed(str(entry)) + isinstance(entry, Score)
 
 
 def column_parts(table: Table, widths: list[int], line: int) -> list[list[int]]:

@@ -23,8 +23,8 @@ def _scrolling(inner: str) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text, level):
-            return _tag(f"h{level + 2}", escape(text))
+        case Heading(text):
+            return _tag("h3", escape(text))
         case Paragraph(text, is_command, is_caution):
             return _tag("pre" if is_command else "p", escape(text), "caution" if is_caution else "")
         case Bullets(title, items):
@@ -33,9 +33,9 @@ def _block(block: Block) -> str:
                 for item in items
             )
             return _tag("h4", escape(title)) + _tag("ul", "\n".join(lines))
-        case Figure(title, file, png, caption):
-            source = f"data:image/png;base64,{base64.b64encode(png).decode()}" if png else escape(file)
-            return _scrolling(f'<img alt="{escape(title)}" src="{source}">') + _tag("small", escape(caption))
+        case Figure(title, png):
+            source = f"data:image/png;base64,{base64.b64encode(png).decode()}"
+            return _scrolling(f'<img alt="{escape(title)}" src="{source}">')
         case Table():
             title, legend = _tag("h4", escape(block.numbered_title)), _tag("small", block.font_legend)
             return title + _scrolling(_grid(block)) + legend
@@ -52,9 +52,8 @@ def _grid(table: Table) -> str:
         labels = (_tag("th", _tag("span", escape(str(entry))), "label") for entry in row[: table.n_labels])
         cells = "".join([*labels, *map(_cell, row[table.n_labels :])])
         rows.append(_tag("tr", cells, "total" if position in ruled else ""))
-    return _tag(
-        "table", _tag("thead", _tag("tr", spans) + _tag("tr", header)) + _tag("tbody", "\n".join(rows))
-    )
+    head = _tag("thead", _tag("tr", spans) + _tag("tr", header))
+    return _tag("table", head + _tag("tbody", "\n".join(rows)))
 
 
 def _cell(entry: Entry) -> str:

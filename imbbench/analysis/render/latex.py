@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from imbbench.analysis.document import Block, Bullets, Cited, Entry, Figure, Heading, Paragraph, Score, Table
+from imbbench.analysis.document import Block, Bullets, Cited, Entry, Heading, Paragraph, Score, Table
 from imbbench.analysis.render.fitting import column_parts, column_widths, wrapped
 
 LINE = 84
@@ -88,10 +88,8 @@ def stand_in(character: str) -> str:
 
 def new_name(text: str, taken: set[str]) -> str:
     """A name that is safe for a label or a file on any system. It is added to `taken`, where it was not yet."""
-    words = re.findall(
-        "[a-z0-9]+", unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
-    )
-    name = stem = "-".join(words)[:60].strip("-") or "unnamed"
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower()
+    name = stem = "-".join(re.findall("[a-z0-9]+", plain))[:60].strip("-") or "unnamed"
     number = 1
     while name in taken:
         number += 1
@@ -101,31 +99,24 @@ def new_name(text: str, taken: set[str]) -> str:
 
 
 def to_latex(blocks: Sequence[Block]) -> str:
-    """Only tables and figures are typeset. Prose becomes comments, and a caution joins the captions after it."""
+    """Only tables are typeset. Prose becomes comments, and a caution joins the captions after it."""
     parts, labels = [r"% In the preamble: \usepackage{booktabs,longtable}"], set[str]()
     cautions: list[str] = []
     # A float on the page where a longtable starts can push it off the bottom, so a document has only one kind.
     are_long = any(isinstance(block, Table) and len(block.rows) > _LINES_IN_A_FLOAT for block in blocks)
     for block in blocks:
         match block:
-            case Heading(text, level):
-                cautions = cautions if level > 1 else []
+            case Heading(text):
+                cautions = []
                 parts.append(_comment(text))
             case Paragraph(text, is_caution=is_caution):
                 cautions += [text] if is_caution else []
                 parts.append(_comment(text))
             case Bullets(title, items):
-                parts += [
-                    _comment(title),
-                    *(_comment(" ".join([item.text, *item.details])) for item in items),
-                ]
-            case Figure(title, file, caption=caption, label=label):
-                image = rf"\centering\includegraphics[width=\linewidth]{{{file}}}"
-                caption = _caption(f"{title}. {caption}", label or f"fig:{new_name(title, labels)}")
-                parts.append(_environment("figure", "[htbp]", image, caption))
+                parts += map(_comment, [title, *(" ".join([item.text, *item.details]) for item in items)])
             case Table():
                 table = replace(block, caption=" ".join([block.caption, *cautions]))
-                label = block.label or f"tab:{new_name(block.title, labels)}"
+                label = f"tab:{new_name(block.title, labels)}"
                 parts.append(table_source(table, LINE, "longtable" if are_long else "table", label))
                 parts += [] if are_long or len(labels) % _FLOATS_AT_ONCE else [r"\clearpage"]
     return "\n\n".join(filter(None, parts))
@@ -135,20 +126,16 @@ def _comment(text: str) -> str:
     return "\n".join(f"% {line}" for line in textwrap.wrap(" ".join(text.split()), 98))
 
 
-def _caption(text: str, label: str) -> str:
-    return rf"\caption{{{breakable(text)}}}\label{{{label}}}"
-
-
 def _environment(name: str, argument: str, *lines: str) -> str:
     return "\n".join([rf"\begin{{{name}}}{argument}", *filter(None, lines), rf"\end{{{name}}}"])
 
 
-def table_source(table: Table, line: int = LINE, environment: str = "table", label: str = "") -> str:
+def table_source(table: Table, line: int, environment: str, label: str) -> str:
     """A float or, for many rows, a longtable. A wide table goes on in further ones under the same number."""
     # LaTeX numbers the tables itself.
     title = table.title + ("" if table.number is None else f" (Table {table.number} of the paper)")
-    label = label or table.label or f"tab:{new_name(title, set())}"
-    caption, same_number = _caption(f"{title}. {table.caption} {table.font_legend}", label), ""
+    notes = breakable(f"{title}. {table.caption} {table.font_legend}")
+    caption, same_number = rf"\caption{{{notes}}}\label{{{label}}}", ""
     continued = rf"\caption[]{{{breakable(title)} (continued).}}"
     widths, sources = column_widths(table, line, stacked=False), []
     for columns in column_parts(table, widths, line):
@@ -165,11 +152,6 @@ def table_source(table: Table, line: int = LINE, environment: str = "table", lab
     return "\n\n".join(sources)
 
 
-def tabular(table: Table) -> str:
-    """The grid alone, in one piece. No cell is wrapped, and only a title with a line break is stacked."""
-    return _tabular(*_grid(table, range(len(table.header)), None))
-
-
 def tabulars(table: Table, line: int = LINE) -> list[str]:
     """The grid alone, in as many parts as it takes to stay within so many characters."""
     widths = column_widths(table, line, stacked=False)
@@ -180,18 +162,13 @@ def _tabular(alignment: str, head: str, body: str) -> str:
     return _environment("tabular", alignment, head, body, r"\bottomrule")
 
 
-def _grid(table: Table, columns: Sequence[int], widths: list[int] | None) -> tuple[str, str, str]:
+def _grid(table: Table, columns: Sequence[int], widths: list[int]) -> tuple[str, str, str]:
     """The columns' alignment, the head and the body."""
     sides = {column: "l" if column < table.n_labels else "r" for column in columns}
-    signed = {
-        c for row in table.rows for c, entry in enumerate(row) if isinstance(entry, Score) and entry.sign
-    }
+    signed = {c for c in columns for row in table.rows if getattr(row[c], "sign", "")}
 
     def line(row: Sequence[Entry], anchor: str) -> str:
-        cells = (
-            _cell(row[c], widths[c] if widths else None, side, anchor, c in signed)
-            for c, side in sides.items()
-        )
+        cells = (_cell(row[c], widths[c], side, anchor, c in signed) for c, side in sides.items())
         # A row that starts with a parenthesis would be read as an option of the rule above it.
         return re.sub(r"^(?=\()", "{}", " & ".join(cells)) + r" \\"
 
@@ -213,16 +190,16 @@ def _spans(table: Table, columns: Sequence[int]) -> list[str]:
     return [" & ".join(cells) + r" \\", rules] if rules else []
 
 
-def _cell(entry: Entry, width: int | None, side: str, anchor: str, has_signs: bool) -> str:
+def _cell(entry: Entry, width: int, side: str, anchor: str, has_signs: bool) -> str:
     if isinstance(entry, Score):
         figure = escape(re.sub("(?<!e)-", "−", str(replace(entry, sign=""))))
         # Every entry of the column leaves room for a sign, which keeps the digits in line.
         sign = rf"\makebox[6pt][r]{{{escape(entry.sign)}}}" if has_signs else ""
         return _FONTS[entry.mark].format(figure) + sign
-    lines = list(map(escape, wrapped(str(entry), width) if width else str(entry).split("\n")))
+    lines = list(map(escape, wrapped(str(entry), width)))
     if isinstance(entry, Cited) and entry.keys:
         lines[-1] += rf"~\cite{{{','.join(entry.keys)}}}"
+    if not lines[1:]:
+        return lines[0]
     stacked = r"\\".join(lines)
-    return (
-        rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}" if lines[1:] else stacked
-    )
+    return rf"\begin{{tabular}}[{anchor}]{{@{{}}{side}@{{}}}}{stacked}\end{{tabular}}"

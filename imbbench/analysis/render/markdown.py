@@ -1,15 +1,14 @@
 """GitHub-flavoured Markdown."""
 
+import html
 import re
 import textwrap
 from collections.abc import Sequence
-from urllib.parse import quote
 
 from tabulate import tabulate
 
 from imbbench.analysis.document import Block, Bullets, Entry, Figure, Heading, Paragraph, Score, Table
 
-_ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 _EMPHASIS = {"": "{}", "best": "**{}**", "best-leaking": "*{}*"}
 
 
@@ -19,7 +18,7 @@ def to_markdown(blocks: Sequence[Block]) -> str:
 
 def escape(text: str) -> str:
     text = re.sub(r"[\\`*_\[\]|~$#]", r"\\\g<0>", " ".join(text.split()))
-    return re.sub("[&<>]", lambda match: _ENTITIES[match[0]], text)
+    return html.escape(text, quote=False)
 
 
 def _prose(text: str) -> str:
@@ -29,19 +28,17 @@ def _prose(text: str) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text, level):
-            return f"#{'#' * level} {escape(text)}"
+        case Heading(text):
+            return f"## {escape(text)}"
         case Paragraph(text, is_command=True):
             return textwrap.indent(text, "    ")
-        case Paragraph(text):
+        case Paragraph(text) | Figure(text):
             return _prose(text)
         case Bullets(title, items):
             lines = [f"### {escape(title)}\n"] if title else []
             for item in items:
                 lines += [f"- {_prose(item.text)}", *(f"  - {_prose(detail)}" for detail in item.details)]
             return "\n".join(lines)
-        case Figure(title, file, caption=caption):
-            return f"![{escape(title)}]({quote(file)})\n\n{_prose(caption)}".strip()
         case Table():
             parts = f"### {escape(block.numbered_title)}", grid(block), block.font_legend
             return "\n\n".join(filter(None, parts))

@@ -1,6 +1,6 @@
 """What the splits of one cell, or of two, add up to. One failed, missing or undefined fold leaves no mean."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,50 +18,38 @@ class CellMean(NamedTuple):
     """The folds that have a value."""
 
 
-def summarise(values: np.ndarray, n_folds: int) -> CellMean:
-    return CellMean(float(values.mean()), float(values.std(ddof=1)) if len(values) > 1 else np.nan, n_folds)
-
-
 def estimate(results: Experiment, cell: CellName, metric: str, pooled: bool = False) -> CellMean:
     """Over the folds or, if `pooled` and the metric comes from counts, over the repeats."""
     values = counted = results.values(cell, metric)
     if pooled and results.metrics[metric].of_counts and metric in results.run.metrics:
         values = results.metrics[metric].from_counts(results.confusion(cell, pooled=True))
         counted = results.values(cell, "test_rows")
-    return summarise(values, int(np.isfinite(counted).sum()))
+    std = values.std(ddof=1) if len(values) > 1 else np.nan
+    return CellMean(float(values.mean()), float(std), int(np.isfinite(counted).sum()))
+
+
+def _by_cell(results: Experiment, protocol: str, value: Callable[[CellName], float]) -> pd.DataFrame:
+    """Datasets × methods, with a column for each method's name."""
+    rows = [[value(cell_name(name, protocol, each)) for each in results.methods] for name in results.datasets]
+    return pd.DataFrame(rows, list(results.datasets), list(map(str, results.methods)))
 
 
 def mean_matrix(
-    results: Experiment,
-    metric: str,
-    protocol: str,
-    methods: Sequence[Pair] | None = None,
-    pooled: bool = False,
+    results: Experiment, metric: str, protocol: str, methods: Sequence[Pair] = ()
 ) -> pd.DataFrame:
-    """Datasets × methods, with a column for each method's name."""
+    means = _by_cell(results, protocol, lambda cell: results.values(cell, metric).mean())
+    return means[list(map(str, methods))] if methods else means
 
-    def mean(cell: CellName) -> float:
-        return estimate(results, cell, metric, pooled).mean if pooled else results.values(cell, metric).mean()
 
-    methods = results.methods if methods is None else methods
-    means = [
-        [mean(cell_name(dataset, protocol, method)) for method in methods] for dataset in results.datasets
-    ]
-    return pd.DataFrame(means, index=list(results.datasets), columns=list(map(str, methods)))
+def pooled_matrix(results: Experiment, metric: str, protocol: str) -> pd.DataFrame:
+    return _by_cell(results, protocol, lambda cell: estimate(results, cell, metric, pooled=True).mean)
 
 
 def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
-    """Datasets × methods: the mean time to resample, fit and predict one split. Shared work counts for each.
-
-    A method that was timed on another machine has none.
-    """
-    by_cell = results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
-    known = by_cell.sum(axis=1, min_count=1).to_dict()
-    seconds = {
-        str(method): [known.get(cell_name(name, protocol, method), np.nan) for name in results.datasets]
-        for method in results.methods
-    }
-    return pd.DataFrame(seconds, index=list(results.datasets))
+    """The mean time to resample, fit and predict one split. Work that methods share counts for each."""
+    seconds = results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
+    known = seconds.sum(axis=1, min_count=1).to_dict()
+    return _by_cell(results, protocol, lambda cell: known.get(cell, np.nan))
 
 
 def split_mean(results: Experiment, dataset: str, values: np.ndarray) -> Uncertain:

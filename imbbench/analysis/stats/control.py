@@ -21,7 +21,11 @@ class Family:
     classifier: str | None
     """What all its methods share, if the control was named as a resampler."""
     tests: list[PairTest]
-    of_variants: bool = False
+
+    @property
+    def of_variants(self) -> bool:
+        others = variants_of(self.tests[0].scores.results, self.control)
+        return all(test.other in others for test in self.tests)
 
     @property
     def too_few(self) -> bool:
@@ -40,20 +44,29 @@ class ControlComparison:
     all_pairs: bool = False
     """No control was named, so each method, from the best mean down, meets those after it."""
 
+    @property
+    def every_family(self) -> list[Family]:
+        return [*self.families, *self.variants]
+
+
+def families_of(
+    scores: Scores, control: Pair, others: list[Pair], classifier: str | None = None
+) -> list[Family]:
+    """One, or none if no dataset has a number for both the control and another."""
+    tests = pair_tests(scores, ((control, other) for other in others))
+    return [Family(control, classifier, tests)] if tests else []
+
 
 def compare_with_control(scores: Scores, label: str) -> ControlComparison:
     """`label` is what `--control` takes: see `control_families`."""
     results = scores.results
     require_direction(results, scores.metric)
-    planned = control_families(results, label)
-    families, variants = [], []
+    planned, families, variants = control_families(results, label), [], []
     for control, rivals in planned.items():
         classifier = None if _is_named(control, label) else control.classifier
         own = [each for each in variants_of(results, control) if classifier in (None, each.classifier)]
-        if tests := pair_tests(scores, ((control, rival) for rival in rivals)):
-            families.append(Family(control, classifier, tests))
-        if tests := pair_tests(scores, ((control, variant) for variant in own)):
-            variants.append(Family(control, classifier, tests, of_variants=True))
+        families += families_of(scores, control, rivals, classifier)
+        variants += families_of(scores, control, own, classifier)
     met = {results.family(method) for control, rivals in planned.items() for method in (control, *rivals)}
     unmet = [method for method in contenders(results) if results.family(method) not in met]
     return ControlComparison(scores, label, families, variants, unmet)
@@ -61,30 +74,19 @@ def compare_with_control(scores: Scores, label: str) -> ControlComparison:
 
 def compare_all(scores: Scores) -> ControlComparison:
     require_direction(scores.results, scores.metric)
-    methods = list(scores.means)
-    if len(methods) < 2:
-        raise NothingToCompare(
-            f"{scores.results.name} has only the method {methods[0]}, so nothing can be compared."
-        )
+    best, *others = methods = list(scores.means)
+    if not others:
+        raise NothingToCompare(f"{scores.results.name} has only the method {best}, and nothing to compare.")
     families = [
-        Family(method, None, tests)
-        for position, method in enumerate(methods, 1)
-        if (tests := pair_tests(scores, ((method, other) for other in methods[position:])))
+        each for n, method in enumerate(methods, 1) for each in families_of(scores, method, methods[n:])
     ]
-    return ControlComparison(
-        scores, str(families[0].control if families else methods[0]), families, [], [], True
-    )
+    return ControlComparison(scores, str(best), families, [], [], all_pairs=True)
 
 
 def variants_of(results: Experiment, method: Pair) -> list[Pair]:
     """The other variants and sweep values of the same method."""
-    return [
-        each for each in results.methods if each != method and results.family(each) == results.family(method)
-    ]
-
-
-def variant_tests(scores: Scores, method: Pair) -> list[PairTest]:
-    return pair_tests(scores, ((method, variant) for variant in variants_of(scores.results, method)))
+    family = results.family(method)
+    return [each for each in results.methods if each != method and results.family(each) == family]
 
 
 def control_families(results: Experiment, label: str) -> dict[Pair, list[Pair]]:
@@ -94,15 +96,10 @@ def control_families(results: Experiment, label: str) -> dict[Pair, list[Pair]]:
     them, under each classifier in turn.
     """
     named = [method for method in results.methods if _is_named(method, label)][:1]
-    families = {
-        control: [
-            each
-            for each in contenders(results)
-            if results.family(each) != results.family(control)
-            and (named or each.classifier == control.classifier)
-        ]
-        for control in named or [method for method in results.methods if method.resampler == label]
-    }
+    families = {}
+    for control in named or [method for method in results.methods if method.resampler == label]:
+        rivals = (each for each in contenders(results) if results.family(each) != results.family(control))
+        families[control] = [each for each in rivals if named or each.classifier == control.classifier]
     if not families:
         raise NothingToCompare(f"--control {label}: {_why_unknown(results, label)}")
     if not any(rivals or variants_of(results, control) for control, rivals in families.items()):

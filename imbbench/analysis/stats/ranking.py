@@ -11,6 +11,7 @@ from imbbench.analysis.stats.elo import elo
 from imbbench.analysis.stats.pairs import PairTest, pair_tests, too_few_votes
 from imbbench.analysis.stats.scores import Scores, require_direction
 from imbbench.analysis.stats.significance import ALPHA, Effect
+from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results.experiment import Pair
 
 
@@ -87,12 +88,8 @@ class Ranking:
     @cached_property
     def elo_anchor(self) -> Pair | None:
         """A plain random forest, which is the usual yardstick."""
-        parts = self.scores.results.run.classifiers
-        plain = ((method, parts[method.classifier]) for method in self.scores.methods if not method.resamples)
-        forests = (
-            method for method, part in plain if part.name == part.family == "random-forest" and not part.swept
-        )
-        return next(forests, None)
+        forest = Pair(NO_RESAMPLER, "random-forest")
+        return forest if forest in self.scores.methods else None
 
     @cached_property
     def elo(self) -> dict[Pair, Effect]:

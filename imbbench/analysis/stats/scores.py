@@ -33,16 +33,13 @@ def metric_bounds(metric: str) -> tuple[float, float]:
 
 def require_direction(results: Experiment, metric: str) -> None:
     if not results.metrics[metric].direction:
-        raise InputError(
-            f"{metric} cannot be ranked, as neither more nor less of it is better. Choose another metric."
-        )
+        raise InputError(f"{metric} has no rank, as neither more nor less is better. Choose another metric.")
 
 
 def contenders(results: Experiment) -> list[Pair]:
     """All methods but the variants and sweep values of one that ran too."""
-    return [
-        each.pair for each in results.run.methods if not (each.parent and each.role in ("variant", "sweep"))
-    ]
+    roles = results.roles.items()
+    return [method for method, each in roles if not (each.parent and each.role in ("variant", "sweep"))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,16 +104,16 @@ class Scores:
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        return cells.mean_matrix(self.results, self.metric, self.protocol, pooled=self.pooled)
+        return (cells.pooled_matrix if self.pooled else cells.mean_matrix)(
+            self.results, self.metric, self.protocol
+        )
 
     @cached_property
     def methods(self) -> list[Pair]:
         """The contenders that are compared. With `datasets`, they form the largest block that has no gap."""
         methods = contenders(self.results)
-        return [
-            methods[column]
-            for column in _fullest_columns(self.matrix[list(map(str, methods))].notna().to_numpy())
-        ]
+        known = self.matrix[list(map(str, methods))].notna().to_numpy()
+        return [methods[column] for column in _fullest_columns(known)]
 
     @cached_property
     def datasets(self) -> list[str]:
@@ -147,11 +144,8 @@ class Scores:
     def means(self) -> dict[Pair, Effect]:
         """Of every contender, best first. Those without a mean come last, and equals keep the config's order."""
         means = {method: self.mean(method) for method in contenders(self.results)}
-        merit = {method: round(self.direction * mean.estimate, 12) for method, mean in means.items()}
-        return {
-            method: means[method]
-            for method in sorted(means, key=lambda m: np.nan_to_num(-merit[m], nan=np.inf))
-        }
+        merits = np.round([self.direction * mean.estimate for mean in means.values()], 12)
+        return dict(list(means.items())[position] for position in np.argsort(-merits, kind="stable"))
 
     @property
     def ordered(self) -> list[Pair]:
@@ -183,28 +177,17 @@ def mean_seconds(scores: Scores) -> pd.Series:
     """By each method's name, its mean time for one split. It is NaN for one that was not timed on this machine."""
     if not files.stored_file(scores.results.folder, files.TIMINGS).exists():
         return pd.Series(np.nan, scores.matrix.columns)
-    return scores.over_votes(cells.split_seconds(scores.results, scores.protocol).loc[scores.datasets]).mean(
-        skipna=False
-    )
+    seconds = cells.split_seconds(scores.results, scores.protocol).loc[scores.datasets]
+    return scores.over_votes(seconds).mean(skipna=False)
 
 
 def at_levels(scores: Scores, factor: str) -> dict[float, Scores]:
     """By the factor's level, with any other factor at its first. Only datasets that serve at every level stay."""
     whole, first = scores.all_levels, scores.all_levels.levels[0]
     levels = {
-        level[factor]: replace(scores, results=whole.at(level))
-        for level in whole.levels
-        if level | {factor: first[factor]} == first
+        each[factor]: whole.at(each) for each in whole.levels if each | {factor: first[factor]} == first
     }
-    families = [{whole.datasets[name].family for name in each.datasets} for each in levels.values()]
-    if not (shared := set.intersection(*families)):
-        return levels
-    return {
-        value: replace(
-            each,
-            results=each.results.only(
-                [d.name for d in whole.run.datasets if d.family in shared], whole.methods
-            ),
-        )
-        for value, each in levels.items()
-    }
+    complete = (replace(scores, results=results).datasets for results in levels.values())
+    shared = set.intersection(*({whole.datasets[name].family for name in names} for names in complete))
+    kept = [each.name for each in whole.run.datasets if each.family in shared or not shared]
+    return {value: replace(scores, results=each.only(kept, whole.methods)) for value, each in levels.items()}

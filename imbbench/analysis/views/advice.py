@@ -2,34 +2,27 @@
 
 import math
 import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from imbbench import terms
-from imbbench.analysis.document import (
-    Block,
-    Entry,
-    Heading,
-    Paragraph,
-    Table,
-    by_rows,
-    interval,
-    p_value,
-    paragraph,
-    score,
-)
+from imbbench.analysis import document
+from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, paragraph, score
 from imbbench.analysis.stats.cells import chosen_thresholds, class_scores, repeat_counts, sets_threshold
-from imbbench.analysis.stats.pick import ResamplingTest, pick_method, resampling_tests
+from imbbench.analysis.stats.pick import pick_method, resampling_tests
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
-from imbbench.analysis.views.caveats import caption, cautions, missing_cells
-from imbbench.analysis.views.classes import CLASS_SCORES_DEFINED
+from imbbench.analysis.views.caveats import cautions, missing_cells
 from imbbench.analysis.views.control import gain_entry
 from imbbench.analysis.views.headline import how_sure
+from imbbench.analysis.views.tables import means_table
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 _CHANCE_AUC = 0.5
+_VERDICTS = {1: "helped", -1: "hurt", 0: "unclear"}
 # With fewer, every split or bootstrap sample can agree by luck, and the noise then looks like none.
 _FEWEST_TESTED_ROWS = 10
 _LEARNERS = {
@@ -60,27 +53,19 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     if (pick := pick_method(scores)) is None:
         return [
             heading,
-            Paragraph("No method can be recommended, as none has a score on every split."),
+            *paragraph("No method can be recommended, as none has a score on every split."),
             resampling,
         ]
-    command = [
-        "imbbench",
-        "fit",
-        results.config_source,
-        "--method",
-        str(pick),
-        "--out",
-        f"{results.name}.skops",
-    ]
+    options = shlex.join([results.config_source, "--method", str(pick), "--out", f"{results.name}.skops"])
     rows = "all the training rows" if results.run.datasets[0].split == "test-file" else "all the rows"
     return [
         heading,
-        Paragraph(_recommendation(scores, pick)),
+        *paragraph(*_recommendation(scores, pick)),
         *(_class_outcome if words.multi_class(results) else _outcome)(results, pick),
         Paragraph(_confidence(scores, pick)),
         resampling,
         Paragraph(f"To train it on {rows} and save it, run:"),
-        Paragraph(shlex.join(command), is_command=True),
+        Paragraph(f"imbbench fit {options}", is_command=True),
         _table(scores, pick),
     ]
 
@@ -88,22 +73,15 @@ def verdict_blocks(results: Experiment) -> list[Block]:
 def comparison_blocks(results: Experiment) -> list[Block]:
     """The verdict as a page of its own, with what a reader must know of the run."""
     heading, *verdict = verdict_blocks(results)
-    defined = [words.metric_defined(results, metric) for metric in ("recall", "precision", "auc")]
-    if words.multi_class(results):
-        defined += [
-            CLASS_SCORES_DEFINED,
-            'With several classes, "threshold" stands for a tuned weight for each class.',
-        ]
-    more = f"`imbbench table {shlex.quote(str(results.folder))} --all` adds every score and each test."
-    design = f"The scores come from {words.describe_design(results)}."
-    return [
-        heading,
-        *cautions(results),
-        *verdict,
-        *missing_cells(results, ["auc"], [terms.IN_FOLD]),
-        *paragraph(results.run.config.note),
-        *paragraph(design, words.interval_basis(Scores.of(results)), *defined, more),
-    ]
+    closing = paragraph(
+        f"The scores come from {words.describe_design(results)}.",
+        words.interval_basis(Scores.of(results)),
+        *(words.metric_defined(results, metric) for metric in ("recall", "precision", "auc")),
+        f'Here, "threshold" stands for {_what_is_tuned(results)}.' if words.multi_class(results) else "",
+        f"`imbbench table {shlex.quote(str(results.folder))} --all` adds every score and each test.",
+    )
+    gaps = missing_cells(results, ["auc"], [terms.IN_FOLD])
+    return [heading, *cautions(results), *verdict, *gaps, *paragraph(results.run.config.note), *closing]
 
 
 def _what_is_tuned(results: Experiment) -> str:
@@ -111,44 +89,38 @@ def _what_is_tuned(results: Experiment) -> str:
 
 
 def _described(results: Experiment, method: Pair) -> str:
-    name, noun = (
-        results.run.classifiers[method.classifier].name,
-        "classes" if words.multi_class(results) else "class",
-    )
+    name = results.run.classifiers[method.classifier].name
+    noun = "classes" if words.multi_class(results) else "class"
+    remedies = {
+        "threshold": f"with {_what_is_tuned(results)}",
+        "weights": f"with more weight on the rare {noun}",
+        "resampling": _RESAMPLERS.get(
+            results.run.resamplers[method.resampler].name, "after resampling"
+        ).format(noun),
+    }
     learner = _LEARNERS.get(name, name.replace("-", " "))
-    if method.resamples:
-        how = _RESAMPLERS.get(results.run.resamplers[method.resampler].name)
-        return f"{learner} {how.format(noun) if how else f'after {method.resampler}'}"
-    if sets_threshold(results, method):
-        return f"{learner} with {_what_is_tuned(results)}"
-    return (
-        f"{learner} with more weight on the rare {noun}"
-        if results.roles[method].remedy == "weights"
-        else learner
-    )
+    return f"{learner} {remedies[remedy]}" if (remedy := results.roles[method].remedy) else learner
 
 
-def _recommendation(scores: Scores, pick: Pair) -> str:
+def _recommendation(scores: Scores, pick: Pair) -> Iterator[str]:
     results, value = scores.results, words.mean_text(scores, pick, with_interval=True)
-    sentences = [f"Use {pick}, which is {_described(results, pick)}."]
+    yield f"Use {pick}, which is {_described(results, pick)}."
     if costs := results.run.config.costs:
-        prices = "at the config's prices"
+        dataset, class_sizes = results.run.datasets[0], _counts(results, pick).sum(axis=1)
+        by_constant_prediction = class_sizes @ np.array(dataset.costs) / class_sizes.sum()
+        cheapest = int(by_constant_prediction.argmin())
+        prices, course = "at the config's prices", f"call every row '{dataset.classes[cheapest]}'"
         if not words.multi_class(results):
             prices = f"where a miss costs {costs['fn']:,g} and a false alarm {costs['fp']:,g}"
-        sentences += [
-            f"Its errors cost {value} for each row on average, {prices}.",
-            _without_a_model(results, pick),
-        ]
+            course = "flag every row" if cheapest else "flag no row"
+        cost = format(by_constant_prediction[cheapest], words.value_format(results, "cost"))
+        yield f"Its errors cost {value} for each row on average, {prices}."
+        yield f"Without a model, the cheapest course is to {course}, which costs {cost}."
     else:
-        sentences += [
-            f"Its {scores.title} is {value}, where 1 is perfect.",
-            words.metric_defined(results, scores.metric),
-        ]
-    auc = scores.by("auc")
-    sentences.append(f"Its AUC is {words.mean_text(auc, pick, with_interval=True)}.")
-    if any(end <= _CHANCE_AUC for end in auc.mean(pick)):
-        sentences.append("That is not clearly above 0.5, which is chance, so do not rely on this model yet.")
-    return " ".join(sentences)
+        yield f"Its {scores.title} is {value}, where 1 is perfect. {words.metric_defined(results, scores.metric)}"
+    yield f"Its AUC is {words.mean_text(scores.by('auc'), pick, with_interval=True)}."
+    if any(end <= _CHANCE_AUC for end in scores.by("auc").mean(pick)):
+        yield "That is not clearly above 0.5, which is chance, so do not rely on this model yet."
 
 
 def _confidence(scores: Scores, pick: Pair) -> str:
@@ -175,26 +147,10 @@ def _confidence(scores: Scores, pick: Pair) -> str:
 
 
 def _table(scores: Scores, pick: Pair) -> Table:
-    spec, rows = words.value_format(scores.results, scores.metric), []
-    for method in scores.ordered:
-        row: dict[str, Entry] = {"method": f"{method} (the pick)" if method == pick else str(method)}
-        row[scores.title] = words.mean_entry(scores, method)
-        row["95% interval"] = interval(*scores.means[method][1:], spec)
-        others = map(scores.by, ("recall", "precision", "auc"))
-        rows.append(row | {each.title: words.mean_entry(each, method) for each in others})
+    table = means_table(scores, ["recall", "precision", "auc"])
+    table.rows[scores.ordered.index(pick)][0] = f"{pick} (the pick)"
     title = f"{words.dataset_title(scores.results.run.datasets[0])}. The methods, by {scores.title}"
-    return by_rows(title, rows, caption=caption(scores, words.interval_basis(scores)))
-
-
-def _without_a_model(results: Experiment, method: Pair) -> str:
-    dataset, rows_of_class = results.run.datasets[0], _counts(results, method).sum(axis=1)
-    by_constant_prediction = rows_of_class @ np.array(dataset.costs) / rows_of_class.sum()
-    cheapest = int(by_constant_prediction.argmin())
-    course = f"call every row '{dataset.classes[cheapest]}'"
-    if not words.multi_class(results):
-        course = "flag every row" if cheapest == 1 else "flag no row"
-    cost = format(by_constant_prediction[cheapest], words.value_format(results, "cost"))
-    return f"Without a model, the cheapest course is to {course}, which costs {cost}."
+    return replace(table, title=title, rows=table.rows[: len(scores.methods)])
 
 
 def _cell(results: Experiment, method: Pair) -> CellName:
@@ -209,113 +165,87 @@ def _in_the_tests(results: Experiment) -> str:
     return "In the average repeat of the tests" if results.run.datasets[0].repeats > 1 else "In the tests"
 
 
-def _outcome(results: Experiment, method: Pair) -> list[Block]:
-    positive = results.run.datasets[0].positive
-    thresholds = chosen_thresholds(results, _cell(results, method))
-    text = f"It flags a row as '{positive}' when its probability is above 0.5, the default threshold."
-    if thresholds.size:
+def _outcome(results: Experiment, method: Pair) -> Sequence[Block]:
+    positive, rule = results.run.datasets[0].positive, "is above 0.5, the default threshold"
+    if (thresholds := chosen_thresholds(results, _cell(results, method))).size:
         low, middle, high = (f"{value:.3g}" for value in np.quantile(thresholds, [0, 0.5, 1]))
-        spread = "" if low == high else f" ({low} to {high} over the splits)"
-        text = f"It flags a row as '{positive}' when its probability reaches a threshold of about {middle}{spread}."
-    (tn, fp), (fn, tp) = _counts(results, method)
-    if math.isnan(tp):
-        return [Paragraph(text)]
-    text = (
-        f"{text} {_in_the_tests(results)}, it caught {tp:,.0f} of the {tp + fn:,.0f} '{positive}' rows "
-        f"({tp / (tp + fn):.0%}) and raised {terms.counted(round(fp), 'false alarm')} among the {tn + fp:,.0f} "
-        "other rows."
-    )
-    return [Paragraph(text)]
-
-
-def _class_outcome(results: Experiment, method: Pair) -> list[Block]:
-    classes, recall = results.run.datasets[0].classes, class_scores(results, _cell(results, method)).recall
-    sentences = ["It predicts the likeliest class."]
-    if sets_threshold(results, method):
-        sentences = [
-            "It multiplies each class's probability by that class's weight, and predicts the largest."
-        ]
-    if missed := [f"'{label}'" for label, value in zip(classes, recall, strict=True) if value == 0]:
-        sentences.append(f"In the tests, it recognised no row of these classes: {terms.listed(missed)}.")
-    elif np.nanmin(recall) < 1:
-        worst = int(np.nanargmin(recall))
-        sentences.append(
-            f"In the tests, it did worst on '{classes[worst]}', and recognised {recall[worst]:.0%} of those rows."
+        rule = f"reaches a threshold of about {middle}" + (
+            f" ({low} to {high} over the splits)" if low != high else ""
         )
-    return [*paragraph(*sentences), _class_table(results, method)]
+    sentences = [f"It flags a row as '{positive}' when its probability {rule}."]
+    (tn, fp), (fn, tp) = _counts(results, method)
+    if not math.isnan(tp):
+        sentences.append(
+            f"{_in_the_tests(results)}, it caught {tp:,.0f} of the {tp + fn:,.0f} '{positive}' rows "
+            f"({tp / (tp + fn):.0%}) and raised {terms.counted(round(fp), 'false alarm')} among the {tn + fp:,.0f} "
+            "other rows."
+        )
+    return paragraph(*sentences)
 
 
-def _class_table(results: Experiment, method: Pair) -> Table:
+def _class_outcome(results: Experiment, method: Pair) -> Sequence[Block]:
     classes, counts = results.run.datasets[0].classes, _counts(results, method)
     recall, precision = class_scores(results, _cell(results, method))
+    text = "It predicts the likeliest class."
+    if sets_threshold(results, method):
+        text = "It multiplies each class's probability by that class's weight, and predicts the largest."
+    if missed := [f"'{label}'" for label, value in zip(classes, recall, strict=True) if value == 0]:
+        text += f" In the tests, it recognised no row of these classes: {terms.listed(missed)}."
+    elif (least := np.nanmin(recall)) < 1:
+        worst = classes[np.nanargmin(recall)]
+        text += f" In the tests, it did worst on '{worst}', and recognised {least:.0%} of those rows."
     errors = counts - np.diag(counts.diagonal())
-    rows: list[list[Entry]] = [
-        [
-            label,
-            f"{counts[k].sum():,.0f}",
-            f"{counts[k, k]:,.0f}",
-            score(recall[k]),
-            score(precision[k]),
-            classes[errors[k].argmax()] if errors[k].any() else "",
-        ]
-        for k, label in enumerate(classes)
-    ]
-    header = ["class", "test rows", "recognised", "recall", "precision", "most often taken for"]
-    return Table(f"{_in_the_tests(results)}, {method} did as follows on each class", header, rows)
-
-
-def _verdict(each: ResamplingTest) -> str:
-    return {1: "helped", -1: "hurt", 0: "unclear"}[each.test.outcome] if each.test else "not run"
+    columns = {
+        "class": classes,
+        "test rows": [f"{count:,.0f}" for count in counts.sum(axis=1)],
+        "recognised": [f"{count:,.0f}" for count in counts.diagonal()],
+        "recall": list(map(score, recall)),
+        "precision": list(map(score, precision)),
+        "most often taken for": [classes[row.argmax()] if row.any() else "" for row in errors],
+    }
+    title = f"{_in_the_tests(results)}, {method} did as follows on each class"
+    return [Paragraph(text), document.by_columns(title, list(columns.items()))]
 
 
 def pairs_table(scores: Scores) -> Table:
-    rows: list[list[Entry]] = [
-        [
-            *(str(each.resampled), str(each.baseline), each.scores.title),
-            *((gain_entry(each.test), p_value(each.test.p_adjusted)) if each.test else ("", "")),
-            _verdict(each),
-        ]
-        for each in resampling_tests(scores)
-    ]
+    rows = []
+    for resampled, baseline, asked, _, test in resampling_tests(scores):
+        row: dict[str, Entry] = {"resampled": str(resampled), "against": str(baseline), "metric": asked.title}
+        row |= {"gain (interval)": gain_entry(test), "p": document.p_value(test.p_adjusted)} if test else {}
+        rows.append(row | {"verdict": _VERDICTS[test.outcome] if test else "not run"})
     title = (
         f"Resampling, in {len(rows)} pairs fixed beforehand, by {words.pair_test_title(scores)}. "
         "Holm's correction widens the 95% intervals as it raises p"
     )
-    return Table(title, ["resampled", "against", "metric", "gain (interval)", "p", "verdict"], rows, 2)
+    return document.by_rows(title, rows, 2)
 
 
 def resampling_answer(scores: Scores) -> str:
-    results, planned = scores.results, resampling_tests(scores)
-    tests = [(each, each.test) for each in planned if each.test]
-    if not (fair := [(each, test) for each, test in tests if each.is_fair]):
+    results, tuning = scores.results, _what_is_tuned(scores.results)
+    made = [(each.test, each.is_fair) for each in resampling_tests(scores) if each.test]
+    if not (fair := [test for test, is_fair in made if is_fair]):
         return "We cannot tell, as the methods that it needs have no scores."
-    if all(math.isnan(test.p) for _, test in fair):
+    if all(math.isnan(test.p) for test in fair):
         return "We cannot tell, as one split cannot tell a gain from chance."
-    helped, unclear, hurt = (
-        [each for each, test in fair if test.outcome == outcome] for outcome in (1, 0, -1)
-    )
+    helped, hurt = ([test for test in fair if test.outcome == outcome] for outcome in (1, -1))
+    methods = terms.joined(dict.fromkeys(test.method for test in helped or hurt or fair))
+    tuned = [test for test in fair if sets_threshold(results, test.other)]
     if helped:
-        methods = terms.joined(dict.fromkeys(each.resampled for each in helped))
-        tuned = f" against {_what_is_tuned(results)}"
-        measures = (
-            each.scores.title + (tuned if sets_threshold(results, each.baseline) else "") for each in helped
-        )
+        measures = (test.scores.title + (f" against {tuning}" if test in tuned else "") for test in helped)
         return (
             f"Yes: resampling helped for {methods}, in {terms.joined(dict.fromkeys(measures))}. That compares each "
             "with the same model unresampled, and another model may beat both."
         )
-    sentences = [
-        "We cannot tell: no gain is larger than the noise, and a smaller one would go unseen."
-        if unclear
-        else "No."
-    ]
-    if hurt:
-        sentences.append(f"It clearly hurt {terms.joined(dict.fromkeys(each.resampled for each in hurt))}.")
-    if any(test.outcome > 0 for _, test in tests):
+    text = (
+        "No."
+        if hurt == fair
+        else "We cannot tell: no gain is larger than the noise, which may hide a small one."
+    )
+    text += f" It clearly hurt {methods}." if hurt else ""
+    if any(test.outcome > 0 for test, _ in made):
         untuned = "over the untuned model" if words.multi_class(results) else "at the default threshold"
-        was_tuned = any(sets_threshold(results, each.baseline) for each, _ in fair)
-        caveat = "did not clearly beat {}" if was_tuned else "{}, which could not run, may do that too"
-        sentences.append(
-            f"It improved {scores.title} {untuned}, but {caveat.format(_what_is_tuned(results))}."
+        caveat = (
+            f"did not clearly beat {tuning}" if tuned else f"{tuning}, which could not run, may do that too"
         )
-    return " ".join(sentences)
+        text += f" It improved {scores.title} {untuned}, but {caveat}."
+    return text

@@ -1,6 +1,6 @@
 """What a reader must know beside the numbers: warnings, gaps and their causes, and the notes of the run."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -30,11 +30,8 @@ def why_undefined(results: Experiment, cell: CellName, metric: str) -> str:
             return f"{title} needs two classes"
         return f"{title} is undefined in {undefined} of {expected} folds{f': {when}' if when else ''}"
     status, reason = faulty.iloc[0][["status", "reason"]]
-    return (
-        f"{status}: {reason}"
-        if status == terms.INFEASIBLE
-        else f"{len(faulty)} of {expected} folds failed: {reason}"
-    )
+    what = status if status == terms.INFEASIBLE else f"{len(faulty)} of {expected} folds failed"
+    return f"{what}: {reason}"
 
 
 def _why_not_stored(results: Experiment, metric: str) -> str:
@@ -43,12 +40,7 @@ def _why_not_stored(results: Experiment, metric: str) -> str:
 
 def cautions(results: Experiment) -> list[Paragraph]:
     """All that a reader must know before relying on these results. Every command shows the same."""
-    texts = [
-        partial_notice(results),
-        selection_notice(results),
-        *data_warnings(results),
-        copies_notice(results),
-    ]
+    texts = partial_notice(results), _selection(results), *data_warnings(results), copies_notice(results)
     return [Paragraph(text, is_caution=True) for text in texts if text]
 
 
@@ -60,13 +52,14 @@ def partial_notice(results: Experiment) -> str:
     return f"PARTIAL RESULT: {held}. Run its config again to complete it."
 
 
-def selection_notice(results: Experiment) -> str:
-    whole = results.whole or results
+def _selection(results: Experiment) -> str:
+    if not (whole := results.whole):
+        return ""
     sizes = {"datasets": (results.datasets, whole.datasets), "methods": (results.methods, whole.methods)}
     shares = [
-        f"{len(kept)} of the {len(every)} {noun}" for noun, (kept, every) in sizes.items() if kept != every
+        f"{len(some)} of the {len(every)} {noun}" for noun, (some, every) in sizes.items() if some != every
     ]
-    return f"This is a selection of {terms.joined(shares)} that {results.name} ran." if shares else ""
+    return f"This is a selection of {terms.joined(shares)} that {results.name} ran."
 
 
 def data_warnings(results: Experiment) -> list[str]:
@@ -76,14 +69,10 @@ def data_warnings(results: Experiment) -> list[str]:
 
 
 def copies_notice(results: Experiment) -> str:
-    counts = {
-        dataset.family: dataset.copies_across for dataset in results.run.datasets if dataset.copies_across
-    }
+    counts = Counter({each.family: each.copies_across for each in results.run.datasets if each.copies_across})
     if not counts:
         return ""
-    where = terms.listed(
-        (f"{counts[name]:,} in {name}" for name in sorted(counts, key=lambda n: -counts[n])), 4
-    )
+    where = terms.listed((f"{count:,} in {name}" for name, count in counts.most_common()), 4)
     return (
         f"Some test rows have a copy among their training rows ({where}), which flatters a method that memorises. "
         "`duplicates: group` keeps copies on one side of every split."
@@ -94,17 +83,12 @@ def left_out(scores: Scores) -> str:
     """Which datasets and methods the means, ranks and tests do without. `missing_cells` says why."""
     if not scores.methods:
         return ""
-    sentences = []
-    if datasets := [name for name in scores.results.datasets if name not in scores.datasets]:
-        sentences.append(
-            f"The means of {scores.title} leave out {terms.listed(datasets, 3)}, where some scores are missing."
-        )
-    if methods := [method for method in scores.means if method not in scores.methods]:
-        verb = "has" if len(methods) == 1 else "have"
-        sentences.append(
-            f"{terms.listed(methods, 3)} {verb} no mean {scores.title}, as some folds have no number."
-        )
-    return " ".join(sentences)
+    text = ""
+    if datasets := terms.listed((name for name in scores.results.datasets if name not in scores.datasets), 3):
+        text += f"The means of {scores.title} leave out {datasets}, where some scores are missing. "
+    if methods := terms.listed((method for method in scores.means if method not in scores.methods), 3):
+        text += f"There is no mean {scores.title} for {methods}, as some folds have no number."
+    return text.strip()
 
 
 def caption(scores: Scores, *notes: str, metrics: Sequence[str] = ()) -> str:
@@ -124,15 +108,14 @@ def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequen
         dataset, protocol, method = cell[0], cell[1], Pair(*cell[2:])
         if protocol in protocols or not method.resamples:
             name = f"{method} ({protocol})" if protocol == terms.BEFORE_SPLIT else str(method)
-            for cause in filter(
-                None, dict.fromkeys(why_undefined(results, cell, metric) for metric in stored)
-            ):
+            causes = dict.fromkeys(why_undefined(results, cell, metric) for metric in stored)
+            for cause in filter(None, causes):
                 methods_by_cause[dataset, cause].append(name)
     causes_by_methods: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
     for dataset_and_cause, names in methods_by_cause.items():
         causes_by_methods[tuple(names)].append(dataset_and_cause)
-    for methods, causes in causes_by_methods.items():
-        lines += [f"{terms.listed(methods, 6)} on {line}" for line in terms.grouped(causes)]
+    for methods, messages in causes_by_methods.items():
+        lines += [f"{terms.listed(methods, 6)} on {line}" for line in terms.grouped(messages)]
     return [Bullets("Why some cells have no number (n/a)", list(map(Item, lines)))] if lines else []
 
 

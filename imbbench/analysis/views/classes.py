@@ -36,9 +36,7 @@ def _class_tables(results: Experiment, dataset: StoredDataset, runs: list[Run]) 
     labels = run_labels(runs)
     caption = CLASS_SCORES_DEFINED + (f" {terms.PROTOCOLS_DEFINED}" if labels[1:] else "")
     # By run, then recall or precision, then class.
-    values = np.array(
-        [class_scores(results, cell_name(dataset.name, protocol, method)) for method, protocol in runs]
-    )
+    values = np.array([class_scores(results, cell_name(dataset.name, run[1], run[0])) for run in runs])
     if len(dataset.classes) <= _MOST_CLASSES_ACROSS:
         columns = [
             (f"'{label}'\n{name}", list(map(score, values[:, kind, position])))
@@ -48,16 +46,10 @@ def _class_tables(results: Experiment, dataset: StoredDataset, runs: list[Run]) 
         title = f"{dataset.name}: each class's recall and precision"
         yield by_columns(title, [*labels, *columns], len(labels), caption)
         return
-    names = [
-        str(each) if protocol == terms.IN_FOLD else f"{each}, {terms.PROTOCOL_TITLES[protocol]}"
-        for each, protocol in runs
-    ]
+    names = [", ".join(map(str, parts)) for parts in zip(*(entries for _, entries in labels), strict=True)]
     sizes = [("class", dataset.classes), ("rows", [f"{size:,}" for size in dataset.class_sizes])]
     for kind, name in enumerate(ClassScores._fields):
-        columns = [
-            (title, list(map(score, by_class)))
-            for title, by_class in zip(names, values[:, kind], strict=True)
-        ]
+        columns = [(title, list(map(score, row))) for title, row in zip(names, values[:, kind], strict=True)]
         yield by_columns(f"{dataset.name}: each class's {name}", [*sizes, *columns], caption=caption)
 
 

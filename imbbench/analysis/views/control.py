@@ -3,23 +3,13 @@
 import math
 import shlex
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from imbbench import terms
-from imbbench.analysis.document import (
-    Block,
-    Entry,
-    Paragraph,
-    Score,
-    Table,
-    by_rows,
-    number,
-    p_value,
-    paragraph,
-    with_interval,
-)
+from imbbench.analysis import document
+from imbbench.analysis.document import Block, Entry, Paragraph, Score, Table, by_rows, p_value, paragraph
 from imbbench.analysis.stats.bayes import DEFAULT_ROPE, SURE, UNDECIDED
-from imbbench.analysis.stats.control import ControlComparison, Family, variant_tests
+from imbbench.analysis.stats.control import ControlComparison, Family, families_of, variants_of
 from imbbench.analysis.stats.pairs import PairTest, votes_needed
 from imbbench.analysis.stats.scores import Scores, contenders, metric_bounds
 from imbbench.analysis.stats.significance import ALPHA
@@ -29,7 +19,6 @@ from imbbench.analysis.views.headline import ONE_SPLIT
 from imbbench.analysis.views.ranks import MOST_PAIRS_SHOWN, page, record
 from imbbench.results.experiment import Pair
 
-NOTHING_TO_COMPARE = "No two of the methods have a number on the same dataset, so nothing can be compared."
 _OUTCOMES = {1: "better", -1: "worse", 0: "unclear"}
 _SIGNIFICANT = {"better": "significantly better than", "worse": "significantly worse than"}
 _NO_DIFFERENCE = "does not differ significantly from"
@@ -70,12 +59,14 @@ def _title(family: Family) -> str:
     return f"{_subject(family)} against each {whom}, by {scores.title}{words.protocol_suffix(scores)}"
 
 
-def _finding(
-    family: Family, results: Sequence[str], relations: Mapping[str, str], doubt: str
-) -> list[Paragraph]:
-    """From each test's result. `doubt` is said of the methods with which none of the relations is shown."""
+def _finding(family: Family, rope: float | None = None) -> list[Paragraph]:
+    """What the tests of significance show or, given a rope, the Bayesian ones."""
+    relations, doubt = (
+        (_SIGNIFICANT, _NO_DIFFERENCE) if rope is None else (_PROBABLE, f"is {UNDECIDED} against")
+    )
     names, noun = defaultdict(list), "variants" if family.of_variants else "rivals"
-    for test, result in zip(family.tests, results, strict=True):
+    for test in family.tests:
+        result = _OUTCOMES[test.outcome] if rope is None else test.posterior(rope).decision
         names[relations.get(result, doubt)].append(name_in(family, test.other))
     clauses = {
         relation: f"{relation} {terms.joined(who) if len(who) <= _MOST_NAMED else f'{len(who)} {noun}'}"
@@ -89,7 +80,7 @@ def _finding(
 
 def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str]:
     """What limits the tests: those of significance or, given a rope, the Bayesian ones."""
-    scores, families = comparison.scores, [*comparison.families, *comparison.variants]
+    scores, families = comparison.scores, comparison.every_family
     tests = [test for family in families for test in family.tests]
     fewest = min((len(test.gains) for test in tests), default=0)
     sentences = [words.votes_text(scores), ONE_SPLIT if any(math.isnan(test.p) for test in tests) else ""]
@@ -120,16 +111,24 @@ def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str
     return list(filter(None, sentences))
 
 
-def control_blocks(comparison: ControlComparison) -> list[Block]:
-    scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    body: list[Block] = []
-    for family in families:
-        body += _finding(
-            family, [_OUTCOMES[test.outcome] for test in family.tests], _SIGNIFICANT, _NO_DIFFERENCE
-        )
-    body += [*paragraph(*doubts(comparison)), *map(family_table, families)]
-    body += paragraph(_gains_defined(scores, comparison.label))
-    return page(control_title(comparison), scores, body if families else paragraph(NOTHING_TO_COMPARE))
+def control_blocks(comparison: ControlComparison, rope: float | None = None) -> list[Block]:
+    """The tests of significance or, given a rope, the Bayesian ones."""
+    scores, families = comparison.scores, comparison.every_family
+    shown = families[:1] if comparison.all_pairs else families
+    body: list[Block] = [block for family in shown for block in _finding(family, rope)]
+    body += paragraph(*doubts(comparison, rope))
+    n_pairs = sum(len(family.tests) for family in families)
+    if not families:
+        body = [Paragraph("No two methods have a number on the same dataset, so nothing can be compared.")]
+    elif rope is None:
+        body += [*map(_family_table, families), Paragraph(_gains_defined(scores, comparison.label))]
+    elif comparison.all_pairs and n_pairs <= MOST_PAIRS_SHOWN:
+        body += [_bayes_table(families, rope), Paragraph(_probabilities_defined(scores, rope))]
+    else:
+        more = f"--format csv lists all {n_pairs:,} pairs." if comparison.all_pairs else ""
+        body += [_bayes_table([family], rope) for family in shown]
+        body += paragraph(_probabilities_defined(scores, rope), more)
+    return page(control_title(comparison), scores, body)
 
 
 def variant_blocks(scores: Scores) -> list[Block]:
@@ -138,20 +137,22 @@ def variant_blocks(scores: Scores) -> list[Block]:
         return []
     results, rivals = scores.results, contenders(scores.results)
     parents = {results.roles[method].parent for method in results.methods if method not in rivals}
-    families = [
-        Family(each, None, variant_tests(scores, each), True) for each in results.methods if each in parents
+    owners = (method for method in results.methods if method in parents)
+    tables = [
+        _family_table(family)
+        for each in owners
+        for family in families_of(scores, each, variants_of(results, each))
     ]
-    tables = [family_table(family) for family in families if family.tests]
     return [*tables, *paragraph(_gains_defined(scores, "the method itself"))] if tables else []
 
 
 def gain_entry(test: PairTest) -> Score:
     # Gains are smaller than scores, so a score's three decimals become four.
     spec = words.value_format(test.scores.results, test.scores.metric).replace(".3f", ".4f")
-    return with_interval(*test.effect, f"+{spec}")
+    return document.with_interval(*test.effect, f"+{spec}")
 
 
-def family_table(family: Family) -> Table:
+def _family_table(family: Family) -> Table:
     """The control's own mean comes first."""
     scores = family.tests[0].scores
 
@@ -160,12 +161,8 @@ def family_table(family: Family) -> Table:
 
     rows = [start(family.control)]
     for test in family.tests:
-        evidence: dict[str, Entry] = {"W/T/L": record(test), "gain (interval)": gain_entry(test)}
-        rows.append(
-            start(test.other)
-            | evidence
-            | {"Holm's p": p_value(test.p_adjusted), "result": _OUTCOMES[test.outcome]}
-        )
+        row = start(test.other) | {"W/T/L": record(test), "gain (interval)": gain_entry(test)}
+        rows.append(row | {"Holm's p": p_value(test.p_adjusted), "result": _OUTCOMES[test.outcome]})
     notes = caption(scores, _gains_defined(scores, name_in(family, family.control)))
     return by_rows(_title(family), rows, caption=notes)
 
@@ -184,35 +181,12 @@ def _gains_defined(scores: Scores, label: str) -> str:
     )
 
 
-def bayes_test_title(scores: Scores) -> str:
-    return f"Bayesian {'correlated t-test' if scores.within_dataset else 'signed-rank test'}"
-
-
 def probability(p: float) -> str:
     """Never rounded to certainty, which a posterior does not give."""
-    return "<0.001" if p < 0.001 else ">0.999" if p > 0.999 else number(p)
+    return "<0.001" if p < 0.001 else ">0.999" if p > 0.999 else document.number(p)
 
 
-def bayes_blocks(comparison: ControlComparison, rope: float) -> list[Block]:
-    scores, families = comparison.scores, [*comparison.families, *comparison.variants]
-    if not families:
-        return page(control_title(comparison), scores, paragraph(NOTHING_TO_COMPARE))
-    shown = families[:1] if comparison.all_pairs else families
-    n_pairs = sum(len(family.tests) for family in families)
-    body: list[Block] = []
-    for family in shown:
-        decisions = [test.posterior(rope).decision for test in family.tests]
-        body += _finding(family, decisions, _PROBABLE, f"is {UNDECIDED} against")
-    body += paragraph(*doubts(comparison, rope))
-    is_whole = comparison.all_pairs and n_pairs <= MOST_PAIRS_SHOWN
-    body += [bayes_table(families, rope)] if is_whole else [bayes_table([family], rope) for family in shown]
-    more = f"--format csv lists all {n_pairs:,} pairs." if comparison.all_pairs and not is_whole else ""
-    return page(
-        control_title(comparison), scores, body + paragraph(_probabilities_defined(scores, rope), more)
-    )
-
-
-def bayes_table(families: Sequence[Family], rope: float) -> Table:
+def _bayes_table(families: Sequence[Family], rope: float) -> Table:
     scores, rows = families[0].tests[0].scores, []
     for family, test in [(each, test) for each in families for test in each.tests]:
         posterior = test.posterior(rope)
@@ -223,17 +197,17 @@ def bayes_table(families: Sequence[Family], rope: float) -> Table:
             row[title] = Score(probability(p), value=p)
         rows.append(row | {"result": posterior.decision})
     title = f"All pairs {words.by_what(scores)}" if families[1:] else _title(families[0])
-    return by_rows(
-        title, rows, 2 if families[1:] else 1, caption(scores, _probabilities_defined(scores, rope))
-    )
+    notes = caption(scores, _probabilities_defined(scores, rope))
+    return by_rows(title, rows, 2 if families[1:] else 1, notes)
 
 
 def _probabilities_defined(scores: Scores, rope: float) -> str:
     side = "higher" if scores.direction > 0 else "lower"
     claim = f"{scores.title} is {side} with the first method by more than {rope:g}"
     meaning = f"this is the likeliest of the three outcomes on other such {scores.unit}s: {claim}"
+    test = "correlated t-test" if scores.within_dataset else "signed-rank test"
     return (
-        f"The probabilities are from the {bayes_test_title(scores)} of Benavoli et al. (2017). Differences within "
+        f"The probabilities are from the Bayesian {test} of Benavoli et al. (2017). Differences within "
         f"{rope:g} (the rope) count as equivalent in practice. P(better) is the probability that "
         f"{f'the mean {claim}' if scores.within_dataset else meaning}. A result needs a probability of {SURE:.0%}."
     )

@@ -45,52 +45,38 @@ def rank_frame(ranking: Ranking) -> pd.DataFrame:
             test = ranking.between(scores.leader, method)
             row |= {"p_adjusted": test.p_adjusted, "different": test.is_significant}
         rows.append({"different": False} | row)
-    return pd.DataFrame(
-        rows, columns=["method", "mean", "low", "high", "mean_rank", *_ELO, "p_adjusted", "different"]
-    )
+    columns = ["method", "mean", "low", "high", "mean_rank", *_ELO, "p_adjusted", "different"]
+    return pd.DataFrame(rows, columns=columns)
 
 
 def _pair_row(test: PairTest, name: str = "wilcoxon") -> dict[str, Any]:
-    scores = test.scores
-    name = "corrected-t" if scores.within_dataset else name
+    scores, name = test.scores, "corrected-t" if test.scores.within_dataset else name
     context = scores.results.name, scores.protocol, scores.metric, name, scores.unit, len(test.gains)
-    row = dict(
-        zip(
-            _PAIR,
-            (*context, test.method.title(scores.protocol), test.other.title(scores.protocol)),
-            strict=True,
-        )
-    )
-    row |= {
-        key: value
-        for key, value in test.wilcoxon._asdict().items()
-        if key in _RECORD or not scores.within_dataset
-    }
-    return row | {"p": test.p, "p_adjusted": test.p_adjusted, "different": test.is_significant}
+    methods = (method.title(scores.protocol) for method in (test.method, test.other))
+    row = dict(zip(_PAIR, (*context, *methods), strict=True)) | test.wilcoxon._asdict()
+    row |= {"p": test.p, "p_adjusted": test.p_adjusted, "different": test.is_significant}
+    row |= {"rank_biserial": test.rank_biserial}
+    return row | (dict.fromkeys(("r_plus", "r_minus", "rank_biserial")) if scores.within_dataset else {})
 
 
 def pairs_frame(ranking: Ranking) -> pd.DataFrame:
     """A row for each pair of methods."""
-    ranks, ratings = ["mean_rank", "other_mean_rank"], [*_ELO, *(f"other_{name}" for name in _ELO)]
-    rows = [
-        _pair_row(test, ranking.test)
-        | dict(zip(ranks, (ranking.mean_ranks[test.method], ranking.mean_ranks[test.other]), strict=True))
-        | dict(
-            zip(ratings, (*ranking.elo.get(test.method, ()), *ranking.elo.get(test.other, ())), strict=False)
-        )
-        for test in ranking.pairs
-    ]
-    return pd.DataFrame(rows, columns=[*_PAIR, *ranks, *_RECORD, *_TEST, *ratings])
+    pairs = pd.DataFrame(
+        [_pair_row(test, ranking.test) for test in ranking.pairs], columns=_PAIR + _RECORD + _TEST
+    )
+    each = rank_frame(ranking).set_index("method")[["mean_rank", *_ELO]]
+    pairs = pairs.join(each, on="method").join(each.add_prefix("other_"), on="other")
+    ratings = [*_ELO, *(f"other_{name}" for name in _ELO)]
+    return pairs[[*_PAIR, "mean_rank", "other_mean_rank", *_RECORD, *_TEST, *ratings]]
 
 
 def control_frame(comparison: ControlComparison) -> pd.DataFrame:
     """A row for each rival, and then for each variant."""
     rows = []
-    for family in (*comparison.families, *comparison.variants):
+    for family in comparison.every_family:
         for test in family.tests:
             outcomes = list(map(test.outcome_on, test.scores.results.datasets))
             row = _pair_row(test) | dict(zip(_GAIN, test.effect, strict=True))
-            row |= {} if test.scores.within_dataset else {"rank_biserial": test.rank_biserial}
             row |= {"datasets_better": outcomes.count(1), "datasets_worse": outcomes.count(-1)}
             rows.append(row | {"is_variant": family.of_variants})
     more = ["rank_biserial", "datasets_better", "datasets_worse", "is_variant"]
@@ -105,7 +91,7 @@ def bayes_frame(comparison: ControlComparison, rope: float) -> pd.DataFrame:
         _pair_row(test)
         | dict(zip(columns, (rope, *test.posterior(rope), test.posterior(rope).decision), strict=True))
         | {"test": name}
-        for family in (*comparison.families, *comparison.variants)
+        for family in comparison.every_family
         for test in family.tests
     ]
     return pd.DataFrame(rows, columns=[*_PAIR, *_RECORD, *columns])

@@ -47,11 +47,8 @@ def headline(scores: Scores, test: str = "wilcoxon") -> str:
     sentences = [leader_text(scores, with_interval=True)]
     # Pooled counts leave no paired splits to test.
     if (leader := scores.leader) and (others := scores.ordered[1:]) and not scores.pooled:
-        tied = [
-            each
-            for each in others
-            if round(scores.means[leader].estimate - scores.means[each].estimate, 12) == 0
-        ]
+        best = scores.means[leader].estimate
+        tied = [each for each in others if round(best - scores.means[each].estimate, 12) == 0]
         if tied:
             names = terms.listed(tied, 3) if tied[3:] else terms.joined(tied)
             sentences.append(f"{names} {'tie' if tied[1:] else 'ties'} with it.")
@@ -93,23 +90,14 @@ def how_sure(ranking: Ranking, method: Pair) -> str:
         return ONE_SPLIT
     if ranking.too_few:
         return too_few_text(ranking)
-    ahead, unclear, behind = (
-        [test.other for test in tests if test.outcome == outcome] for outcome in (1, 0, -1)
-    )
+    ahead, behind = ([test.other for test in tests if test.outcome == outcome] for outcome in (1, -1))
     everyone = str(tests[0].other) if len(tests) == 1 else f"each of its {len(tests)} rivals"
-    if len(unclear) == len(tests):
+    if not (ahead or behind):
         return f"The difference between {method} and {everyone} could be chance."
-    if len(ahead) == len(tests):
-        return f"{method} is significantly better than {everyone}."
-    sentences = []
-    if ahead:
-        others = unclear[0] if len(unclear) == 1 else f"{len(unclear)} others"
-        rest = f", but its difference from {others} could be chance" if unclear else ""
-        sentences.append(
-            f"{method} is significantly better than {len(ahead)} of its {len(tests)} rivals{rest}."
-        )
+    whom = everyone if len(ahead) == len(tests) else f"{len(ahead)} of its {len(tests)} rivals"
+    text = f"{method} is significantly better than {whom}. " if ahead else ""
     if behind:
-        sentences.append(
-            f"Yet {method} loses to {terms.listed(behind, 3)} on most {scores.unit}s, and that is significant."
-        )
-    return " ".join(sentences)
+        text += f"Yet {method} loses to {terms.listed(behind, 3)} on most {scores.unit}s, significantly. "
+    return (
+        text + "The other differences could be chance." if len(ahead + behind) < len(tests) else text.strip()
+    )

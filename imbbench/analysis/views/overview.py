@@ -14,7 +14,7 @@ from imbbench.analysis.views.classes import class_blocks
 from imbbench.analysis.views.control import variant_blocks
 from imbbench.analysis.views.headline import answer, leader_text
 from imbbench.analysis.views.levels import level_blocks
-from imbbench.analysis.views.tables import ScoreTables, means_table, runs_of
+from imbbench.analysis.views.tables import ScoreTables, means_table
 from imbbench.results.experiment import Experiment
 
 _SUMMARY_ROWS = 10
@@ -55,37 +55,29 @@ class Overview:
         results, scores = self.results, self.scores
         if advice.is_comparison(results) and not (self.show_all or self.only_metrics or self.pooled):
             return advice.comparison_blocks(results)
-        verdict = advice.verdict_blocks(results) if self.show_all else []
-        tables = ScoreTables(scores, self.metrics, self.protocols)
-        n_classes = sum(len(dataset.classes) for dataset in words.multi_class(scores.results))
+        tables, blocks = ScoreTables(scores, self.metrics, self.protocols), list[Block]()
+        if self.show_all and advice.is_comparison(results):
+            blocks += [*advice.verdict_blocks(results), advice.pairs_table(Scores.of(results))]
         has_scores = self.show_all or scores.within_dataset or scores.matrix.size <= _MOST_SCORES
-        has_classes = self.show_all or n_classes * len(runs_of(results, self.protocols)) <= _MOST_CLASS_SCORES
-        hidden = {"each dataset's scores": has_scores, "each class's recall and precision": has_classes}
-        more = [what for what, is_shown in hidden.items() if not is_shown]
-        protocols = self.protocols if tables.leaks else [scores.protocol]
-        return [
-            *([*verdict, advice.pairs_table(Scores.of(results))] if verdict else []),
+        n_classes = sum(len(dataset.classes) for dataset in words.multi_class(scores.results))
+        has_classes = self.show_all or n_classes * len(tables.runs) <= _MOST_CLASS_SCORES
+        blocks += [
             *self._opening(),
             *paragraph(tables.notes(has_spreads=has_scores), results.run.config.note),
-            *(
-                means_table(scores.by(protocol=each), self.metrics)
-                for each in protocols
-                if not scores.within_dataset
-            ),
-            *paragraph(
-                *(
-                    left_out(scores.by(m))
-                    for m in self.metrics
-                    if m != scores.metric and not scores.within_dataset
-                )
-            ),
-            *level_blocks(scores, self.metrics),
-            *variant_blocks(scores),
-            *(tables.tables(results.run.config.first_table if numbered else None) if has_scores else []),
-            *(class_blocks(scores.results, self.protocols) if has_classes else []),
-            *missing_cells(results, self.metrics, self.protocols),
-            *paragraph(f"`{self.table_command} --all` adds {terms.joined(more)}." if more else ""),
         ]
+        if not scores.within_dataset:
+            protocols = self.protocols if tables.leaks else [scores.protocol]
+            blocks += [means_table(scores.by(protocol=protocol), self.metrics) for protocol in protocols]
+            blocks += paragraph(
+                *(left_out(scores.by(each)) for each in self.metrics if each != scores.metric)
+            )
+        blocks += [*level_blocks(scores, self.metrics), *variant_blocks(scores)]
+        blocks += tables.tables(results.run.config.first_table if numbered else None) if has_scores else []
+        blocks += class_blocks(scores.results, self.protocols) if has_classes else []
+        blocks += missing_cells(results, self.metrics, self.protocols)
+        parts = {"each dataset's scores": has_scores, "each class's recall and precision": has_classes}
+        more = [what for what, is_shown in parts.items() if not is_shown]
+        return blocks + paragraph(f"`{self.table_command} --all` adds {terms.joined(more)}." if more else "")
 
     def in_short(self) -> list[Block]:
         return [
@@ -115,11 +107,8 @@ def experiment_blocks(overviews: Sequence[Overview], after_papers: bool = False)
         return [block for each in overviews for block in each.in_full(numbered=not after_papers)]
     more = f"Give an experiment's folder to see all its tables, as in `{overviews[0].table_command}`."
     if after_papers:
-        return [
-            Heading("The other experiments"),
-            Bullets("", [each.in_a_line() for each in overviews]),
-            *paragraph(more),
-        ]
+        lines = Bullets("", [each.in_a_line() for each in overviews])
+        return [Heading("The other experiments"), lines, *paragraph(more)]
     leaks = any(words.has_leaking_cells(each.results) for each in overviews)
     summaries = (block for each in overviews for block in each.in_short())
     return [*summaries, *paragraph(terms.PROTOCOLS_DEFINED if leaks else "", more)]

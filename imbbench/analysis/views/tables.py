@@ -9,19 +9,8 @@ from itertools import product
 import pandas as pd
 
 from imbbench import terms
-from imbbench.analysis.document import (
-    Block,
-    Column,
-    Entry,
-    Mark,
-    Score,
-    Table,
-    best_marked,
-    by_columns,
-    interval,
-    paragraph,
-    score,
-)
+from imbbench.analysis import document
+from imbbench.analysis.document import Block, Column, Entry, Mark, Score, Table, by_columns, interval, score
 from imbbench.analysis.stats import cells
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
@@ -33,10 +22,7 @@ _FEW_DATASETS = 6
 _FEW_RESAMPLERS = 3
 _MARKS: dict[str, Mark] = {terms.IN_FOLD: "best", terms.BEFORE_SPLIT: "best-leaking"}
 _MEAN_RISK = "mean_risk"
-_BOOTSTRAP = (
-    "A score on a test file is followed by its 95% interval, which comes from drawing the test rows again at "
-    "random (the bootstrap)."
-)
+_BOOTSTRAP = "A score on a test file has its 95% interval, from drawing its rows again (the bootstrap)."
 _POOLED = "The confusion counts are summed in each repeat, and ± is the standard deviation over repeats."
 _LEAK_MEASURED = (
     f"{terms.PROTOCOLS_DEFINED} It also changes the test rows' class ratio, so AUC is the fair measure of "
@@ -53,11 +39,7 @@ Run = tuple[Pair, str]
 
 def runs_of(results: Experiment, protocols: Sequence[str]) -> list[Run]:
     """Each method under each protocol; an unresampled method once."""
-    return [
-        (each, protocol)
-        for each in results.methods
-        for protocol in (protocols if each.resamples else [terms.IN_FOLD])
-    ]
+    return [(m, each) for m in results.methods for each in (protocols if m.resamples else [terms.IN_FOLD])]
 
 
 def run_labels(runs: Sequence[Run]) -> list[Column]:
@@ -72,7 +54,9 @@ def _marked(entries: Sequence[Score], runs: Sequence[Run], direction: int) -> li
     marked = dict(enumerate(entries))
     for protocol, mark in _MARKS.items():
         rivals = [position for position, run in enumerate(runs) if run[1] == protocol]
-        marked.update(zip(rivals, best_marked([entries[i] for i in rivals], direction, mark), strict=True))
+        marked.update(
+            zip(rivals, document.best_marked([entries[i] for i in rivals], direction, mark), strict=True)
+        )
     return list(marked.values())
 
 
@@ -110,7 +94,7 @@ def score_tables(scores: Scores, metrics: Sequence[str], protocols: Sequence[str
     """A paragraph on how to read them, each dataset's scores, and why any cell has no number."""
     tables = ScoreTables(scores, metrics, protocols)
     return [
-        *paragraph(tables.notes()),
+        *document.paragraph(tables.notes()),
         *tables.tables(),
         *missing_cells(scores.all_levels, metrics, protocols),
     ]
@@ -194,7 +178,11 @@ class ScoreTables:
         for name in [*self.results.datasets, None]:
             entries = self._entries(name, runs, scores.metric) if name else _means(scores, runs)
             rows.append(
-                [name or "mean", *entries, *(_prevalence(scores, run, name) for run in shares.values())]
+                [
+                    self.results.datasets[name].family if name else "mean",
+                    *entries,
+                    *(_prevalence(scores, run, name) for run in shares.values()),
+                ]
             )
         title = scores.title + (words.protocol_suffix(scores) if self.leaks else "")
         header = ["dataset", *(str(method) for method, _ in runs), *shares]

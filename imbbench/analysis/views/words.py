@@ -127,14 +127,12 @@ def votes_text(scores: Scores) -> str:
 def interval_basis(scores: Scores) -> str:
     """A sentence that says what the interval of a method's mean covers."""
     if not scores.within_dataset:
-        return (
-            f"The 95% intervals come from the spread between {scores.unit}s." if len(scores.votes) > 1 else ""
-        )
-    if scores.results.run.datasets[0].split == "test-file":
-        return "The 95% intervals come from drawing the test rows again at random (the bootstrap)."
-    return (
-        "The 95% intervals come from the spread between splits, widened because splits share training rows."
-    )
+        basis = f"the spread between {scores.unit}s" if len(scores.votes) > 1 else ""
+    elif scores.results.run.datasets[0].split == "test-file":
+        basis = "drawing the test rows again at random (the bootstrap)"
+    else:
+        basis = "the spread between splits, widened because splits share training rows"
+    return basis and f"The 95% intervals come from {basis}."
 
 
 def pair_test_title(scores: Scores) -> str:
@@ -158,10 +156,10 @@ def is_all_multi_class(results: Experiment, names: Sequence[str] | None = None) 
 def dataset_title(dataset: StoredDataset) -> str:
     """Its name, and how imbalanced it is."""
     if len(dataset.classes) == 2:
-        return f"{dataset.name}: {dataset.positives:,} of {dataset.rows:,} rows are '{dataset.positive}'"
+        return f"{dataset.family}: {dataset.positives:,} of {dataset.rows:,} rows are '{dataset.positive}'"
     sizes = dataset.class_sizes
     return (
-        f"{dataset.name}: {dataset.rows:,} rows in {len(sizes)} classes, "
+        f"{dataset.family}: {dataset.rows:,} rows in {len(sizes)} classes, "
         f"the largest with {max(sizes):,} and the smallest with {min(sizes):,}"
     )
 
@@ -189,14 +187,10 @@ def multi_class_caption(
     if not (datasets := [dataset.name for dataset in multi_class(results, names)]):
         return ""
     shown = [results.metrics[metric] for metric in metrics]
-    sentences = [
-        metric.meaning_for_several for metric in shown if metric.meaning_for_several and not metric.is_macro
-    ]
-    if macro := [metric.title for metric in shown if metric.is_macro]:
-        kind = "is a macro mean" if len(macro) == 1 else "are macro means"
-        sentences.insert(
-            0, f"{terms.joined(macro)} {kind}: each class is scored against the rest, and all count equally."
-        )
+    sentences = [each.meaning_for_several for each in shown if each.meaning_for_several and not each.is_macro]
+    if macro := [each.title for each in shown if each.is_macro]:
+        subject = f"{terms.joined(macro)} {'are macro means' if macro[1:] else 'is a macro mean'}"
+        sentences.insert(0, f"{subject}: each class is scored against the rest, and all count equally.")
     for way, description in _DECOMPOSITIONS.items():
         if labels := [label for label, each in results.run.classifiers.items() if each.decompose == way]:
             subject = "The classifier {} was" if len(labels) == 1 else "The classifiers {} were"
