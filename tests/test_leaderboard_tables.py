@@ -66,8 +66,8 @@ def lines(table):
 def test_the_ranking_gives_each_source_one_vote_and_no_mean_to_a_method_that_failed(user):
     rows = lines(boards.ranking(made_up(user)))
     assert rows[:5] == [
-        "blend-f1-threshold | **0.930** | **0.830** | **0.730** | **0.630** | **0.0700** | 4.50",
-        "blend | 0.850 | 0.750 | 0.650 | 0.550 | 0.1500 | 4.00",
+        "blend-f1-threshold | **0.930** | **0.830** | **0.730** | **0.630** | **0.0700** | 4.67",
+        "blend | 0.850 | 0.750 | 0.650 | 0.550 | 0.1500 | 4.33",
         "catboost-300 | 0.770 | 0.670 | 0.570 | 0.470 | 0.2300 | 1.00",
         "xgboost | 0.760 | 0.660 | 0.560 | 0.460 | 0.2400 | 1.00",
         "random-forest | 0.750 | 0.650 | 0.550 | 0.450 | 0.2500 | 1.00",
@@ -86,12 +86,12 @@ def test_targets_set_blend_beside_the_best_other_method_and_beside_hindsight(use
 
 
 def test_decisions_judge_each_form_of_blend_on_its_own_metric(user):
-    """blend's slowest form takes 18 s on all, 8 s on A and 10 s on B. The forest takes 4, 2 and 2."""
+    """blend's slowest form takes 4 s on A and 10 s on B. The forest takes 1 and 2."""
     auc = {name: values for name, values in AUC.items() if name != "failing"}
     rows = [row.split(" | ")[2:] for row in lines(blend_tables.decisions({"s": made_up(user, auc)}, HALVES))]
     assert rows[0] == [
         *("**0.730**", "0.570 (catboost-300)", "0.400", "**0.470 (catboost-300)**"),
-        *("**0.1500**", "0.2300 (catboost-300)", "4.5"),
+        *("**0.1500**", "0.2300 (catboost-300)", "4.7"),
     ]
     assert rows[1][-3:] == ["0.2000", "**0.1000 (random-forest)**", "4.0"]
     assert rows[2][-3:] == ["0.1000", "**0.0800 (xgboost)**", "5.0"]
