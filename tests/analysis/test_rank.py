@@ -109,12 +109,20 @@ def test_less_is_better_for_the_false_positive_rate():
 @pytest.mark.parametrize(
     ("by_dataset", "expected"), [(False, [1229.3, 1100.8, 482.8]), (True, [1162.3, 1098.4, 517.3])]
 )
-def test_elo_on_the_leaderboard_is_bencheval_s(leaderboard, by_dataset, expected):
+def test_elo_on_the_leaderboard_agrees_with_bencheval(leaderboard, by_dataset, expected):
     """The values are those of bencheval 0.1.0 on each vote's mean AP, with the forest at 1000."""
-    frame = rank_frame(rank(Scores.of(leaderboard, "ap", by_dataset=by_dataset))).set_index("method")
-    assert list(frame.loc[["blend", "catboost-300", "c45"], "elo"]) == pytest.approx(expected, abs=1)
-    assert frame.loc["random-forest", "elo"] == 1000
-    assert (frame["elo_low"] < frame["elo"]).all() and (frame["elo"] < frame["elo_high"]).all()
+    ratings = rank(Scores.of(leaderboard, "ap", by_dataset=by_dataset)).elo
+    found = [ratings["none", name].estimate for name in ("blend", "catboost-300", "c45")]
+    assert found == pytest.approx(expected, abs=1) and ratings["none", "random-forest"].estimate == 1000
+    assert all(low < rating < high for rating, low, high in ratings.values())
+
+
+def test_the_frame_has_a_row_for_each_method_with_the_leaders_test(user):
+    store_means(user, TWO_PAIRS | {"failed": [np.nan] * 12})
+    frame = rank_frame(rank(scores_of(user))).set_index("method")
+    assert list(frame["different"].items()) == list(zip([*"abcd", "failed"], [0, 0, 1, 1, 0], strict=True))
+    assert list(frame["mean"][:4]) == pytest.approx([0.91, 0.909, 0.69, 0.689])
+    assert frame["elo"].mean() == pytest.approx(1000) and np.isnan(frame.loc["failed", "mean"])
 
 
 @pytest.fixture(scope="module")
