@@ -77,7 +77,7 @@ def test_gaps_can_be_left_to_a_method_that_takes_them(user):
     assert user.scores()["auc"].mean() > 0.8 and "logistic cannot take missing values" in stderr
 
 
-@pytest.mark.filterwarnings("ignore:There is no value in")
+@pytest.mark.filterwarnings("ignore:There is no value in", "ignore:.*empty in training")
 @pytest.mark.parametrize("resampler", [None, "rus"])
 def test_an_empty_column_does_not_stop_boosting(resampler):
     X, y = risky_rows(600, gap=3)
