@@ -73,7 +73,7 @@ def long_run(folder: Path) -> Iterator[Measurement]:
     (one, in_one), (two, in_two) = (timed(command, folder) for command in commands)
     fixed, _ = timed([word for word in commands[1] if word != "--fresh"], folder)
     one, two = one - fixed, two - fixed
-    detail = f"{two:.1f} s against {one:.1f} s; with both cores busy, the same fits take {in_two / in_one:.2f} times as long"
+    detail = f"{two:.1f} s against {one:.1f} s; two at once slow each fit {in_two / in_one:.2f}-fold"
     yield Measurement("While fitting, two workers' speed over one's", one / two, ">=", 1.7, detail)
     detail = f"{in_two:.1f} s in methods, of 2 × {two:.1f} s; idle time counts as the runner's"
     yield Measurement(

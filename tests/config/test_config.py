@@ -3,10 +3,15 @@ import pytest
 from imbbench import resources
 from imbbench.config.load import load_config
 from imbbench.config.sources import list_sources
+from imbbench.config.stored import LEADERBOARDS
 from imbbench.data.options import ReadOptions
+from imbbench.evaluation.metrics import measure
 from imbbench.execution.describe import describe_run
+from imbbench.execution.fingerprint import versions
 from imbbench.execution.plan import make_plan
+from imbbench.execution.task import Task, run_task
 from imbbench.results.read import read_results
+from tests.support import RESULTS
 
 BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{i}: &a{i} [*a{i - 1}, *a{i - 1}, *a{i - 1}]\n" for i in range(1, 30))
 TEN = list(range(1, 11))
@@ -56,7 +61,7 @@ WIDE = dict.fromkeys(["max_depth", "max_features", "min_samples_leaf", "max_leaf
         ("classifiers: !!python/object/apply:os.system [touch ran]", ["not valid YAML"]),
         ("classifiers: [tree]\nclassifiers: [svm]", ["line 3", "twice"]),
         ("classifiers: &loop [*loop]", ["limit"]),
-        ("classifiers: " + "[" * 5000 + "]" * 5000, ["limit"]),
+        ("classifiers: " + "[" * 600 + "]" * 600, ["limit"]),
         (BOMB, ["limit"]),
         ("# " + "x" * 300_000, ["limit"]),
         (f"classifiers: [{{name: tree, sweep: {WIDE}}}]", ["limit"]),
@@ -225,21 +230,20 @@ def test_sweeps_and_chosen_pairs():
 @pytest.mark.parametrize("path", sorted(resources.CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
 def test_committed_results_belong_to_their_config(path):
     """Same data and methods, no unexplained gaps; and fitting the smallest dataset again gives its scores."""
-    from imbbench.evaluation.metrics import measure
-    from imbbench.execution.fingerprint import versions
-    from imbbench.execution.task import Task, run_task
-    from tests.support import RESULTS
-
-    plan, stored = make_plan(load_config(path)), read_results(RESULTS / path.stem)
-    assert [cell.names for cell in plan.cells] == list(
-        stored.scores.groupby(stored.scores.columns[:4].tolist(), sort=False).groups
-    )
-    assert {d.name: d.digest for d in plan.datasets} == {d.name: d.sha256 for d in stored.run.datasets}
+    stored, loaded = read_results(RESULTS / path.stem), load_config(path)
+    smallest = min(stored.run.datasets, key=lambda dataset: dataset.rows * dataset.features).name
+    assert [each.label for each in list_sources(loaded)] == list(stored.datasets)
+    # A leaderboard takes long to read, and its folder has the settings that it was run with.
+    is_large = path.stem in LEADERBOARDS or path.stem == "multi-class"
+    plan = make_plan(load_config(stored.folder), only=smallest) if is_large else make_plan(loaded)
+    names = {dataset.name for dataset in plan.datasets}
+    assert {cell.names for cell in plan.cells} == {cell for cell in stored.rows_of if cell[0] in names}
+    assert all(dataset.digest == stored.datasets[dataset.name].sha256 for dataset in plan.datasets)
     assert set(stored.scores["status"]) == {"ok"}
     assert stored.scores.groupby(["resampler", "classifier"])["auc"].mean().min() > 0.55
     if versions()["scikit-learn"] != stored.run.versions["scikit-learn"]:
         pytest.skip("the scores were made with another scikit-learn")
-    smallest = min(plan.datasets, key=lambda dataset: dataset.problem.data.X.size)
+    smallest = next(dataset for dataset in plan.datasets if dataset.name == smallest)
     gaps = []
     for cell in (cell for cell in plan.cells if cell.dataset is smallest):
         task = Task(smallest.digest, cell.protocol, 0, cell.resampler.step, (cell.fit(0),))

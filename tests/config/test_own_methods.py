@@ -75,10 +75,10 @@ def test_an_edit_to_a_file_that_is_loaded_by_a_call_is_seen(user, helper, when):
         f"self.var_smoothing = {'HELPER' if loaded else helper}['VALUE']",
     )
     aucs = []
-    for value, fits in (("0", 5), ("0", 0), ("9", 5)):
+    for value, fits in (("0", 2), ("0", 0), ("9", 2)):
         user.write("helper.py", f"VALUE = 1e-9 + {value}")
-        assert f"{fits} fits to do" in user.run("--jobs", 1, classifiers=OWN).stderr
-        aucs.append(user.mean("auc"))
+        assert f"{fits} fits to do" in user.run("--jobs", 1, classifiers=OWN, cv=2).stderr
+        aucs.append(user.scores()["auc"].mean())
     assert aucs[0] == aucs[1] != aucs[2]
 
 

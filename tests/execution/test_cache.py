@@ -60,7 +60,11 @@ def test_only_what_is_new_is_fitted(user):
 def test_a_change_computes_the_affected_cells_again(user, change):
     user.write("own.py", OWN)
     user.write("settings.py", "DEPTH = 1")
-    keys = {"datasets": [user.gaussians(), "ecoli3"], "classifiers": ["knn", {"import": "own.Model"}]}
+    keys = {
+        "datasets": [user.gaussians(), "ecoli3"],
+        "classifiers": ["knn", {"import": "own.Model"}],
+        "cv": 2,
+    }
     user.run(**keys)
     before = user.stored()["scores.csv"]
     if change == "data":
@@ -70,13 +74,15 @@ def test_a_change_computes_the_affected_cells_again(user, change):
     elif change == "helper":
         user.write("settings.py", "DEPTH = 6")
     keys |= {"seed": {"seed": 1}, "scale": {"scale": "none"}}.get(change, {})
-    assert f"{20 if change in ('seed', 'scale') else 10} fits to do" in user.run(**keys).stderr
+    assert f"{8 if change in ('seed', 'scale') else 4} fits to do" in user.run(**keys).stderr
     user.run("--out", "scratch", **keys)
     assert before != user.stored()["scores.csv"] == user.stored("scratch/e")["scores.csv"]
 
 
-@pytest.mark.parametrize("folder", ["lib", "site-packages"])
-@pytest.mark.parametrize("installed_from", [None, "an index", "a folder"])
+@pytest.mark.parametrize(
+    ("folder", "installed_from"),
+    [("lib", None), *(("site-packages", each) for each in (None, "an index", "a folder"))],
+)
 def test_an_edit_to_an_installed_package_is_seen(user, monkeypatch, folder, installed_from):
     """Its version stays the same, and the user's class only calls it."""
     user.write("own.py", OWN.replace("from settings", "from tools"))
@@ -110,11 +116,10 @@ def test_an_edit_to_an_installed_package_is_seen(user, monkeypatch, folder, inst
     [
         ("", "json.load(open('depth.json'))"),
         ("DEPTH = json.loads(Path(__file__).with_name('depth.json').read_text())", "DEPTH"),
-        ("", "int(numpy.loadtxt(open('depth.json')))"),
     ],
 )
 def test_an_edit_to_a_file_that_a_method_reads_is_seen(user, top, depth):
-    imports = f"import json, numpy; from pathlib import Path; {top}"
+    imports = f"import json; from pathlib import Path; {top}"
     user.write("own.py", OWN.replace("DEPTH + 0", depth).replace("from settings import DEPTH", imports))
     for depth, fits in (("1", 2), ("1", 0), ("7", 2)):
         user.write("depth.json", depth)

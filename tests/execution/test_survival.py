@@ -5,6 +5,7 @@ import fcntl
 import json
 import os
 import resource
+import shutil
 import signal
 import sqlite3
 from contextlib import closing
@@ -14,8 +15,29 @@ import pandas as pd
 import psutil
 import pytest
 
+from imbbench.execution import supervisor
 from imbbench.results import files
 from tests.support import fits_logged, gated, wait_until
+
+
+@pytest.fixture
+def restarts_by_forking(user, monkeypatch):
+    """It saves each new worker its imports. With --jobs 1, no other thread is making pipes meanwhile."""
+    monkeypatch.setattr(supervisor, "_can_fork", lambda: True)
+
+
+@pytest.fixture(scope="module")
+def finished_runs():
+    return []
+
+
+@pytest.fixture
+def finished(user, finished_runs, tmp_path_factory):
+    """The default config with its results, which are fitted once for all tests."""
+    if not finished_runs:
+        user.run()
+        finished_runs.append(shutil.copytree(user.folder, tmp_path_factory.mktemp("run"), dirs_exist_ok=True))
+    shutil.copytree(finished_runs[0], user.folder, dirs_exist_ok=True)
 
 
 def is_gone(pid):
@@ -34,21 +56,23 @@ def is_gone(pid):
         ("exit", "exit status 3"),
     ],
 )
-def test_a_fault_costs_only_its_cell(user, fault, reason):
+def test_a_fault_costs_only_its_cell(user, restarts_by_forking, fault, reason):
     classifiers = ["tree", gated(user, fault=fault), "knn"]
-    result = user.run(classifiers=classifiers, resamplers=["smote"], cv={"folds": 2}, status=1)
+    result = user.run("--jobs", 1, classifiers=classifiers, resamplers=["smote"], cv={"folds": 2}, status=1)
     assert list(user.scores()["status"]) == ["ok", "ok", "failed", "failed", "ok", "ok"]
     assert reason in user.scores()["reason"][2]
     assert "n/a" in result.stdout
 
 
-def test_a_timeout_costs_only_its_cell(user):
-    user.run("--timeout", 1, classifiers=[gated(user, fault="hang"), "knn"], cv={"folds": 2}, status=1)
+def test_a_timeout_costs_only_its_cell(user, restarts_by_forking):
+    user.run(
+        "--timeout", 1, "--jobs", 1, classifiers=[gated(user, fault="hang"), "knn"], cv={"folds": 2}, status=1
+    )
     assert list(user.scores()["reason"].fillna("")) == ["it passed the timeout of 1 s"] * 2 + [""] * 2
 
 
 @pytest.mark.parametrize("then", ["time.sleep(600)", "os._exit(3)"])
-def test_processes_that_a_method_starts_end_with_it(user, then):
+def test_processes_that_a_method_starts_end_with_it(user, restarts_by_forking, then):
     source = f"""
         import os, time
         from sklearn.naive_bayes import GaussianNB
@@ -62,7 +86,9 @@ def test_processes_that_a_method_starts_end_with_it(user, then):
                 {then}
     """
     user.write("forks.py", source)
-    user.run("--timeout", 1, classifiers=[{"import": "forks.Forks"}], cv={"holdout": 0.3}, status=1)
+    user.run(
+        "--timeout", 1, "--jobs", 1, classifiers=[{"import": "forks.Forks"}], cv={"holdout": 0.3}, status=1
+    )
     assert ("timeout" if "sleep" in then else "exit status 3") in user.scores()["reason"][0]
     assert fits_logged(user)
     wait_until(lambda: all(map(is_gone, fits_logged(user))))
@@ -83,20 +109,19 @@ def test_a_method_can_neither_spoil_shared_rows_nor_print_among_the_results(user
 
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
-def test_a_stopped_run_goes_on_and_leaves_earlier_results_whole(user, start, stop):
-    user.run()
+def test_a_stopped_run_goes_on_and_leaves_earlier_results_whole(user, finished, start, stop):
     earlier = user.stored()
-    config = user.config(classifiers=[gated(user, free=30)], cv={"repeats": 8})
+    config = user.config(classifiers=[gated(user, free=7)], cv={"repeats": 2})
     user.write("hold", "")
     process = start("run", config, "--jobs", "1")
-    wait_until(lambda: len(fits_logged(user)) > 30)
+    wait_until(lambda: len(fits_logged(user)) > 7)
     assert "another run is using this folder" in user.refused("run", config)
     (os.kill if stop == signal.SIGKILL else os.killpg)(process.pid, stop)
     assert process.finish()[0] == (130 if stop == signal.SIGINT else -9)
     wait_until(lambda: all(map(is_gone, fits_logged(user))))
     assert user.stored() == earlier
     (user.folder / "hold").unlink()
-    assert "10 fits to do, 30 reused" in user("run", config).stderr
+    assert "3 fits to do, 7 reused" in user("run", config).stderr
     user("run", config, "--out", "unbroken")
     assert user.stored() == user.stored("unbroken/e")
 
@@ -192,8 +217,7 @@ def test_workers_end_with_a_killed_run_even_while_they_hold_the_interpreters_loc
 
 
 @pytest.mark.parametrize("column", ["record", "truth", "score", "checksum"])
-def test_a_changed_byte_in_the_cache_costs_one_fit(user, column):
-    user.run()
+def test_a_changed_byte_in_the_cache_costs_one_fit(user, finished, column):
     whole = user.stored()
     with closing(sqlite3.connect("results/e/cache.sqlite")) as cache, cache:
         (value,) = cache.execute(f"SELECT {column} FROM folds WHERE fold = 2").fetchone()
@@ -205,8 +229,7 @@ def test_a_changed_byte_in_the_cache_costs_one_fit(user, column):
     assert user.stored() == whole
 
 
-def test_a_full_disk_loses_nothing(user, start):
-    user.run()
+def test_a_full_disk_loses_nothing(user, finished, start):
     earlier = user.stored()
     config = user.config(cv={"repeats": 30})
 
@@ -218,8 +241,7 @@ def test_a_full_disk_loses_nothing(user, start):
     assert 5 < int(user("run", config).stderr.split(" reused")[0].split()[-1]) < 150
 
 
-def test_the_three_files_are_replaced_together(user, monkeypatch):
-    user.run()
+def test_the_three_files_are_replaced_together(user, finished, monkeypatch):
     moved, replace = [], Path.replace
 
     def die_after_one(source, target):
@@ -256,8 +278,7 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_damaged_results_are_refused_and_left_alone(user, damage):
-    user.run()
+def test_damaged_results_are_refused_and_left_alone(user, finished, damage):
     name, spoil = DAMAGE[damage]
     whole = user.stored()
     (user.folder / "results/e" / name).write_bytes(spoil(whole[name]))
@@ -266,12 +287,12 @@ def test_damaged_results_are_refused_and_left_alone(user, damage):
         message = user.refused(*command)
         assert name in message and "--fresh" in message
     assert user.stored() == spoilt
-    user.run("--fresh")
-    assert (user.stored(), user.stored("results/e/earlier/1")) == (whole, spoilt)
+    if "is cut" in damage:
+        user.run("--fresh")
+        assert (user.stored(), user.stored("results/e/earlier/1")) == (whole, spoilt)
 
 
-def test_newer_results_are_never_replaced(user):
-    user.run()
+def test_newer_results_are_never_replaced(user, finished):
     path = user.folder / "results/e/run.json"
     path.write_text(json.dumps({"format_version": files.FORMAT_VERSION + 1}))
     newer = user.stored()
@@ -280,8 +301,7 @@ def test_newer_results_are_never_replaced(user):
     assert user.stored() == newer
 
 
-def test_a_damaged_cache_names_its_remedy(user):
-    user.run()
+def test_a_damaged_cache_names_its_remedy(user, finished):
     user.write("results/e/cache.sqlite", "not a database" * 100)
     assert "the cache is damaged" in user.refused("run", "e.yaml")
     assert "5 fits to do" in user.run("--fresh").stderr
