@@ -14,7 +14,7 @@ import pandas as pd
 import psutil
 import yaml
 
-from benchmarks.bench_compare import OURS, make_table
+from benchmarks.bench_compare import OURS, compile_methods, make_table
 from benchmarks.harness import Measurement
 
 CONFIGS: dict[str, dict[str, Any]] = {
@@ -95,6 +95,7 @@ def commands(folder: Path) -> Iterator[tuple[str, list[str]]]:
 
 
 def measure() -> Iterator[Measurement]:
+    compile_methods()
     with tempfile.TemporaryDirectory() as folder:
         for name, command in commands(Path(folder)):
             figures = zip(("time", "memory"), ("s", "MB"), announced(command), used(command), strict=True)

@@ -1,10 +1,11 @@
 """Running an experiment from Python."""
 
 from collections.abc import Mapping, Sequence
-from numbers import Integral
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from imbbench.analysis.views.caveats import missing_cells
@@ -133,11 +134,11 @@ def compare(
         It shows the advice, and its `fit` gives the model that was picked.
     """
     run_options = _options(jobs, fresh, timeout)
-    if costs is not None and not (isinstance(costs, list | tuple) and len(costs) == 2):
+    if costs is not None and not (np.shape(costs) == (2,) and all(isinstance(each, Real) for each in costs)):
         raise InputError(
             "`costs` is two numbers, such as (50, 1): the cost of a missed row, then of a false alarm."
         )
-    if minutes is not None and not (isinstance(minutes, int | float) and 0 < minutes < float("inf")):
+    if minutes is not None and not (isinstance(minutes, int | float) and 0 < minutes < np.inf):
         raise InputError(f"`minutes` is {minutes!r}. Give a number above 0.")
     given = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
     where = running.Scratch() if out is None else Path(out).expanduser()
@@ -146,7 +147,7 @@ def compare(
         given | ({} if target is None else {"target": target}),
         where if isinstance(where, Path) else where.path,
         seed,
-        {"fn": float(costs[0]), "fp": float(costs[1])} if costs else None,
+        {"fn": float(costs[0]), "fp": float(costs[1])} if costs is not None else None,
         minutes,
         jobs,
     )

@@ -1,5 +1,6 @@
 """The results of an experiment, as Python users get them."""
 
+import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
@@ -243,7 +244,11 @@ class Results:
         with running.users_code():
             loaded = self._loaded or load_config(self.folder)
             refuse_changed(loaded.objects)
-            model = fit_model(choose_cell(loaded, dataset, method or self._pick(dataset)))
+            try:
+                chosen = choose_cell(loaded, dataset, method or self._pick(dataset))
+            except InputError as error:
+                raise InputError(re.sub(r"--(dataset|method)\b", r"`\1`", str(error))) from None
+            model = fit_model(chosen)
         say(f"Fitted {model.about_['method']} on {terms.counted(model.about_['rows'], 'row')}.")
         for note in model.notes_:
             say(f"note: {note}")
