@@ -10,7 +10,7 @@ from itertools import groupby
 from imbbench.analysis.document import Block, Bullets, Cited, Entry, Heading, Paragraph, Score, Table
 from imbbench.analysis.render.fitting import column_parts, column_widths, wrapped
 
-LINE = 84
+LINE = 83
 """The characters at \\footnotesize that fit a line of the class `article`, which is narrower than most."""
 _LINES_IN_A_FLOAT = 36
 # LaTeX stops when too many floats wait for a page.
