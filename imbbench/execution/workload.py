@@ -160,7 +160,11 @@ class Workload:
         for params in (spec.recipe.params | candidate for candidate in spec.candidates):
             block = min(size.rows, _nodes(spec, params, size))
             once = cost.seconds(block, columns, size.minority_share)
-            seconds.append(fits * cost.multiple(params) * once * size.rows / block)
+            weighting = (
+                cost.weighting_ms / 1000 * max(1, size.rows / 10_000) * bool(params.get("class_weight"))
+            )
+            weighting *= self.encoded_columns - self.sparse_columns
+            seconds.append(fits * cost.multiple(params) * once * size.rows / block + weighting)
         return seconds
 
 

@@ -18,6 +18,8 @@ class Cost:
     """Parameters that time and memory are proportional to, with the values that were measured."""
     for_each_class: bool = False
     """Whether, on more than two classes, the work is done once for each."""
+    weighting_ms: float = 0
+    """What `class_weight` adds for each numeric column, on up to 10,000 rows."""
     row_bytes: float = 0
     """What a fit holds for each training row, beside copies of the rows."""
     pair_bytes: float = 0

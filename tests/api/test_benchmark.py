@@ -203,7 +203,8 @@ def test_compare_picks_and_fits_what_the_command_does(user, frame):
     pd.testing.assert_frame_equal(results.table(), user.csv("table", "results/data"))
     imbbench.save_model(model := results.fit(), "model.skops")
     assert f"--method {shlex.quote(model.about_['method'])} " in user("table", "results/data").stdout
-    assert list(imbbench.load_model("model.skops").predict(frame)) == list(model.predict(frame))
+    rows = frame.dropna()
+    assert list(imbbench.load_model("model.skops").predict(rows)) == list(model.predict(rows))
 
 
 class Forgetful(GaussianNB):

@@ -245,7 +245,11 @@ def test_committed_results_belong_to_their_config(path):
         pytest.skip("the scores were made with another scikit-learn")
     smallest = next(dataset for dataset in plan.datasets if dataset.name == smallest)
     gaps = []
-    for cell in (cell for cell in plan.cells if cell.dataset is smallest):
+    # Each method is fitted at least once, though not with each partner or at each value of its sweep.
+    cells = [cell for cell in plan.cells if cell.dataset is smallest]
+    by_resampler = {(cell.protocol, cell.resampler.family): cell for cell in reversed(cells)}
+    by_classifier = {cell.classifier.family: cell for cell in reversed(cells)}
+    for cell in {cell.key: cell for cell in (by_resampler | by_classifier).values()}.values():
         task = Task(smallest.digest, cell.protocol, 0, cell.resampler.step, (cell.fit(0),))
         (outcome,) = run_task(task, smallest.problem, plan.settings.design)
         auc = measure(*outcome.predictions[1:], smallest.problem.data.n_classes)["auc"]

@@ -28,6 +28,7 @@ def seconds(**keys):
     [
         ({"cv": {"repeats": 3}}, 2.99, 3.01),
         ({"classifiers": [FOREST | {"params": {"n_estimators": 1000}}]}, 9.5, 10),
+        ({"vary": {"train_rows": [0.5, 1]}}, 1.3, 1.6),
         ({"resamplers": ["smote"]}, 1.5, 2.2),
         ({"resamplers": ["rus"]}, 0.1, 0.3),
         ({"resamplers": [{"name": "rus", "params": {"sampling_strategy": 0.25}}]}, 0.35, 0.6),
@@ -38,6 +39,11 @@ def seconds(**keys):
 )
 def test_the_time_follows_the_work(keys, least, most):
     assert least < seconds(**keys) / seconds() < most
+
+
+def test_class_weights_slow_the_binning_of_gradient_boosting():
+    weighted = {"name": "gradient-boosting", "params": {"class_weight": "balanced"}}
+    assert 2 < seconds(classifiers=[weighted]) / seconds(classifiers=["gradient-boosting"]) < 8
 
 
 def test_every_registered_method_has_been_timed():

@@ -94,16 +94,15 @@ def test_processes_that_a_method_starts_end_with_it(user, restarts_by_forking, t
     wait_until(lambda: all(map(is_gone, fits_logged(user))))
 
 
-def test_a_worker_that_dies_once_costs_nothing(user):
+def test_a_worker_that_dies_once_costs_nothing(user, restarts_by_forking):
     user.run("--jobs", 1, classifiers=[gated(user, fault="die-once")])
     assert len(fits_logged(user)) == 6
 
 
 def test_a_method_can_neither_spoil_shared_rows_nor_print_among_the_results(user):
     user.run(name="alone", classifiers=["knn"])
-    stdout, stderr = user.start(
-        "run", user.config(classifiers=[gated(user, fault="scribble"), "knn"])
-    ).communicate()
+    config = user.config(classifiers=[gated(user, fault="scribble"), "knn"])
+    stdout, stderr = user.start("run", config, "--jobs", "1").communicate()
     assert list(user.scores()["auc"][5:]) == list(user.scores("results/alone")["auc"])
     assert "chatter" in stderr and "chatter" not in stdout
 
