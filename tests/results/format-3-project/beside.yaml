@@ -1,0 +1,3 @@
+against: results/own
+datasets: [late]
+classifiers: [naive-bayes]

@@ -1,0 +1,5 @@
+from imblearn.over_sampling import RandomOverSampler
+
+
+class Copies(RandomOverSampler):
+    pass
