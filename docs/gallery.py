@@ -1,8 +1,10 @@
 """Draws the pictures of figures.md into docs/gallery/: `python -m docs.gallery`."""
 
+import io
 import tempfile
 import warnings
 from collections.abc import Iterator
+from contextlib import redirect_stderr
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -14,11 +16,11 @@ import imbbench
 from imbbench.analysis.audit.verdicts import audits_of
 from imbbench.analysis.figures import KINDS, style
 from imbbench.analysis.figures.request import Request
-from imbbench.analysis.figures.resampling import before_and_after
+from imbbench.analysis.figures.resampling import before_and_after, surplus
 from imbbench.analysis.figures.rows import Rows
 from imbbench.analysis.stats.scores import Scores
 from imbbench.methods import MethodNote
-from imbbench.methods.registry import NO_RESAMPLER, RESAMPLERS, Method
+from imbbench.methods.registry import NO_RESAMPLER, RESAMPLERS
 from imbbench.model import Recipe
 from imbbench.results.read import read_results
 
@@ -59,19 +61,21 @@ def sampler_figures() -> Iterator[tuple[str, Figure]]:
     X = np.vstack([random.normal(centre, spread, (count, 2)) for centre, spread, count in clusters])
     y = np.repeat([0, 1], [260, 40])
 
-    def resampled(method: Method) -> Rows:
+    @cache
+    def resampled(name: str) -> Rows:
+        method = RESAMPLERS[name]
         sampler = Recipe(method.public_path, dict(method.preset)).build(seed=0)
         with warnings.catch_warnings(action="ignore", category=MethodNote):
             return Rows(*sampler.fit_resample(X, y))
 
     # The others change nothing that could be seen, or need nominal columns.
-    shown = {
-        name: method
+    removes = {
+        name: surplus(Rows(X, y), resampled(name)).any()
         for name, method in RESAMPLERS.items()
         if name not in (NO_RESAMPLER, "shuffle") and not (method.categories or method.nominal_parameter)
     }
-    for stem, adds in (("samplers-that-add", True), ("samplers-that-remove", False)):
-        samplers = {name: partial(resampled, each) for name, each in shown.items() if each.keeps_rows == adds}
+    for stem, wanted in (("samplers-that-add", False), ("samplers-that-remove", True)):
+        samplers = {name: partial(resampled, name) for name in removes if removes[name] == wanted}
         yield stem, before_and_after("", "Two made-up classes", ["common", "rare"], Rows(X, y), samplers)
 
 
@@ -81,7 +85,8 @@ def kind_figures(scratch: Path) -> Iterator[tuple[str, Figure]]:
         if name not in _SMALL_RUNS:
             return Scores.of(read_results(DOCS.parent / "results" / name))
         config = {"name": name, "datasets": ["ecoli3"], "metrics": ["auc", "gmean"]} | _SMALL_RUNS[name]
-        imbbench.run_experiment(config, out=scratch, jobs=1)
+        with redirect_stderr(io.StringIO()):
+            imbbench.benchmark(config, out=scratch, jobs=1)
         return Scores.of(read_results(scratch / name))
 
     for kind, draw in KINDS.items():

@@ -140,8 +140,8 @@ class Writer:
                 title = f"Mean ranks by {scores.title}{classifier}, with tests of all pairs of methods"
                 figure = critical_difference.diagram(ranking, study.short_name)
                 reference = add(figure, f"ranks{classifier}", title, _FURTHER if position else appendix)
-                yield f"{reference} draws the mean ranks{breakable(classifier)}."
-        for figure in self._drawn(study, "gain"):
+                yield f"{reference} draws {breakable(f'the mean ranks{classifier}')}."
+        for figure in self._drawn(study, "gain") if len(study.results.datasets) > 2 else ():
             reference = add(figure, "gain", f"The gain of {control} on each dataset", _FURTHER)
             yield f"{reference} relates the gains to how difficult each dataset is."
         for figure in self._drawn(study, "resampling") if study.by_resampler and not appendix else ():
@@ -219,7 +219,8 @@ class Writer:
     def _drawn(self, study: Study, kind: str) -> list[Figure]:
         """The figures of `imbbench plot`, in the field's names."""
         datasets = list(study.results.datasets)[:1] if kind == "resampling" else []
-        methods, control = list(map(str, study.methods)), study.control if study.has_rivals else None
+        methods = [str(method) for group in study.groups().values() for method in group]
+        control = study.control if study.has_rivals else None
         request = Request(study.scores, (), datasets, methods, control, self.trust, study.name)
         try:
             return list(KINDS[kind](request))

@@ -153,6 +153,8 @@ def _evaluation(study: Study) -> Iterator[str]:
     scores, control = study.scores, breakable(study.name(study.control))
     titles = (_METRIC_NAMES.get(each) or breakable(scores.by(each).title) for each in study.comparisons)
     yield f"We report {terms.joined(titles)}."
+    if not study.has_rivals:
+        return
     if not scores.within_dataset:
         n_sources = len({each.source for each in study.results.run.datasets})
         if scores.unit == "source":
