@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from imbbench import terms
-from imbbench.cli.analyse import load_experiments
+from imbbench.cli.analyse import load_experiments, warn
 from imbbench.cli.common import PATH, say, seed_option, selection_options
 from imbbench.cli.csv_output import SCORED_ROWS, write_csv
 from imbbench.cli.reading_options import given_options, spelling_options
@@ -182,6 +182,7 @@ def predictions(path: Path, selection: "Selection") -> None:
             f"{path} holds several experiments. Give one of their folders, such as {results.folder}."
         )
     write_csv(prediction_tables(results), sys.stdout.buffer)
+    warn(results)
     if terms.BEFORE_SPLIT in results.protocols:
         say(f"warning: {terms.LEAK_NOTICE} Its test rows are resampled ones, so they have no `row`.")
     if results.format_version == 1:
