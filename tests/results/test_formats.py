@@ -96,7 +96,7 @@ def test_a_project_gives_the_tables_that_its_release_printed(user, project):
 def test_a_project_is_ranked_and_written_up_and_stays_as_it_is(user, project):
     before = contents(user.folder / "results/own")
     assert len(user.csv("rank", "results/own", "--by-dataset")) >= 5
-    user("paper", "results/own", "--control", "Copies", "--out", "paper")
+    user("paper", "results/own", "--control", "Copies", "--out", "paper", "--no-pdf")
     assert (user.folder / "paper/rerun/mine.py").read_bytes() == (user.folder / "mine.py").read_bytes()
     assert contents(user.folder / "results/own") == before
 
