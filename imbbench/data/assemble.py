@@ -21,8 +21,6 @@ _NAMES_OF_LABELS = frozenset({"label", "labels", "class", "target", "outcome"})
 
 
 def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitions | None = None) -> Dataset:
-    if not len(table.cells):
-        raise InputError(f"{table.source}: there are column names but no rows. Export the file again.")
     target, group_column, time_column, features = _assign_roles(table, options)
     labels = read_labels(table, target, options)
     labelled = labels.codes >= 0

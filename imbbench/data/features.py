@@ -95,9 +95,10 @@ def _read_column(
         return bare.to_numpy(np.float64), Column(name, "number", unit="")
     text = TextColumn(table, name, options.missing)
     if wants_dates and holds_dates(text):
-        return read_dates(
-            text, order_of, None, ", list it under `missing`, or list the column under `nominal`"
-        )
+        try:
+            return read_dates(text, order_of, None, ", or list it under `missing`")
+        except InputError as error:
+            raise InputError(f"{error} If the column holds no dates, list it under `nominal`.") from None
     if not as_written and (numbers.holds_numbers(text) or (wants_dates and numbers.holds_hours(text))):
         if (reason := _why_categories(text)) is None:
             values, unit = numbers.read_numbers(text, _REMEDY)

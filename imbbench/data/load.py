@@ -19,10 +19,9 @@ from imbbench.data.io.reader import ARFF, read_table, refuse_idle_options, set_a
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.table import Table, select_columns
 from imbbench.data.safeguards import make_leak_free
-from imbbench.data.sources.bundled import read_bundled
 from imbbench.data.sources.catalogue import Entry, catalogue
 from imbbench.data.sources.openml import read_openml
-from imbbench.data.sources.packaged import read_packaged
+from imbbench.data.sources.packaged import read_entry
 from imbbench.data.sources.partitions import holds_fold_files, read_partitions
 from imbbench.errors import InputError, suggest
 
@@ -103,7 +102,7 @@ def load_bundled(name: str, options: ReadOptions) -> Dataset:
         raise InputError(f"There is no bundled dataset {name!r}. {suggest(name, catalogue())}")
     refuse_idle_options(name, options)
     with explained_failures(entry.path, options.encoding):
-        table = read_packaged(entry) if entry.needs_extra else read_bundled(entry)
+        table = read_entry(entry)
     return _finish(replace(assemble(name, table, options), origin=entry.origin), options)
 
 
@@ -135,12 +134,16 @@ def _in_memory(source: str, data: InMemory) -> Table:
             f"{source}: give a name, a path, a DataFrame or a pair (X, y), not {type(data).__name__}."
         )
     X, y = data
-    X = X.toarray() if hasattr(X, "toarray") else X
+    X = X.toarray() if hasattr(X, "toarray") else X if hasattr(X, "shape") else np.array(X, dtype=object)
     if np.ndim(X) != 2 or np.shape(y) not in ((len(X),), (len(X), 1)):
         raise InputError(
             f"{source}: X has the shape {np.shape(X)} and y {np.shape(y)}. Give one label for each row."
         )
-    frame = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X).rename(columns=lambda at: f"x{at + 1}")
+    frame = (
+        X
+        if isinstance(X, pd.DataFrame)
+        else pd.DataFrame(X).infer_objects().rename(columns=lambda at: f"x{at + 1}")
+    )
     # The labels go by position, as in scikit-learn, whatever the two indexes say.
     labels = pd.DataFrame(y).iloc[:, 0].set_axis(frame.index)
     table = frame_as_file(pd.concat([frame, labels.rename(labels.name or "class")], axis=1), source)

@@ -68,17 +68,13 @@ def read_text_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, l
 
 
 def new_chunks(path: Path, request: Request) -> Iterator[Table]:
-    """The file's chunks that have rows, none of them longer than was asked for."""
-    is_empty = True
+    """The file's chunks, none of them longer than was asked for."""
     for table in read_chunks(path, request):
         if request.schema and table.unnamed.issuperset(table.cells.columns):
             _refuse_shifted(table, request.schema)
         rows = request.chunk_rows(table.cells.shape[1])
         for start in range(0, len(table.cells), rows):
-            is_empty = False
             yield replace(table, cells=table.cells.iloc[start : start + rows])
-    if is_empty:
-        raise InputError(f"{path}: there are column names but no rows. Export the file again.")
 
 
 def _refuse_shifted(table: Table, schema: Schema) -> None:

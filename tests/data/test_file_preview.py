@@ -16,16 +16,15 @@ def test_it_shows_what_would_be_read_under_the_flags(tmp_path):
     path = tmp_path / "loans.csv"
     rows = (f"{n},2024-01-{n % 28 + 1:02},{'' if n < 12 else n % 7},{n < 15},EU\n" for n in range(100))
     path.write_text("id,day,income,late,area\n" + "".join(rows))
-    text = shown(path, "--target", "late", "--dates", "features")
+    text = shown(path, "--target", "late")
     for part in (
-        "100 rows and 4 features",
+        "100 rows and 3 features",
         "column 'late'",
         "positive class is 'True', with 15 rows (15.0%)",
         "day date 0 2024-01-01 to 2024-01-28",
         "income number 12 0 to 6",
         "area category 0 'EU'",
-        "The gaps in 'income' predict the label",
-        "Column 'id' looks like an id",
+        "Left out 'id'",
     ):
         assert part in text
 

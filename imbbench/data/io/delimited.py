@@ -29,6 +29,7 @@ _SEPARATORS = "\t;|,"
 _NO_MARK = "\x01"
 """Until a file has shown its decimal mark, pandas is given this one, which leaves 1.234 as text."""
 _THREADS = 2
+_WIDE = 200
 _FEW_CATEGORIES = 20
 
 
@@ -43,8 +44,8 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     limits.check_shape(path, 1, max(map(len, head)))
     header = find_header(str(path), head, request)
     table = Table(str(path), may_group_with_points=separator != ",")
-    parser = _Parser(path, separator, Layout(table, header, head, request))
-    table.decimal = parser.decimal
+    is_padded = any(cell[:1] == " " for row in csv.reader(lines, delimiter=separator) for cell in row)
+    parser = _Parser(path, separator, is_padded, Layout(table, header, head, request))
     above = _split_rows(lines, separator)
     deque(islice(above, header.skip), 0)
     size = request.chunk_rows(len(parser.layout.names)) * sum(map(len, lines)) // len(lines)
@@ -100,8 +101,8 @@ def _find_separator(lines: list[str]) -> str | None:
 class _Parser:
     """Parses every block of one file alike. A column comes as numbers only if pandas can read all of it so."""
 
-    def __init__(self, path: Path, separator: str, layout: Layout) -> None:
-        self.path, self.separator, self.layout = path, separator, layout
+    def __init__(self, path: Path, separator: str, is_padded: bool, layout: Layout) -> None:
+        self.path, self.separator, self.is_padded, self.layout = path, separator, is_padded, layout
         request, names = layout.request, layout.names
         columns = list(zip_longest(*layout.sample.values(), [""] * len(names), fillvalue=""))
         self.samples = dict(zip(names, columns, strict=False))
@@ -109,14 +110,11 @@ class _Parser:
         voters = names
         if request.schema:
             found = request.features(names)
-            numbers = [
-                each for each in request.schema.columns if each.kind == "number" and each.name in found
-            ]
-            voters = [found[each.name] for each in numbers]
-            text |= set(names) - {found[each.name] for each in numbers if not each.unit}
-        self.decimal = request.options.decimal or find_decimal(
-            chain.from_iterable(map(self.samples.get, voters))
-        )
+            units = {found.get(c.name): c.unit for c in request.schema.columns if c.kind == "number"}
+            voters = [name for name in names if name in units]
+            text |= {name for name in names if name not in units or units[name]}
+        voted = find_decimal(chain.from_iterable(self.samples[name] for name in voters))
+        self.decimal = layout.table.decimal = request.options.decimal or voted
         marks = {*PLAIN_MARKS, *(mark for mark in request.options.missing if not re.search(r"\d", mark))}
         # Longer whole numbers are ids, which a float would round.
         plain = re.compile(rf"[+-]?(\d{{1,15}}|\d*[{self.decimal or _NO_MARK}]\d+)([eE][+-]?\d+)?").fullmatch
@@ -127,10 +125,9 @@ class _Parser:
         }
         # pandas is slow to set up many marks for each of many columns. A mark that comes later is read as text.
         self.marks = {
-            position: [""]
-            if position in self.dtypes
-            else sorted(marks if len(names) < 200 else marks & set(cells))
+            position: marks if len(names) < _WIDE else marks.intersection(cells)
             for position, cells in enumerate(self.samples.values())
+            if position not in self.dtypes
         }
 
     def grids(self, blocks: Iterator[str], number: int) -> Iterator[Grid]:
@@ -178,7 +175,8 @@ class _Parser:
                 decimal=self.decimal or _NO_MARK,
                 header=None,
                 skip_blank_lines=False,  # so that rows keep their numbers
-                skipinitialspace=True,
+                # This slows pandas by a third. Without it, a stray space only makes a cell take the slow way.
+                skipinitialspace=self.is_padded or b' "' in block,
                 dtype=self.dtypes,
                 keep_default_na=False,
                 na_values=dict.fromkeys(positions, ("",)) | self.marks,
@@ -193,44 +191,35 @@ class _Parser:
             width = max(map(len, self._rows(block.splitlines(True))))
             limits.check_shape(self.path, block.count(b"\n"), width)
             return self._parse(block, width)
-        return cells.iloc[1:].copy()  # a copy joins the columns into few arrays, which speeds up a wide table
+        # A copy joins the columns into few arrays, which speeds up every later step on a wide table.
+        return cells.iloc[1:].copy(deep=len(positions) >= _WIDE)
 
     def _measure(self, block: bytes, cells: pd.DataFrame) -> Grid:
         """pandas fills a short row up with gaps, so rows that end in a gap or run on are split once more."""
         needed = self.layout.needed
-        in_doubt = cells.iloc[:, needed - 1].isna() | cells.iloc[:, needed:].notna().any(axis=1)
-        doubted = np.flatnonzero(in_doubt)
+        ends = cells.iloc[:, needed - 1 :].notna().to_numpy()
+        doubted = np.flatnonzero(~ends[:, 0] | ends[:, 1:].any(axis=1))
         grid = Grid(cells, np.full(len(cells), needed), np.zeros(len(cells), dtype=bool))
-        has_long_cells = b'"' in block and len(cells) < block.count(b"\n" if b"\n" in block else b"\r") + (
-            not block.endswith((b"\n", b"\r"))
-        )
-        if len(doubted) or has_long_cells:
+        is_line_for_row = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")) == len(cells)
+        if len(doubted) or not (is_line_for_row and block.endswith(b"\n")):
             lines = block.splitlines(True)
-            if len(lines) == len(cells):
-                rows = self._rows(lines[at] for at in doubted)
-            else:
-                rows = (
-                    row
-                    for row, wanted in zip(self._long_rows(lines, cells.index[0]), in_doubt, strict=True)
-                    if wanted
-                )
-            for at, row in zip(doubted, rows, strict=True):
+            records = lines if len(lines) == len(cells) else list(self._records(lines, cells.index[0]))
+            for at, row in zip(doubted, self._rows(records[at] for at in doubted), strict=True):
                 grid.widths[at], grid.is_empty[at] = len(row), not any(map(str.strip, row))
         return grid
 
-    def _long_rows(self, lines: list[bytes], number: int) -> Iterator[list[str]]:
-        """The rows, if some take several lines. Two stray quotes make one cell of all the rows between them."""
+    def _records(self, lines: list[bytes], first: int) -> Iterator[bytes]:
+        """Each row's text, if some take several lines. Two stray quotes make one cell of the rows between."""
         reader, start = self._rows(lines), 0
-        for at, row in enumerate(reader, number):
-            spanned = [line for line in lines[start : reader.line_num] if line.strip()]
-            if len(spanned) > 1 and 2 * sum(map(self._is_row, spanned)) > max(2, len(spanned)):
+        for number, _ in enumerate(reader, first):
+            spanned, start = lines[start : reader.line_num], reader.line_num
+            if len(spanned) > 1 and 2 * sum(map(self._is_row, spanned)) > len(spanned):
                 raise InputError(
-                    f'{self.path}: a quote (") in row {at} is not closed until row '
-                    f"{at + reader.line_num - start - 1}, which makes one cell of the rows between. Delete both "
-                    "quotes. If this is one cell, take out its line breaks."
+                    f'{self.path}: a quote (") in row {number} is not closed until row {number + len(spanned) - 1}, '
+                    "which makes one cell of the rows between. Delete both quotes. If this is one cell, take "
+                    "out its line breaks."
                 )
-            start = reader.line_num
-            yield row
+            yield b"".join(spanned)
 
     def _is_row(self, line: bytes) -> bool:
         cells = tidy_row(next(self._rows([line.replace(b'"', b"")])))

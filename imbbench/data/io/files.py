@@ -45,7 +45,7 @@ def text_blocks(
                     "Excel, set `encoding` to utf-16. Otherwise it is damaged here, so export it again."
                 )
             total += len(block)
-            yield block.replace("\0", "")
+            yield block.replace("\0", "") if "\0" in block else block
 
 
 def open_seekable(path: Path) -> IO[bytes]:

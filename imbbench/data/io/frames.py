@@ -36,6 +36,8 @@ def frame_as_file(frame: pd.DataFrame, source: str) -> Table:
     """The table that the frame's CSV file holds: tidy names, numbered rows, and 32-bit floats as they print."""
     table = frame_as_table(frame.rename(columns=lambda name: tidy(str(name))), source)
     limits.check_shape(source, *frame.shape)
+    if not len(frame):
+        raise InputError(f"{source}: there are no rows. Give a table that has some.")
     table.cells = table.cells.set_axis(range(1, len(frame) + 1))
     for name in table.cells.select_dtypes("float32"):
         table.cells[name] = (

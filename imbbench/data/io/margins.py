@@ -41,15 +41,16 @@ class Layout:
     """The columns of a grid, as its header and first rows show them."""
 
     def __init__(self, table: Table, header: Header, head: list[list[str]], request: Request) -> None:
-        self.table, self.request = table, request
         """`table` has no cells yet. It holds what all the chunks share."""
+        self.table, self.request = table, request
         table.notes += header.notes
         self.sample = dict(enumerate(head[header.skip :], header.skip + 1))
         spelt = [header.names] if header.names else list(self.sample.values())
         self.names = table.name_columns(header.names or [""] * max(map(len, spelt), default=0))
         self.needed = max((at + 1 for row in spelt for at, cell in enumerate(row) if cell), default=1)
         """How many cells a row must have. Any more are a margin without names."""
-        self.label = request.label_column(self.names[: self.needed])
+        label = request.label_column(self.names[: self.needed])
+        self.label = None if label is None else self.names.index(label)
 
 
 def cut_tables(grids: Iterable[Grid], layout: Layout) -> Iterator[Table]:
@@ -63,9 +64,7 @@ def cut_tables(grids: Iterable[Grid], layout: Layout) -> Iterator[Table]:
         while sum(np.count_nonzero(later.widths) for later in list(held)[1:]) > _MOST_FOOTER_ROWS:
             yield _as_table(held.popleft(), layout)
     end = _last_data_row(held, layout)
-    for grid in held or [
-        Grid(pd.DataFrame(columns=range(len(layout.names))), np.empty(0), np.empty(0, bool))
-    ]:
+    for grid in held:
         yield _as_table(grid.take(grid.cells.index <= end), layout)
 
 
@@ -76,7 +75,7 @@ def _as_table(grid: Grid, layout: Layout) -> Table:
             f"{layout.table.source}, row {numbers[row]}: the row has {counted(grid.widths[row], 'cell')} where the "
             f"table has {layout.needed} columns. Give it an empty cell for each missing value, or delete it."
         )
-    spills = grid.cells.iloc[:, layout.needed :].notna().any(axis=1).to_numpy()
+    spills = grid.cells.iloc[:, layout.needed :].notna().to_numpy().any(axis=1)
     for row in np.flatnonzero((grid.widths > width) & spills)[:1]:
         raise InputError(
             f"{layout.table.source}, row {numbers[row]}: there are {grid.widths[row]} cells where the table has "
@@ -95,7 +94,7 @@ def _last_data_row(grids: Iterable[Grid], layout: Layout) -> int:
         cells = grid.cells.iloc[last]
         tail += zip(cells.index, cells.to_numpy(object), grid.widths[last], grid.is_empty[last], strict=True)
     end = tail[-1][0] if tail else 0
-    place = len(layout.table.notes)
+    notes, place = layout.table.notes, len(layout.table.notes)
     while len(tail) > 1 and layout.needed > 1:
         number, row, width, is_empty = tail.pop()
         if is_empty:
@@ -103,24 +102,16 @@ def _last_data_row(grids: Iterable[Grid], layout: Layout) -> int:
         filled = {at: text for at, cell in enumerate(row) if (text := tidy(as_text(cell)))}
         above = {at: cells for at, cells in layout.sample.items() if at < number and any(cells)}
         above |= {earlier[0]: earlier[1] for earlier in tail if not earlier[3]}
-        follows_gap = tail[-1][0] < number - 1 or tail[-1][3]
-        if not (
-            filled
-            and above
-            and _is_footer(filled, width < layout.needed, follows_gap, [*above.values()], layout)
-        ):
+        is_apart = width < layout.needed or tail[-1][0] < number - 1 or tail[-1][3]
+        if not (filled and above and _is_footer(filled, is_apart, list(above.values()), layout)):
             break
         caption = quoted(next(iter(filled.values())))
-        layout.table.notes.insert(
-            place, f"Skipped row {number}, a total or footnote below the table: {caption}."
-        )
+        notes.insert(place, f"Skipped row {number}, a total or footnote below the table: {caption}.")
         end = max(above)
     return end
 
 
-def _is_footer(
-    filled: dict[int, str], is_short: bool, follows_gap: bool, above: list[Sequence[Any]], layout: Layout
-) -> bool:
+def _is_footer(filled: dict[int, str], is_apart: bool, above: list[Sequence[Any]], layout: Layout) -> bool:
     """Whether a last row is a total or a footnote. In doubt it is data, so that no row is lost."""
 
     def column(position: int) -> list[str]:
@@ -133,21 +124,16 @@ def _is_footer(
         return False
     is_out_of_place = 2 * sum(is_number(text) or bool(DATE.fullmatch(text)) for text in usual) > len(usual)
     summary = _SUMMARY.fullmatch(word.removesuffix(":"))
+    is_total = bool(summary and summary["total"])
     if len(filled) == 1:
-        is_remark = bool(_REMARK.match(caption) or (summary and summary["total"]))
-        lacks_label = layout.label is not None and (
-            position == 0 or [layout.label] != layout.names[position:][:1]
-        )
-        return is_short or follows_gap or is_out_of_place or is_remark or lacks_label
+        lacks_label = layout.label is not None and (position == 0 or position != layout.label)
+        return is_apart or is_out_of_place or is_total or lacks_label or bool(_REMARK.match(caption))
     if not summary or is_out_of_place:
         return bool(summary)
     if layout.label is None:
-        has_category = any(
-            not is_number(text) and caseless(text) in column(at) for at, text in filled.items()
-        )
-        return is_short or follows_gap or bool(summary["total"] and not has_category)
-    at = layout.names.index(layout.label)
-    label = caseless(filled.get(at, ""))
+        words = ((at, caseless(text)) for at, text in filled.items() if not is_number(text))
+        return (is_apart or is_total) and not any(text in column(at) for at, text in words)
+    label = caseless(filled.get(layout.label, ""))
     # The median of numbered classes is one of them, and a rounded mean may be. Neither stands among ids.
     is_middle = summary["middle"] and is_number(label) and (word == "median" or len(set(usual)) == len(usual))
-    return bool(is_middle) or label not in column(at)
+    return bool(is_middle) or label not in column(layout.label)

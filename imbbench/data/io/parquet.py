@@ -42,11 +42,8 @@ def read_parquet(path: Path, request: Request) -> Iterator[Table]:
             else [each.name for each in schema if "string" in str(each.type).split("<")[0]]
         )
         reader = parquet.ParquetFile(file, read_dictionary=words, buffer_size=2**16, pre_buffer=False)
-        rows = request.chunk_rows(len(names)) if request.schema or request.chunk_size else metadata.num_rows
         start = 1
-        for batch in (
-            reader.iter_batches(rows, use_threads=False) if metadata.num_rows else [schema.empty_table()]
-        ):
+        for batch in reader.iter_batches(request.chunk_rows(len(names)), use_threads=False):
             columns = {name: _as_column(batch[at], name in text) for at, name in enumerate(names)}
             cells = pd.DataFrame(columns, copy=False).set_axis(range(start, start + len(batch)))
             start += len(batch)

@@ -37,10 +37,11 @@ class Format(NamedTuple):
 DELIMITED = Format(read_delimited, ("encoding", "separator", "decimal", "header"))
 ARFF = Format(read_arff, ("encoding",), (".arff",))
 _LIBSVM = Format(read_libsvm, ())
-_JSON_LINES = Format(frames.read_json_lines, ("encoding", "decimal"), (".jsonl", ".ndjson"))
 _FORMATS = (
     ARFF,
-    _JSON_LINES,
+    Format(
+        frames.read_json_lines, ("encoding", "decimal"), (".jsonl",), rb'(\xef\xbb\xbf)?\s*\{\s*"[^"]*"\s*:'
+    ),
     Format(read_xlsx, ("decimal", "header", "sheet"), (".xlsx", ".xlsm"), rb"PK\x03\x04"),
     # Many a file called .xls is text.
     Format(read_xls, ("decimal", "header", "sheet"), (), rb"\xd0\xcf\x11\xe0"),
@@ -51,19 +52,23 @@ _FORMATS = (
 )
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
 # Control characters, or the start of JSON, XML, HTML or PDF.
-_NO_TABLE = re.compile(r"[\x01-\x08\x0e-\x19]|\A\s*([{<]|\[\s*[\[{]|%PDF)")
-_JSON_LINE = re.compile(r'\s*\{\s*".*":.*\}[ \t\r]*$', re.MULTILINE)
+_NO_TABLE = re.compile(rb"[\x01-\x08\x0e-\x19]|\A(\xef\xbb\xbf)?\s*([{<]|\[\s*[\[{]|%PDF)")
 _ARFF_HEADER = re.compile(r"^[ \t]*@(relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _LIBSVM_ROW = re.compile(r"^[ \t]*[-+]?[\d.]+([ \t]+qid:\d+)?[ \t]+\d+:[-+.\deE]+(\s+\d+:|\s*(#|$))", re.M)
 
 
 def read_chunks(path: Path, request: Request) -> Iterator[Table]:
-    """At least one chunk. Options that do not fit the format are passed over: they may describe another file."""
+    """Chunks that have rows. Options that do not fit the format are passed over: they may describe another file."""
+    has_rows = False
     with explained_failures(path, request.options.encoding):
         kind = find_format(path, request.options.encoding)
         for table in kind.read(path, request):
             table.decimal = table.decimal or request.options.decimal
-            yield table
+            if len(table.cells):
+                has_rows = True
+                yield table
+    if not has_rows:
+        raise InputError(f"{path}: there are column names but no rows. Export the file again.")
 
 
 def read_table(path: Path, options: ReadOptions, chunk_size: int | None = None) -> Table:
@@ -84,33 +89,31 @@ def join(chunks: Iterator[Table]) -> tuple[Table, tuple[str, ...]]:
     for table in chunks:
         rows += len(table.cells)
         limits.check_shape(table.source, rows, table.cells.shape[1])
-        tables += [table] * bool(len(table.cells))
-    if len(tables) < 2:
-        return replace(table, cells=(tables or [table])[0].cells), ()
-    dtypes = zip(table.cells.columns, *(each.cells.dtypes for each in tables), strict=True)
-    joined, late = {}, []
-    for name, *kinds in (row for row in dtypes if not all(map(is_numeric, row[1:]))):
+        tables.append(table)
+    if len(tables) == 1:
+        return table, ()
+    columns, late = {}, []
+    for name in table.cells:
         parts = [each.cells[name] for each in tables]
-        if all(kind == "category" for kind in kinds):
-            joined[name] = union_categoricals(parts)
-            continue
-        if any(map(is_numeric, kinds)):
+        if len({is_numeric(part.dtype) for part in parts}) > 1:
             # A total, cut off by now, may be all that made a chunk's column text.
-            numbers = [plain_numbers(each, name) if table.decimal else None for each in tables]
-            if any(part is None for part in numbers):
+            numbers = [plain_numbers(each, name) for each in tables]
+            if table.decimal is None or any(part is None for part in numbers):
                 late.append(name)
             else:
                 parts = numbers
-        joined[name] = pd.concat(parts).array
-    numeric = pd.concat([each.cells.drop(columns=list(joined)) for each in tables])
-    cells = pd.concat([numeric, pd.DataFrame(joined, index=numeric.index, copy=False)], axis=1)
-    return replace(table, cells=cells[table.cells.columns]), tuple(late)
+        are_categories = all(part.dtype == "category" for part in parts)
+        columns[name] = (
+            union_categoricals(parts) if are_categories else pd.concat(parts, ignore_index=True).array
+        )
+    index = tables[0].cells.index.append([each.cells.index for each in tables[1:]])
+    return replace(table, cells=pd.DataFrame(columns, index=index, copy=False)), tuple(late)
 
 
 def set_aside_unnamed(table: Table) -> Table:
     """Empty columns without a name go. Row labels, and remarks beside the table, are no features."""
     empty = [name for name in table.unnamed if not table.cells[name].count()]
-    table.cells = table.cells.drop(columns=empty) if empty and len(table.cells) else table.cells
+    table.cells = table.cells.drop(columns=empty) if empty else table.cells
     names = table.cells.columns.tolist()
     named = [position for position, name in enumerate(names) if name not in table.unnamed]
     for position, name in enumerate(names if named else []):
@@ -148,12 +151,7 @@ def find_format(path: Path, encoding: str) -> Format:
     known = [kind for kind in _FORMATS if kind.signature and re.match(kind.signature, start)]
     if known := known or [kind for kind in _FORMATS if suffix in kind.suffixes]:
         return known[0]
-    has_no_table = encoding == "utf-8" and _NO_TABLE.search(start.decode("utf-8-sig", "replace"))
-    if (
-        has_no_table
-        and suffix not in _TEXT_SUFFIXES
-        and not start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b'{"')
-    ):
+    if suffix not in _TEXT_SUFFIXES and encoding == "utf-8" and _NO_TABLE.search(start):
         raise InputError(
             f"{path}: this kind of file cannot be read. Save it as CSV, Excel, Parquet, JSON lines, ARFF, "
             "LIBSVM, Stata, SAS or SPSS."
@@ -162,8 +160,6 @@ def find_format(path: Path, encoding: str) -> Format:
         text = next(blocks, "")
     if _ARFF_HEADER.search(text):
         return ARFF
-    if _JSON_LINE.match(text):
-        return _JSON_LINES
     # A row of zeros is its label alone, so the first line that has more decides.
     lines = (line for line in text.splitlines() if not re.fullmatch(r"\s*([-+]?[\d.]+\s*)?(#.*)?", line))
     return _LIBSVM if _LIBSVM_ROW.match(next(lines, "")) else DELIMITED

@@ -7,7 +7,9 @@ from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.table import match_column, match_names, select_columns
 from imbbench.data.schema import Schema
 
-_CELLS_PER_CHUNK = 500_000
+_CELLS_PER_CHUNK = 300_000
+_CELLS_PER_TRAINING_CHUNK = 1_000_000
+"""More, since training holds all of its chunks anyway, and each one has a fixed cost."""
 _FEWEST_ROWS_PER_CHUNK = 200
 
 
@@ -21,7 +23,8 @@ class Request:
     chunk_size: int | None = None
 
     def chunk_rows(self, width: int) -> int:
-        return self.chunk_size or max(_FEWEST_ROWS_PER_CHUNK, _CELLS_PER_CHUNK // max(width, 1))
+        cells = _CELLS_PER_CHUNK if self.schema else _CELLS_PER_TRAINING_CHUNK
+        return self.chunk_size or max(_FEWEST_ROWS_PER_CHUNK, cells // max(width, 1))
 
     def features(self, names: Sequence[str]) -> dict[str, str]:
         """The name that each of training's features has among a file's names."""
@@ -34,5 +37,5 @@ class Request:
             return next(iter(match_names(names, [self.schema.target or ""]).values()), None)
         if options.target is not None:
             return match_column(options.target, names)
-        taken = select_columns(names, [*options.drop, options.groups or "", options.time or ""])
+        taken = select_columns(names, [*filter(None, (*options.drop, options.groups, options.time))])
         return next((name for name in reversed(names) if name not in taken), None)

@@ -130,13 +130,9 @@ def read_dates(
             f"2024-01-31 14:30:00+01:00{remedy}."
         )
     if (code := next(iter(year_last or short), None)) is not None:
-        day = values[code].astype("datetime64[D]")
-        if trained is None:
-            text.note(
-                f"read {f'dates {order}, so ' if order else ''}{quoted(texts[code])} {'is' if order else 'as'} {day}."
-            )
-        elif order:
-            text.note(f"read dates {order}.")
+        # An example would make each chunk of new rows a note of its own.
+        example = "" if trained else f", so {quoted(texts[code])} is {values[code].astype('datetime64[D]')}"
+        text.note(f"read dates {order or 'with the year last'}{example}.")
     return values[text.codes], replace(column, date_order=order, has_zone=_has_zone(text, spelt))
 
 
@@ -196,8 +192,7 @@ def _parse(texts: pd.Series) -> np.ndarray:
     values = parse(texts, "ISO8601").copy()
     unread = np.isnat(values) & ~texts.str.match(r"$|\d{4}[-/.](1[3-9]|[2-9]\d)").to_numpy(bool)
     if unread.any():
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # about `dayfirst`, which is settled by now
+        with warnings.catch_warnings(action="ignore"):  # about `dayfirst`, which is settled by now
             # One spelling for the whole column is many times faster than "mixed".
             usual = guess_datetime_format(texts[unread].iloc[0])
         for spelling in filter(None, [usual, "mixed"]):

@@ -60,7 +60,7 @@ class Table:
 
 def match_column(wanted: str, names: Collection[str]) -> str | None:
     """The column that an option names. A column without a name answers to its number."""
-    return match(wanted, names) or match(f"column {wanted}", names)
+    return match(wanted, names) or match(f"column {wanted}", names) or match(f"'{wanted}'", names)
 
 
 def find_column(source: object, names: Collection[str], wanted: str, option: str) -> str:

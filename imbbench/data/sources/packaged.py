@@ -1,9 +1,12 @@
-"""Datasets that are read from the packages of the extra `data`, so that their licences stay with those packages."""
+"""Read a dataset of the catalogue: from its bundled file, or from the package of the extra `data` that holds it."""
 
+import csv
+import gzip
 import hashlib
 from importlib import metadata
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from imbbench.data.io.reader import read_table
@@ -30,7 +33,24 @@ _LABEL_AND_DROPPED = {
 }
 
 
-def read_packaged(entry: Entry) -> Table:
+def read_entry(entry: Entry) -> Table:
+    return _read_packaged(entry) if entry.needs_extra else _read_bundled(entry)
+
+
+def _read_bundled(entry: Entry) -> Table:
+    """Gzipped CSV in which nominal cells are quoted and numbers are not."""
+    # Python's own float parser is exact on every version, so no score depends on which pandas is installed.
+    with gzip.open(entry.path, "rt", encoding="utf-8", newline="") as file:
+        names, *rows = csv.reader(file, quoting=csv.QUOTE_NONNUMERIC)
+    columns = dict(zip(names, zip(*rows, strict=True), strict=True))
+    nominal = {name for name, cells in columns.items() if str in map(type, cells)}
+    arrays = {name: np.array(cells, object if name in nominal else float) for name, cells in columns.items()}
+    frame = pd.DataFrame(arrays, index=range(1, len(rows) + 1), copy=False)
+    return Table(entry.name, frame, nominal=nominal, target=names[-1])
+
+
+def _read_packaged(entry: Entry) -> Table:
+    """These stay in their packages, and so do their licences."""
     frame = _read_files(*_checked_files(entry))
     label, *dropped = _LABEL_AND_DROPPED.get(entry.name, frame.columns[-1]).split()
     if entry.name == "covid-positive":

@@ -30,8 +30,6 @@ def read_partitions(folder: Path, options: ReadOptions) -> tuple[Table, Partitio
             raise InputError(
                 f"{path}: its attributes differ from {paths[0].name}'s. Download the folds again."
             )
-        if table.cells.empty:
-            raise InputError(f"{path}: there are no rows below @data. Download the folds again.")
         limits.check_shape(folder, sum(len(table.cells) for table in tables), table.cells.shape[1])
         table.cells.index = [f"{number} of {path.name}" for number in table.cells.index]
     stacked = pd.concat([table.cells for table in tables])
