@@ -153,16 +153,9 @@ def _read_number_block(
         is_binary = highest[at] in (0, 1) and bool(
             (np.isin(values[:, at], (0, 1)) | np.isnan(values[:, at])).all()
         )
-        learned = {
-            "gap_values": nines.get(at, ()),
-            "is_empty": bool(np.isnan(highest[at])),
-            "is_binary": is_binary,
-        }
-        columns[name] = (
-            replace(columns[name], **learned)
-            if name in columns
-            else Column(name, "number", unit="", **learned)
-        )
+        column = columns.get(name) or Column(name, "number", unit="")
+        is_empty = bool(np.isnan(highest[at]))
+        columns[name] = replace(column, gap_values=nines.get(at, ()), is_empty=is_empty, is_binary=is_binary)
     return pd.DataFrame(values, columns=block.columns, copy=False)
 
 

@@ -87,7 +87,7 @@ def _refuse_shifted(table: Table, schema: Schema) -> None:
         raise InputError(
             f"{table.source}: there are {filled[-1] + 1} columns, and training had {width}. {remedy}"
         )
-    if schema.target in table.cells:
+    if schema.target and schema.target in table.cells:
         labels, unknown = match_categories(table, Column(schema.target, "category", schema.labels), schema)
         if unknown:
             place = table.place(int((labels.codes == len(schema.labels)).argmax()), schema.target)

@@ -78,7 +78,7 @@ class Schema:
         try:
             fields = _migrate(data)
             columns = tuple(Column(**_with_sequences(column, tuple)) for column in fields["columns"])
-            return cls(**_with_sequences(fields, tuple) | {"columns": columns})
+            return replace(cls(**_with_sequences(fields, tuple)), columns=columns)
         except (KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"The model's description of its columns is damaged ({error!r}). Fit the model again."

@@ -15,7 +15,7 @@ from imbbench.resources import DATASETS
 
 @pytest.mark.parametrize("entry", catalogue().values(), ids=catalogue())
 def test_a_dataset_is_what_the_catalogue_says(entry):
-    dataset = load_dataset(entry.name)
+    dataset = load_dataset(entry.name, duplicates="keep")
     X, y = dataset.X, dataset.y
     assert X.shape == (entry.rows, entry.features)
     sizes = np.bincount(y).tolist()

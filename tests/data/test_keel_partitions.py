@@ -58,8 +58,12 @@ def test_rows_without_a_label_leave_every_fold(tmp_path):
         (lambda folder: [path.unlink() for path in folder.glob("*-2t*")], {}, "lacks d-2-2tra.dat, d-2-2tst"),
         (lambda folder: [path.unlink() for path in folder.iterdir()], {}, "no files like"),
         (lambda folder: (folder / "d-10-1tra.dat").touch(), {}, "several partitions"),
-        (lambda folder: (folder / "d-2-2tst.dat").write_text(HEADER), {}, "2tst.dat: there are no rows"),
-        (lambda folder: (folder / "d-2-2tst.dat").write_text(HEADER.replace(" x ", " z ")), {}, "differ"),
+        (lambda folder: (folder / "d-2-2tst.dat").write_text(HEADER), {}, "2tst.dat: .* no rows"),
+        (
+            lambda folder: (folder / "d-2-2tst.dat").write_text(HEADER.replace(" x ", " z ") + "1,p\n"),
+            {},
+            "differ",
+        ),
     ],
 )
 def test_unusable_folders_are_refused(tmp_path, spoil, options, message):

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from itertools import chain, filterfalse, islice, zip_longest
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -117,17 +117,18 @@ class _Parser:
         self.decimal = layout.table.decimal = request.options.decimal or voted
         marks = {*PLAIN_MARKS, *(mark for mark in request.options.missing if not re.search(r"\d", mark))}
         # Longer whole numbers are ids, which a float would round.
-        plain = re.compile(rf"[+-]?(\d{{1,15}}|\d*[{self.decimal or _NO_MARK}]\d+)([eE][+-]?\d+)?").fullmatch
-        self.dtypes = {
-            position: "category" if len(set(cells)) <= _FEW_CATEGORIES else "str"
+        plain = re.compile(rf"[+-]?(\d{{1,15}}|\d*[{self.decimal or _NO_MARK}]\d+)([eE][+-]?\d+)?")
+        self.text = {
+            position: len(set(cells))
             for position, (name, cells) in enumerate(self.samples.items())
-            if name in text or not marks.issuperset(filterfalse(plain, cells))
+            if name in text or not marks.issuperset(cell for cell in cells if not plain.fullmatch(cell))
         }
+        """The columns that stay text, and how many different cells each has in the first rows."""
         # pandas is slow to set up many marks for each of many columns. A mark that comes later is read as text.
         self.marks = {
             position: marks if len(names) < _WIDE else marks.intersection(cells)
             for position, cells in enumerate(self.samples.values())
-            if position not in self.dtypes
+            if position not in self.text
         }
 
     def grids(self, blocks: Iterator[str], number: int) -> Iterator[Grid]:
@@ -164,8 +165,8 @@ class _Parser:
     def _parse(self, block: bytes, width: int = 0) -> pd.DataFrame | None:
         """None if the block ends inside a quoted cell."""
         positions = range(width or len(self.samples))
-        # A made-up first row fixes the width, and keeps pandas from taking text such as TRUE for a value.
-        first = self.separator.join('"x"' if at in self.dtypes else '"0"' for at in positions)
+        # A made-up first row fixes the width, and keeps text such as 007 or TRUE from being converted.
+        first = self.separator.join('"x"' if at in self.text else '"0"' for at in positions)
         # From pandas 3.1 on, the default keeps every digit.
         is_exact = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
         try:
@@ -177,7 +178,7 @@ class _Parser:
                 skip_blank_lines=False,  # so that rows keep their numbers
                 # This slows pandas by a third. Without it, a stray space only makes a cell take the slow way.
                 skipinitialspace=self.is_padded or b' "' in block,
-                dtype=self.dtypes,
+                dtype={at: "category" for at, count in self.text.items() if count <= _FEW_CATEGORIES},
                 keep_default_na=False,
                 na_values=dict.fromkeys(positions, ("",)) | self.marks,
                 low_memory=False,

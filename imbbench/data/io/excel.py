@@ -4,7 +4,7 @@ import datetime
 import io
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
 from itertools import islice
@@ -93,7 +93,7 @@ def _saved_value(path: Path, formula: Any, cell: Any) -> Any:
 
 
 def _choose_sheet(
-    path: Path, sheets: dict[str, Callable[[], Iterable[Row]]], wanted: str | None
+    path: Path, sheets: Mapping[str, Callable[[], Iterable[Row]]], wanted: str | None
 ) -> tuple[str, list[str]]:
     """The sheet's title, and a note if it was one of several."""
     if wanted is not None:

@@ -7,7 +7,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
@@ -21,7 +21,7 @@ from imbbench.errors import InputError, suggest
 
 def text_blocks(
     path: Path, encoding: str, size: int, skip: int = 0, is_limited: bool = True
-) -> Iterator[str]:
+) -> Generator[str, None, None]:
     """Whole lines, about `size` characters at a time, after the first `skip` characters."""
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     with io.TextIOWrapper(open_bytes(path), encoding=codec, newline="") as stream:

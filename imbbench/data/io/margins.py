@@ -44,7 +44,7 @@ class Layout:
         """`table` has no cells yet. It holds what all the chunks share."""
         self.table, self.request = table, request
         table.notes += header.notes
-        self.sample = dict(enumerate(head[header.skip :], header.skip + 1))
+        self.sample: dict[int, Sequence[Any]] = dict(enumerate(head[header.skip :], header.skip + 1))
         spelt = [header.names] if header.names else list(self.sample.values())
         self.names = table.name_columns(header.names or [""] * max(map(len, spelt), default=0))
         self.needed = max((at + 1 for row in spelt for at, cell in enumerate(row) if cell), default=1)

@@ -132,9 +132,9 @@ def match_categories(
         and len(lost) == 1
         and not (column.had_gaps or column.is_flag or table.cells[column.name].dtype == "category")
     ):
-        recode[-1] = categories.index(*lost)
+        recode[-1] = categories.index(min(lost))
         text.note(
-            f"read NaN as the category {quoted(*lost)} ({counted(text.counts[-1], 'cell')}), since pandas reads "
+            f"read NaN as the category {quoted(min(lost))} ({counted(text.counts[-1], 'cell')}), since pandas reads "
             "that word as NaN and the training rows had no gaps here."
         )
     if column.is_flag:

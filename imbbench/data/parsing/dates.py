@@ -129,7 +129,7 @@ def read_dates(
             f"{place}: {quoted(cell)} is not a date{reading}. Write it as 2024-01-31 or "
             f"2024-01-31 14:30:00+01:00{remedy}."
         )
-    if (code := next(iter(year_last or short), None)) is not None:
+    for code in list(year_last or short)[:1]:
         # An example would make each chunk of new rows a note of its own.
         example = "" if trained else f", so {quoted(texts[code])} is {values[code].astype('datetime64[D]')}"
         text.note(f"read dates {order or 'with the year last'}{example}.")

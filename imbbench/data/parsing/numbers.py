@@ -169,7 +169,7 @@ def number_block(table: Table, numbers: pd.DataFrame, missing: Sequence[str]) ->
 
     They are handled together, since a step for each column would dominate the time on a wide table.
     """
-    values = np.require(numbers.to_numpy(np.float64, na_value=np.nan, copy=True), requirements="FW")
+    values = np.require(numbers.to_numpy(np.float64, na_value=np.nan, copy=True), requirements="F")
     for mark in missing:
         if number := parse_number(mark, ".") or parse_number(mark, ","):
             values[values == number.value] = np.nan
