@@ -23,7 +23,7 @@ class FactorInfo(NamedTuple):
     """Whether its levels are best drawn on a logarithmic axis."""
 
 
-FACTORS: dict[Factor, FactorInfo] = {
+FACTORS: dict[str, FactorInfo] = {
     "label_noise": FactorInfo(
         "Label noise",
         "Label noise is the share of each class's training rows that were given the label of another class.",

@@ -8,7 +8,6 @@ import inspect
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache
 from numbers import Integral, Real
 from typing import Any
 
@@ -57,7 +56,6 @@ def takes_any_keyword(parameters: dict[str, inspect.Parameter]) -> bool:
     return any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters.values())
 
 
-@cache
 def parameters_of(cls: type) -> dict[str, inspect.Parameter]:
     parameters = dict(inspect.signature(cls).parameters)
     if not takes_any_keyword(parameters):

@@ -104,6 +104,7 @@ class Model(ClassifierMixin, BaseEstimator):
     """
 
     about_: dict[str, Any]
+    risk_curves_: Curves | None
     sources_: OwnModules
     """The user's modules that its classes come from, to be saved with it."""
     made_up_answers_: np.ndarray | None
@@ -164,7 +165,7 @@ class Model(ClassifierMixin, BaseEstimator):
         elif refits_on_inner_folds(resampler, classifier, decision):
             inner = training.held_out(best, with_margins=True)
         self.calibration_: Curves | None = None
-        self.risk_curves_: Curves | None = None
+        self.risk_curves_ = None
         self.decision_weights_: np.ndarray | None = None
         self.cut_ = None if isinstance(decision.threshold, str) else decision.threshold
         if decision.uses_inner_folds and inner.predictions:

@@ -41,7 +41,7 @@ def with_bare_parts(archive: bytes) -> bytes:
 
 
 def upgrade(model: Model) -> None:
-    state = vars(model)
+    state = model.__dict__
     calibrator = state.pop("calibrator_")
     model.calibration_ = calibrator and list(map(_curve, calibrator.calibrated_classifiers_[0].calibrators))
     model.cut_, model.risk_curves_ = state.pop("threshold_"), None
@@ -59,7 +59,9 @@ def _add_class_order(part: Any, seen: set[int]) -> None:
     if isinstance(part, BaseEstimator | list | tuple) and id(part) not in seen:
         seen.add(id(part))
         if isinstance(part, RankedClassifier) and hasattr(part, "minority_index_"):
-            vars(part).setdefault("class_order_", np.array([1 - part.minority_index_, part.minority_index_]))
+            part.__dict__.setdefault(
+                "class_order_", np.array([1 - part.minority_index_, part.minority_index_])
+            )
         for each in vars(part).values() if isinstance(part, BaseEstimator) else part:
             _add_class_order(each, seen)
 

@@ -62,7 +62,7 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
     if not (isinstance(model, Model) and hasattr(model, "schema_")):
         raise InputError("Give save_model a fitted model, as `results.fit()` gives, and then a path.")
     saved = copy(model)
-    about, sources = vars(saved).pop("about_"), vars(saved).pop("sources_", {})
+    about, sources = saved.__dict__.pop("about_"), saved.__dict__.pop("sources_", {})
     versions = about.get("versions", {"scikit-learn": None})
     versions = {name: _installed(name) if name in _LIBRARIES else each for name, each in versions.items()}
     code = {name: vars(source) | {"code": source.code.decode("latin-1")} for name, source in sources.items()}

@@ -195,7 +195,7 @@ def _class_outcome(results: Experiment, method: Pair) -> Sequence[Block]:
         worst = classes[np.nanargmin(recall)]
         text += f" In the tests, it did worst on '{worst}', and recognised {least:.0%} of those rows."
     errors = counts - np.diag(counts.diagonal())
-    columns = {
+    columns: dict[str, Sequence[document.Entry]] = {
         "class": classes,
         "test rows": [f"{count:,.0f}" for count in counts.sum(axis=1)],
         "recognised": [f"{count:,.0f}" for count in counts.diagonal()],

@@ -161,8 +161,9 @@ def _family_table(family: Family) -> Table:
 
     rows = [start(family.control)]
     for test in family.tests:
-        row = start(test.other) | {"W/T/L": record(test), "gain (interval)": gain_entry(test)}
-        rows.append(row | {"Holm's p": p_value(test.p_adjusted), "result": _OUTCOMES[test.outcome]})
+        rows.append(row := start(test.other))
+        row["W/T/L"], row["gain (interval)"] = record(test), gain_entry(test)
+        row["Holm's p"], row["result"] = p_value(test.p_adjusted), _OUTCOMES[test.outcome]
     notes = caption(scores, _gains_defined(scores, name_in(family, family.control)))
     return by_rows(_title(family), rows, caption=notes)
 
