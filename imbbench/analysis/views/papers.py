@@ -126,7 +126,7 @@ def limits_of(audit: Audit) -> Iterator[str]:
         yield f"The answers for {title} leave out the readings that are not among these results: {unrun}."
     rerun = audit.reruns[0]
     if lacking := rerun.needed - set(rerun.experiments):
-        yield f"{title} needs the results of {terms.joined(sorted(lacking))}."
+        yield f"{title} needs the results of {terms.joined(sorted(lacking))}. Give a folder that holds all its runs."
     absent = rerun.cells[rerun.cells["gap"].isna()]
     for dataset, resampler, classifier in absent.iloc[:1, :3].to_numpy():
         yield (
