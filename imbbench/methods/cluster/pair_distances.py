@@ -62,7 +62,7 @@ def nearest_among_first(columns: np.ndarray, counts: np.ndarray) -> np.ndarray:
     """
     nearest = np.zeros(columns.shape[1])
     buffer = np.empty(columns.shape[1])
-    n_without = np.searchsorted(counts, 1)
+    n_without = int(np.searchsorted(counts, 1))
     for point in range(1, columns.shape[1]):
         distances = _to_earlier(columns, point, buffer)
         nearest[point] = distances[: counts[point]].min() if counts[point] else distances.max()
