@@ -15,7 +15,8 @@ from imbbench.resources import DATASETS
 
 @pytest.mark.parametrize("entry", catalogue().values(), ids=catalogue())
 def test_a_dataset_is_what_the_catalogue_says(entry):
-    dataset = load_dataset(entry.name, duplicates="keep")
+    # The speakers of `vowel0` become its groups. No other column is left out, or taken to hold a run of nines.
+    dataset = load_dataset(entry.name, duplicates="keep", keep="*" if "vowel0" in entry.name else ())
     X, y = dataset.X, dataset.y
     assert X.shape == (entry.rows, entry.features)
     sizes = np.bincount(y).tolist()

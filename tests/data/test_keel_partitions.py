@@ -60,7 +60,9 @@ def test_rows_without_a_label_leave_every_fold(tmp_path):
         (lambda folder: (folder / "d-10-1tra.dat").touch(), {}, "several partitions"),
         (lambda folder: (folder / "d-2-2tst.dat").write_text(HEADER), {}, "2tst.dat: .* no rows"),
         (
-            lambda folder: (folder / "d-2-2tst.dat").write_text(HEADER.replace(" x ", " z ") + "1,p\n"),
+            lambda folder: (folder / "d-2-2tst.dat").write_text(
+                HEADER.replace(" x ", " z ") + "1,positive\n"
+            ),
             {},
             "differ",
         ),

@@ -87,6 +87,8 @@ WRITERS = {
 
 @pytest.mark.parametrize(("seed", "suffix"), list(enumerate([*WRITERS, "csv", "txt", "csv"])))
 def test_any_format_and_chunk_size_give_the_typed_columns(tmp_path, seed, suffix):
+    if suffix == "sas7bdat" and not hasattr(pyreadstat, "write_sas7bdat"):
+        pytest.skip("this pyreadstat cannot write the file")
     written, typed = random_table(seed)
     WRITERS[suffix](written, path := tmp_path / f"table.{suffix}")
     from_frame = load_dataset(written)

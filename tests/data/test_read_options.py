@@ -141,6 +141,6 @@ def test_feature_ids_agree_with_a_groupby():
     rng = np.random.default_rng(0)
     X = pd.DataFrame(rng.choice([0.0, -0.0, 1.0, 1 + 2e-16, np.nan], (2000, 5)), columns=list("abcde"))
     X["f"] = pd.Categorical.from_codes(rng.integers(-1, 2, 2000), ["u", "v"])
-    expected = X.groupby(list(X), dropna=False, sort=False).ngroup()
+    expected = X.groupby(list(X), dropna=False, sort=False, observed=True).ngroup()
     assert 1000 < expected.nunique() < 2000
     assert np.array_equal(feature_ids(X), pd.factorize(expected)[0])

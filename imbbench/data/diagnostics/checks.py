@@ -73,7 +73,7 @@ def _flag_warnings(flags: pd.DataFrame, y: np.ndarray) -> list[str]:
 
 
 def missing_cell_notes(dataset: Dataset) -> list[str]:
-    """Merged cells and formulas without a saved value arrive as gaps too, so gaps are never filled in silence."""
+    """Merged cells arrive as gaps too, so gaps are never filled in silence."""
     counts = dataset.X.isna().sum().sort_values(ascending=False, kind="stable")
     columns = [f"{count:,} in {name!r}" for name, count in counts[counts > 0].items()]
     if not columns:

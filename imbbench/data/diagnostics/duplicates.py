@@ -24,7 +24,7 @@ def feature_ids(X: pd.DataFrame) -> np.ndarray:
     # Only rows that still have a twin need another column, and on measured data few do.
     tied, ids = rows, np.zeros(len(X), dtype=np.int64)
     for _, column in X.items():
-        codes, values = pd.factorize(column.array[tied], use_na_sentinel=False)
+        codes, values = pd.factorize(column.iloc[tied], use_na_sentinel=False)
         ids = codes if not ids.any() else pd.factorize(ids * len(values) + codes)[0]
         has_twin = np.bincount(ids)[ids] > 1
         tied, ids = tied[has_twin], ids[has_twin]
@@ -82,7 +82,7 @@ def _variables(X: pd.DataFrame) -> Iterator[np.ndarray]:
     """Each column's codes. Neighbours that spell one variable, as one-hot columns do, count as one."""
     held, n_held = np.zeros(len(X), dtype=np.intp), 1
     for _, column in X.items():
-        codes, values = pd.factorize(column.array, use_na_sentinel=False)
+        codes, values = pd.factorize(column, use_na_sentinel=False)
         if max(n_held, len(values)) <= FEW_VALUES:
             joint, pairs = pd.factorize(held * len(values) + codes)
             if len(pairs) < n_held + len(values):
