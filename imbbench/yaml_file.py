@@ -135,10 +135,10 @@ def _kinds(annotation: Any) -> Iterator[Any]:
             yield from _kinds(argument)
 
 
-def _keys(kind: Any) -> dict[str, Any]:
-    """The keys of a model with their types, or none for any other type."""
-    fields = getattr(kind, "model_fields", {})
-    return {field.alias or name: field.annotation for name, field in fields.items()}
+def _keys(annotation: Any) -> dict[str, Any]:
+    """The keys that a mapping of this type may have, with their types."""
+    fields = (each for kind in _kinds(annotation) for each in getattr(kind, "model_fields", {}).items())
+    return {field.alias or name: field.annotation for name, field in fields}
 
 
 def _as_text(node: yaml.Node) -> None:
@@ -149,7 +149,7 @@ def _as_text(node: yaml.Node) -> None:
 def _keep_text(node: yaml.Node, annotation: Any, key: str = "") -> None:
     """Text stays as it was typed: YAML would turn `positive: no` into False and `label: 1.10` into 1.1."""
     kinds = list(_kinds(annotation))
-    keys = {name: wanted for kind in kinds for name, wanted in _keys(kind).items()}
+    keys = _keys(annotation)
     takes_text = (str in kinds or "name" in keys) and not {int, float, bool} & set(kinds)
     if Any in kinds:
         _keep_class_labels(node, key)
@@ -229,7 +229,7 @@ def _existing(content: Any, place: Place) -> Place:
 
 def _keys_at(model: Any, place: Place) -> dict[str, Any]:
     """The keys, with their types, of the model that is expected at this place."""
-    keys = {name: wanted for kind in _kinds(model) for name, wanted in _keys(kind).items()}
+    keys = _keys(model)
     for index, step in enumerate(place):
         if step in keys:
             return _keys_at(keys[str(step)], place[index + 1 :])

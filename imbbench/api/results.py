@@ -39,7 +39,7 @@ if TYPE_CHECKING:
 _STYLE = """<style>
 .imbbench .scroll { overflow-x: auto }
 .imbbench table { margin-left: 0; table-layout: auto }
-.imbbench th, .imbbench td { text-align: right; white-space: nowrap }
+.imbbench th, .imbbench td { padding: 0.2em 0.6em; text-align: right; white-space: nowrap }
 .imbbench th.label { text-align: left; white-space: normal }
 .imbbench tbody th { font-weight: normal }
 .imbbench td span, .imbbench small { font-size: 85%; opacity: 0.7 }

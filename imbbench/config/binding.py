@@ -54,11 +54,8 @@ def bind(spec: Spec, keys: ClassKeys, costs: CostMatrix | None, is_classifier: b
                 "Use a value such as `class_weight: balanced`."
             )
         step = replace(step, decompose=step.decompose or "ovo")
-    return (
-        spec
-        if step is spec.step and decision is spec.decision
-        else replace(spec, step=step, decision=decision)
-    )
+    is_same = step is spec.step and decision is spec.decision
+    return spec if is_same else replace(spec, step=step, decision=decision)
 
 
 def _takes_several_classes(spec: Spec) -> bool:

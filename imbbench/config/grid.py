@@ -63,18 +63,17 @@ def check_size(loaded: LoadedConfig, sources: list[ListedDataset]) -> None:
     """By arithmetic alone, so that a huge sweep is refused before it is written out."""
     config = loaded.config
 
+    def rows(entry: MethodEntry) -> int:
+        return sum(prod(map(len, grid.values())) for grid in entry.sweep) or 1 + len(entry.ablate)
+
     def variants(entry: MethodEntry) -> int:
-        points = sum(prod(map(len, grid.values())) for grid in entry.sweep) or 1 + len(entry.ablate)
-        return points * prod(map(len, entry.tune.values()))
+        return rows(entry) * prod(map(len, entry.tune.values()))
 
     def fits(entry: MethodEntry) -> int:
         inner = entry.tune or getattr(entry, "threshold", None) or getattr(entry, "calibrate", None)
-        tried = (
-            variants(entry) // prod(map(len, entry.tune.values())) * entry.trials
-            if entry.trials
-            else variants(entry)
+        return (rows(entry) * entry.trials if entry.trials else variants(entry)) * (
+            INNER_FOLDS if inner else 1
         )
-        return tried * (INNER_FOLDS if inner else 1)
 
     paired = [entry for pair in config.methods for entry in (pair.resampler, pair.classifier)]
     if sum(map(variants, [*config.resamplers, *config.classifiers, *paired])) > MAX_VARIANTS:

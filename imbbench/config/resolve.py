@@ -2,6 +2,7 @@
 
 import math
 import sys
+from collections import Counter
 from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import Any
@@ -22,8 +23,7 @@ from imbbench.model.settings import combinations
 from imbbench.yaml_file import Place
 
 _RANGES, _DEFAULT_TRIALS = ("uniform", "log", "int", "log-int"), 30
-_CLASSIFIER_PARAMETERS = {"estimator", "base_estimator", "final_estimator"}
-_RESAMPLER_PARAMETERS = {"sampler", "smote"}
+_PART_PARAMETERS = {"estimator", "base_estimator", "final_estimator", "sampler", "smote"}
 _NAMED_PARTS_PARAMETERS = {"steps", "estimators"}
 _REGISTRIES = {"resampler": RESAMPLERS, "classifier": CLASSIFIERS, "part": RESAMPLERS | CLASSIFIERS}
 _NEEDED = {"resampler": ("fit_resample",), "classifier": ("fit", "predict"), "part": ("fit",)}
@@ -63,9 +63,7 @@ class Resolver:
             if entry.params or entry.sweep or entry.tune or entry.ablate or entry.label:
                 raise InputError("`none` takes no parameters and no label. Remove them.")
             return Spec(NO_RESAMPLER, NO_RESAMPLER, NO_RESAMPLER, None, Method("", ""))
-        if twice := sorted(
-            entry.tune.keys() & (entry.params | point).keys() | entry.params.keys() & point.keys()
-        ):
+        if twice := [key for key, n in Counter([*entry.params, *point, *entry.tune]).items() if n > 1]:
             raise InputError(
                 f"'{twice[0]}' is under more than one of `params`, `sweep` and `tune`. Keep one."
             )
@@ -112,12 +110,8 @@ class Resolver:
             registered = _look_up(name, role)
             cls, preset = registered.load(), dict(registered.preset)
             path = registered.public_path
-        params = {
-            key: self._value(key, value, entry)
-            for key, value in sorted(
-                with_preset(preset, entry.params | point, getattr(entry, "tune", ())).items()
-            )
-        }
+        given = with_preset(preset, entry.params | point, getattr(entry, "tune", ()))
+        params = {key: self._value(key, value, entry) for key, value in sorted(given.items())}
         wants_codes = registered.categories and not entry.import_
         return name, registered, Recipe(path, params, self._importer.digest(cls, path), wants_codes)
 
@@ -134,14 +128,8 @@ class Resolver:
         if type(value) in (list, tuple):
             return type(value)(self._value(f"{key}[]", item, owner) for item in value)
         # An imported class may mean something else by these parameters' names.
-        foreign_word = (
-            owner.import_ and isinstance(value, str) and value.casefold() not in _REGISTRIES["part"]
-        )
-        if (
-            last in _CLASSIFIER_PARAMETERS | _RESAMPLER_PARAMETERS
-            and isinstance(value, str | dict)
-            and not foreign_word
-        ):
+        is_foreign = owner.import_ and isinstance(value, str) and value.casefold() not in _REGISTRIES["part"]
+        if last in _PART_PARAMETERS and isinstance(value, str | dict) and not is_foreign:
             return self._part(key, value)
         return _plain(key, value)
 
@@ -200,18 +188,15 @@ def _is_named_parts(value: Any) -> bool:
 
 def _plain(key: str, value: Any) -> Any:
     """Only plain data can be hashed for the cache, stored with the results and sent to any worker."""
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if isinstance(value, list | tuple | range):
-        return (tuple if isinstance(value, tuple) else list)(_plain(key, item) for item in value)
+    if isinstance(value, np.generic | np.ndarray | range):
+        return np.asarray(value).tolist()
+    if type(value) in (list, tuple):
+        return type(value)(_plain(key, item) for item in value)
     if isinstance(value, dict):
         return {_plain(key, name): _plain(key, item) for name, item in value.items()}
     if value is None or isinstance(value, str | int | float):
         return value
-    raise InputError(
-        f"`{key}` is a {type(value).__name__}. Give numbers, text, lists or mappings, "
-        "and a method as {name: ...} or {import: module.Class}."
-    )
+    raise InputError(f"`{key}` is a {type(value).__name__}. Give numbers, text, lists or mappings.")
 
 
 def _look_up(name: str, role: str) -> Method:

@@ -44,11 +44,8 @@ def _folder_name(text: str) -> str:
 
 
 def _named(value: Any) -> Any:
-    return (
-        {"name": NO_RESAMPLER if value is None else value}
-        if value is None or isinstance(value, str)
-        else value
-    )
+    value = NO_RESAMPLER if value is None else value
+    return {"name": value} if isinstance(value, str) else value
 
 
 def _threshold(value: Any) -> str | float | None:
@@ -145,10 +142,8 @@ class DatasetEntry(ReadOptions):
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
-        sources = sum(
-            source is not None
-            for source in (self.suite, self.path, self.partitions, self.openml, self.synthetic, self.data)
-        )
+        origins = (self.suite, self.path, self.partitions, self.openml, self.synthetic, self.data)
+        sources = sum(origin is not None for origin in origins)
         if sources > 1 or not (sources or self.name):
             raise ValueError("give one of `name`, `suite`, `path`, `partitions`, `openml` and `synthetic`.")
         if self.suite and (self.name or self.label):
@@ -341,12 +336,8 @@ class Config(Strict):
         if "resamplers" in self.model_fields_set and not self.classifiers:
             raise ValueError("`resamplers` has no `classifiers` to pair with. Add some, or remove it.")
         classifiers = [*self.classifiers, *(pair.classifier for pair in self.methods)]
-        used = [
-            *self.metric_names,
-            self.tune_metric,
-            *(c.tune_metric for c in classifiers),
-            *(c.threshold for c in classifiers),
-        ]
+        chosen_by = (metric for each in classifiers for metric in (each.tune_metric, each.threshold))
+        used = [*self.metric_names, self.tune_metric, *chosen_by]
         if "cost" in used and not self.costs:
             raise ValueError(
                 "`cost` needs the costs of the two errors. Add, for example, `costs: {fn: 10, fp: 1}`."

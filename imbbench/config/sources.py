@@ -1,6 +1,5 @@
 """Lists and loads a config's datasets."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from math import ceil, inf
@@ -38,9 +37,7 @@ class ListedDataset:
 
     def load(self, loaded: LoadedConfig) -> Dataset:
         dataset, cv = self._read(loaded.folder), loaded.config.cv
-        folds = max(
-            2, len(dataset.partitions) if dataset.partitions else cv.folds or ceil(1 / (cv.holdout or 0.5))
-        )
+        folds = max(2, len(dataset.partitions or ()) or cv.folds or ceil(1 / (cv.holdout or 0.5)))
         return settle_rare_classes(dataset, self.entry.rare_classes, self.entry.rare_below or folds)
 
     def _read(self, folder: Path) -> Dataset:
@@ -56,9 +53,8 @@ class ListedDataset:
         path = folder / Path(entry.path or entry.partitions or "").expanduser()
         if entry.path is None:
             return load.load_partitions(path, entry.options)
-        return load.load_file(
-            path, entry.options, None if entry.test is None else folder / Path(entry.test).expanduser()
-        )
+        test = None if entry.test is None else folder / Path(entry.test).expanduser()
+        return load.load_file(path, entry.options, test)
 
 
 def list_sources(loaded: LoadedConfig) -> list[ListedDataset]:
@@ -106,40 +102,27 @@ def _filtered(members: list[_Member], entry: DatasetEntry) -> list[_Member]:
     return kept
 
 
-def _sources(entry: DatasetEntry, position: int) -> Iterator[ListedDataset]:
-    if entry.suite is not None and entry.suite.casefold() == CLIMB:
-        for remote in _filtered(climb_entries(), entry):
-            yield ListedDataset(remote.name, None, entry, position, remote.openml_id)
-    elif entry.suite is not None:
-        if entry.suite.casefold() not in suites():
-            raise InputError(
-                f"unknown suite '{entry.suite}'. {suggest(entry.suite, sorted([*suites(), CLIMB]))}"
-            )
-        members = list(map(catalogue().__getitem__, suites()[entry.suite.casefold()]))
-        yield from (
-            ListedDataset(each.name, each.name, entry, position) for each in _filtered(members, entry)
-        )
-    elif entry.openml:
-        yield ListedDataset(
-            entry.label or entry.name or f"openml-{entry.openml}", None, entry, position, entry.openml
-        )
-    elif entry.synthetic or entry.data:
-        yield ListedDataset(
-            entry.label or entry.name or ("data" if entry.data else "synthetic"), None, entry, position
-        )
-    elif entry.path is not None or entry.partitions is not None:
-        path = Path(entry.path or entry.partitions or "")
-        stem = plain_name(path).stem if entry.path else path.name
-        yield ListedDataset(
-            entry.label or entry.name or " ".join(stem.split()) or "data", None, entry, position
-        )
-    else:
-        by_casefold = {name.casefold(): name for name in catalogue()}
-        name = by_casefold.get(str(entry.name).casefold())
-        if name is None:
-            is_file = "." in str(entry.name) or "/" in str(entry.name)
-            hint = (
-                f"For a file, write {{path: {entry.name}}}." if is_file else suggest(entry.name, catalogue())
-            )
-            raise InputError(f"unknown dataset '{entry.name}'. {hint} `imbbench datasets` lists them.")
-        yield ListedDataset(entry.label or name, name, entry, position)
+def _sources(entry: DatasetEntry, position: int) -> list[ListedDataset]:
+    def listed(name: str, bundled: str | None = None, openml: int | None = None) -> ListedDataset:
+        return ListedDataset(entry.label or bundled or entry.name or name, bundled, entry, position, openml)
+
+    if entry.suite is not None:
+        if (suite := entry.suite.casefold()) == CLIMB:
+            return [listed(each.name, openml=each.openml_id) for each in _filtered(climb_entries(), entry)]
+        if suite not in suites():
+            raise InputError(f"unknown suite '{entry.suite}'. {suggest(suite, sorted([*suites(), CLIMB]))}")
+        members = [catalogue()[name] for name in suites()[suite]]
+        return [listed(each.name, bundled=each.name) for each in _filtered(members, entry)]
+    if entry.openml:
+        return [listed(f"openml-{entry.openml}", openml=entry.openml)]
+    if entry.synthetic or entry.data:
+        return [listed("data" if entry.data else "synthetic")]
+    if entry.path is not None or entry.partitions is not None:
+        stem = plain_name(Path(entry.path)).stem if entry.path else Path(entry.partitions or "").name
+        return [listed(" ".join(stem.split()) or "data")]
+    written = str(entry.name)
+    if name := next((name for name in catalogue() if name.casefold() == written.casefold()), None):
+        return [listed(name, bundled=name)]
+    is_file = "." in written or "/" in written
+    hint = f"For a file, write {{path: {written}}}." if is_file else suggest(written, catalogue())
+    raise InputError(f"unknown dataset '{written}'. {hint} `imbbench datasets` lists them.")

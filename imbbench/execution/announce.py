@@ -39,11 +39,7 @@ def _classes(dataset: PlannedDataset) -> str:
 
 def _decomposed(plan: Plan) -> Iterator[str]:
     asked = {spec.label for _, spec in plan.methods if spec.step and spec.step.decompose}
-    needed = (
-        cell.classifier.label
-        for cell in plan.cells
-        if cell.classifier.step and cell.classifier.step.decompose
-    )
+    needed = (cell.classifier.label for cell in plan.cells if cell.fit(0).classifier.decompose)
     if labels := [label for label in dict.fromkeys(needed) if label not in asked]:
         yield (
             f"note: These take two classes only, so on more they run once for each pair of classes, as with "
@@ -62,10 +58,8 @@ def announcements(plan: Plan) -> Iterator[str]:
     if any(cell.protocol == terms.BEFORE_SPLIT for cell in plan.cells):
         yield f"warning: {terms.LEAK_NOTICE}"
     feasible = [cell for cell in plan.cells if not cell.why_infeasible]
-    fits, inner = (
-        sum(cell.n_folds for cell in feasible),
-        sum(cell.n_folds * cell.inner_fits for cell in feasible),
-    )
+    fits = sum(cell.n_folds for cell in feasible)
+    inner = sum(cell.n_folds * cell.inner_fits for cell in feasible)
     n_datasets = len({dataset.family for dataset in plan.datasets})
     levels = f" × {counted(len(plan.datasets) // n_datasets, 'level')}" if plan.config.vary else ""
     inside = f", and {inner:,} more on inner folds" if inner else ""

@@ -29,12 +29,8 @@ def runner_digest() -> str:
 
 def installation(libraries: Iterable[str]) -> dict[str, str]:
     """`libraries` are those that the run's methods import."""
-    named = {name: _version(name) for name in libraries}
-    return (
-        versions()
-        | named
-        | {"imbbench's code": modules_digest(__name__, "imbbench.execution.cluster", METHODS)[:12]}
-    )
+    code = modules_digest("imbbench.execution.cluster", METHODS)
+    return versions() | {name: _version(name) for name in libraries} | {"imbbench's code": code[:12]}
 
 
 def _version(library: str) -> str:

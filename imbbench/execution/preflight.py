@@ -75,20 +75,16 @@ class Preflight:
         )
 
     def _unfit_columns(self, resampler: Spec, classifier: Spec) -> str:
-        data, impute = self.problem.data, self.design.preparation.impute
-        if resampler.recipe and resampler.recipe.takes_nominal_columns:
-            if not self.n_one_hot_columns:
+        recipe, nominal, columns = resampler.recipe, self.n_one_hot_columns, self.problem.data.X.shape[1]
+        if recipe and recipe.takes_nominal_columns:
+            if not nominal:
                 return "smote-nc needs a nominal column, and there is none. Use smote."
-            if self.n_one_hot_columns == data.X.shape[1]:
+            if nominal == columns:
                 return "smote-nc needs a numeric column, and there is none. Use smote-n or ros."
-        elif (
-            resampler.recipe
-            and resampler.recipe.wants_category_codes
-            and self.n_one_hot_columns < data.X.shape[1]
-        ):
-            other = "smote-nc" if self.n_one_hot_columns else "smote"
+        elif recipe and recipe.wants_category_codes and nominal < columns:
+            other = "smote-nc" if nominal else "smote"
             return f"smote-n takes nominal columns only, and some here are numeric. Use {other}."
-        if impute == "none" and self._has_gaps:
+        if self.design.preparation.impute == "none" and self._has_gaps:
             for spec in (resampler, classifier):
                 if spec.recipe and not (spec.registered.missing_values or spec.is_imported):
                     return f"{spec.name} cannot take missing values. Remove `impute: none`."
@@ -96,10 +92,9 @@ class Preflight:
 
     def _unfit_protocol(self, protocol: str, resampler: Spec, classifier: Spec) -> str:
         """A config that asks for these is refused. Only the leak test, which adds the protocol, gets here."""
-        data = self.problem.data
         if protocol != terms.BEFORE_SPLIT:
             return ""
-        if data.times is not None or self.problem.partitions:
+        if self.problem.data.times is not None or self.problem.partitions:
             return "before-split cannot honour time order or given splits."
         if resampler.uses_inner_folds or classifier.uses_inner_folds:
             return "before-split refuses `tune`, `threshold` and `calibrate`."
