@@ -131,7 +131,7 @@ def _parameters(method: Any) -> dict[str, Any]:
             f"{name} cannot be made afresh for each fold ({error}). Its constructor must store each parameter "
             "unchanged, under its own name."
         ) from None
-    defaults = {key: each.default for key, each in parameters_of(type(method)).items()}
+    defaults = {key: each.default for key, each in parameters_of(method.__class__).items()}
     return {
         key: value for key, value in params.items() if key not in defaults or _differ(value, defaults[key])
     }

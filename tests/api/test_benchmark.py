@@ -201,6 +201,7 @@ def test_compare_picks_and_fits_what_the_command_does(user, frame):
     user("compare", "data.csv", "--target", "left", "--costs", "5,1", "--minutes", "0.001", "--jobs", 1)
     results = imbbench.compare(frame, target="left", costs=(5, 1), minutes=0.001, jobs=1)
     pd.testing.assert_frame_equal(results.table(), user.csv("table", "results/data"))
+    assert 'imbbench.save_model(results.fit(), "model.skops")' in repr(results)
     imbbench.save_model(model := results.fit(), "model.skops")
     assert f"--method {shlex.quote(model.about_['method'])} " in user("table", "results/data").stdout
     rows = frame.dropna()

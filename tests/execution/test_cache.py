@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import imbbench
+from imbbench.analysis.views import papers
 from imbbench.config import code_digest
 from tests.support import ROOT, fits_logged, gated
 
@@ -25,6 +26,12 @@ OWN = """
             self.max_depth = DEPTH + 0
             return super().fit(X, y)
 """
+
+
+@pytest.fixture(autouse=True)
+def without_tables(monkeypatch):
+    """These tests read the stored scores. Printing tables of them would only take time."""
+    monkeypatch.setattr(papers, "table_blocks", lambda *_: [])
 
 
 def test_scores_do_not_depend_on_the_number_of_jobs(user):

@@ -57,6 +57,8 @@ def verdict_blocks(results: Experiment) -> list[Block]:
             resampling,
         ]
     options = shlex.join([results.config_source, "--method", str(pick), "--out", f"{results.name}.skops"])
+    is_frame = results.run.datasets[0].kind == "frame"  # No command can find its rows.
+    command = 'imbbench.save_model(results.fit(), "model.skops")' if is_frame else f"imbbench fit {options}"
     rows = "all the training rows" if results.run.datasets[0].split == "test-file" else "all the rows"
     return [
         heading,
@@ -65,7 +67,7 @@ def verdict_blocks(results: Experiment) -> list[Block]:
         Paragraph(_confidence(scores, pick)),
         resampling,
         Paragraph(f"To train it on {rows} and save it, run:"),
-        Paragraph(f"imbbench fit {options}", is_command=True),
+        Paragraph(command, is_command=True),
         _table(scores, pick),
     ]
 
