@@ -22,7 +22,7 @@ def choice(words: Sequence[str]) -> click.Choice:
 PATH = click.Path(path_type=Path)
 
 format_option = click.option(
-    "--format", "form", type=choice(terms.FORMATS), default="text", show_default=True
+    "--format", "form", type=choice(terms.FORMATS), default="text", show_default=True, help="How to print it."
 )
 out_option = click.option(
     "--out", type=PATH, default="results", show_default=True, help="Write to OUT/<name>/."

@@ -115,7 +115,14 @@ def run_plans(
 @click.command("leak-test")
 @click.argument("config")
 @format_option
-@click.option("--shuffles", type=click.IntRange(2, 1000), default=5, show_default=True, metavar="N")
+@click.option(
+    "--shuffles",
+    type=click.IntRange(2, 1000),
+    default=5,
+    show_default=True,
+    metavar="N",
+    help="How often to shuffle the labels.",
+)
 @jobs_option
 @seed_option
 @timeout_option

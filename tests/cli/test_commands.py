@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import click
 import pytest
 
 from imbbench.cli import main
@@ -16,19 +17,11 @@ def test_help_imports_no_numeric_library():
     assert not imported & {"numpy", "scipy", "pandas", "sklearn", "numba", "matplotlib"}
 
 
-@pytest.mark.parametrize("command", main.commands)
-def test_every_flag_is_in_the_manual(command):
-    from tests.support import ROOT
-
-    manual = (ROOT / "docs" / "commands.md").read_text("utf-8")
-    flags = [
-        flag
-        for parameter in main.commands[command].params
-        for flag in parameter.opts
-        if flag.startswith("--")
-    ]
-    assert f"imbbench {command}" in manual
-    assert [flag for flag in flags if flag not in manual] == []
+def test_every_command_and_flag_has_the_help_that_the_manual_is_made_of():
+    commands = main.commands.values()
+    flags = [(each.name, flag) for each in commands for flag in each.params if isinstance(flag, click.Option)]
+    assert [(name, flag.name) for name, flag in flags if not flag.help] == []
+    assert all(each.help for each in commands)
 
 
 def test_datasets(user):
@@ -66,7 +59,7 @@ def test_the_leak_test_shows_the_leak_and_leaves_results_alone(user):
 def test_the_leak_test_says_what_before_split_cannot_run(user):
     config = user.config(resamplers=["smote"], classifiers=[{"name": "naive-bayes", "threshold": "f1"}])
     text = user("leak-test", config, "--shuffles", 2).output
-    assert text.count("test rows have a copy") == 1
+    assert text.count("Such copies stay") == 1
     in_fold = user.csv("leak-test", config, "--shuffles", 2).query("protocol == 'in-fold'")["mean"].item()
     assert 0.3 < in_fold < 0.7 and f"{in_fold:.3f}±" in text
     assert "before-split refuses" in text
