@@ -35,6 +35,17 @@ class RankedClassifier(ClassifierMixin, BaseEstimator, ABC):
 
     `_fit` sees float64 rows, and ranks for labels: 0 for the commonest class, up to K−1 for the rarest. So of
     two classes, 1 is the minority. Rank r stands for the label `classes_[class_order_[r]]`.
+
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The labels, sorted.
+    class_order_ : ndarray of shape (n_classes,)
+        The positions in `classes_` from the commonest class to the rarest.
+    minority_index_ : int
+        The position of the rarest class in `classes_`.
+    n_features_in_ : int
+        The number of features seen in `fit`.
     """
 
     _allowed_values: ClassVar[dict[str, Allowed]] = {}
@@ -118,3 +129,23 @@ def complemented(probabilities: np.ndarray) -> np.ndarray:
 def as_votes(ranks: np.ndarray, n_classes: int) -> np.ndarray:
     """A column for each rank, holding 1 in the rows of that rank and 0 in the others."""
     return np.eye(n_classes)[np.asarray(ranks, dtype=np.intp)]
+
+
+class MarginClassifier(RankedClassifier):
+    """A `RankedClassifier` defined by its scores."""
+
+    @abstractmethod
+    def _margins(self, X: np.ndarray) -> np.ndarray:
+        """For two classes, one score that is positive for the minority. For more, a column for each rank."""
+
+    def decision_function(self, X: Any) -> np.ndarray:
+        """For two classes, a score that is positive for `classes_[1]`. For more, a column for each class."""
+        margins = self._margins(self._query_rows(X))
+        if margins.ndim == 2:
+            return self._in_label_order(margins)
+        return margins if self.minority_index_ else -margins
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The class that the scores favour. A tie goes to the commoner class."""
+        margins = self._margins(self._query_rows(X))
+        return self._labels(margins.argmax(axis=1) if margins.ndim == 2 else margins > 0)

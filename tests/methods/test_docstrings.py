@@ -7,12 +7,13 @@ import re
 
 import pytest
 
+from imbbench.methods.base import RankedClassifier
 from tests.methods.support import ESTIMATORS, EXPORTED, fit, rows, small
 
 
 def entries(cls, section):
     """The names in a numpydoc section, each with its type. An entry without a description is left out."""
-    body = re.search(rf"^{section}\n-+\n(.*?)\n\n", inspect.getdoc(cls), re.MULTILINE | re.DOTALL)
+    body = re.search(rf"^{section}\n-+\n(.*?)\n\n", inspect.getdoc(cls) + "\n\n", re.MULTILINE | re.DOTALL)
     return dict(re.findall(r"^(\w+) : (.+)\n    \S", body[1], re.MULTILINE)) if body else {}
 
 
@@ -36,7 +37,11 @@ def test_parameters_are_documented_in_order_with_their_defaults(cls):
 @pytest.mark.parametrize("cls", ESTIMATORS)
 def test_fitted_attributes_and_a_source_are_documented(cls):
     model = fit(small(cls()), *rows(20, 10))
-    assert entries(cls, "Attributes").keys() == {
-        name for name in dir(model) if re.fullmatch(r"[a-z]\w*_", name)
+    documented = {
+        name
+        for each in cls.__mro__
+        if each in (cls, RankedClassifier)
+        for name in entries(each, "Attributes")
     }
+    assert documented == {name for name in dir(model) if re.fullmatch(r"[a-z]\w*_", name)}
     assert "References\n----------\n.. [1] " in inspect.getdoc(cls)

@@ -38,14 +38,6 @@ class BlendClassifier(ProbabilisticClassifier):
     ----------
     weights_ : dict
         Each member's share of the weight, by name. The shares sum to 1.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

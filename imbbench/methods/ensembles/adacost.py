@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from imbbench.methods.class_sizes import class_costs
 from imbbench.methods.ensembles.boosting import BoostedEnsemble, with_mean_one
-from imbbench.methods.ensembles.costs import class_costs
 from imbbench.methods.parameters import NONE, above
 from imbbench.public import public
 
@@ -42,14 +42,6 @@ class AdaCostClassifier(BoostedEnsemble):
         The members, fitted on labels in which 1 is the minority.
     estimator_weights_ : ndarray of shape (n_members,)
         Each member's 2α.
-    classes_ : ndarray of shape (2,)
-        The two labels, sorted.
-    class_order_ : ndarray of shape (2,)
-        The positions of the majority and of the minority in `classes_`.
-    minority_index_ : int
-        The position of the minority's label in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
 
+from imbbench.methods.base import MarginClassifier
 from imbbench.methods.ensembles.boosting import TAKES_WEIGHTS
-from imbbench.methods.margin import MarginClassifier
 from imbbench.methods.parameters import COUNT, NONE, SEED
 from imbbench.methods.randomness import own_generator
 from imbbench.public import public
@@ -41,14 +41,6 @@ class BalanceCascadeClassifier(MarginClassifier):
         The stages, fitted on labels in which 1 is the minority.
     thresholds_ : ndarray of shape (n_estimators,)
         Each stage's θ.
-    classes_ : ndarray of shape (2,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (2,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

@@ -32,14 +32,6 @@ class VoteBaggingClassifier(ProbabilisticClassifier):
     ----------
     estimators_ : list of classifiers
         The members, fitted on labels that run from 0 for the commonest class to K−1 for the rarest.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------
@@ -111,14 +103,6 @@ class ECFCMClassifier(VoteBaggingClassifier):
         The centres that stood for the larger classes, from the commonest class on.
     n_iter_ : int
         The most iterations that fuzzy c-means took on a class.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from imbbench.methods.base import MethodNote, complemented
-from imbbench.methods.ensembles.costs import class_costs
+from imbbench.methods.class_sizes import class_costs
 from imbbench.methods.ensembles.members import MemberEnsemble
 from imbbench.methods.parameters import NONE, above
 from imbbench.public import public
@@ -38,14 +38,6 @@ class MetaCostClassifier(MemberEnsemble):
     ----------
     estimator_ : classifier
         The final model, fitted on labels that run from 0 for the commonest class to K−1 for the rarest.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

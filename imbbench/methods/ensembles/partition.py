@@ -62,14 +62,6 @@ class PartitionEnsembleClassifier(RankedClassifier):
         The centroid of each bin but Ak-means' last bin of untaken rows; None for "random".
     estimators_ : list of classifiers
         The members, fitted on labels in which 1 is the minority.
-    classes_ : ndarray of shape (2,)
-        The two labels, sorted.
-    class_order_ : ndarray of shape (2,)
-        The positions of the majority and of the minority in `classes_`.
-    minority_index_ : int
-        The position of the minority's label in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

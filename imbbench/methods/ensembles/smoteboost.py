@@ -43,14 +43,6 @@ class SMOTEBoostClassifier(AdaBoostM2):
         The members, fitted on labels that run from 0 for the commonest class to K−1 for the rarest.
     estimator_weights_ : ndarray of shape (n_members,)
         Each member's ln(1/β).
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

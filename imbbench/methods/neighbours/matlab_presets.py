@@ -24,14 +24,6 @@ class FineKNNClassifier(ProbabilisticClassifier):
     ----------
     scaler_ : StandardScaler
         The standardisation, learned from the training rows.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------
@@ -77,14 +69,6 @@ class SubspaceKNNClassifier(ProbabilisticClassifier):
     ----------
     estimators_features_ : list of ndarrays
         Each member's column numbers.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

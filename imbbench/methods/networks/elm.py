@@ -8,8 +8,7 @@ from scipy.linalg.blas import dsyrk
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils import gen_batches
 
-from imbbench.methods.base import as_votes
-from imbbench.methods.margin import MarginClassifier
+from imbbench.methods.base import MarginClassifier, as_votes
 from imbbench.methods.parameters import COUNT, NONE, SEED, above
 from imbbench.methods.randomness import own_generator
 from imbbench.public import public
@@ -46,14 +45,6 @@ class ELMClassifier(MarginClassifier):
         The hidden layer's biases.
     output_weights_ : ndarray of shape (n_nodes,) or (n_nodes, n_classes)
         β, with +1 as the minority's target, or with a column for each class from the commonest to the rarest.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 from sklearn.svm import SVC
 
-from imbbench.methods.base import MethodNote
+from imbbench.methods.base import MarginClassifier, MethodNote
 from imbbench.methods.cluster.fuzzy_cmeans import FuzzyCMeans
-from imbbench.methods.margin import MarginClassifier
 from imbbench.methods.parameters import BOOLEAN, COUNT, NONE, SEED, above
 from imbbench.methods.svm.kernels import KERNEL_PARAMETERS
 from imbbench.methods.svm.weighted import opposite_shares
@@ -47,14 +46,6 @@ class FCMSVMEnsemble(MarginClassifier):
         For each cluster that is not empty, the numbers of its training rows.
     estimators_ : list of SVC
         A member for each subset, fitted on labels in which 1 is the minority.
-    classes_ : ndarray of shape (2,)
-        The two labels, sorted.
-    class_order_ : ndarray of shape (2,)
-        The positions of the majority and of the minority in `classes_`.
-    minority_index_ : int
-        The position of the minority's label in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

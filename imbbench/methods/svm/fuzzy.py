@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.svm import SVC
 
-from imbbench.methods.margin import MarginClassifier
+from imbbench.methods.base import MarginClassifier
 from imbbench.methods.parameters import above
 from imbbench.methods.svm.kernels import KERNEL_PARAMETERS
 from imbbench.public import public
@@ -33,14 +33,6 @@ class FuzzySVC(MarginClassifier):
         Each training row's s.
     estimator_ : SVC
         The SVM, fitted on labels in which 1 is the minority.
-    classes_ : ndarray of shape (2,)
-        The two labels, sorted.
-    class_order_ : ndarray of shape (2,)
-        The positions of the majority and of the minority in `classes_`.
-    minority_index_ : int
-        The position of the minority's label in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

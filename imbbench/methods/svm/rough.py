@@ -5,8 +5,7 @@ import warnings
 import numpy as np
 from sklearn.svm import NuSVC
 
-from imbbench.methods.base import MethodNote
-from imbbench.methods.margin import MarginClassifier
+from imbbench.methods.base import MarginClassifier, MethodNote
 from imbbench.methods.parameters import NONE, above
 from imbbench.methods.svm.kernels import KERNEL_PARAMETERS
 from imbbench.public import public
@@ -40,14 +39,6 @@ class RoughSVC(MarginClassifier):
         The last ν′ tried.
     estimator_ : NuSVC or None
         The SVM, fitted on labels in which 1 is the minority; None without a margin.
-    classes_ : ndarray of shape (2,)
-        The two labels, sorted.
-    class_order_ : ndarray of shape (2,)
-        The positions of the majority and of the minority in `classes_`.
-    minority_index_ : int
-        The position of the minority's label in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------

@@ -52,14 +52,6 @@ class C45Classifier(ProbabilisticClassifier):
     tree_ : named tuple of ndarrays
         Each node's `feature` (-1 at a leaf), `threshold`, two `children`, and `totals`: the training weight
         of each class, from the commonest to the rarest. Node 0 is the root.
-    classes_ : ndarray of shape (n_classes,)
-        The labels, sorted.
-    class_order_ : ndarray of shape (n_classes,)
-        The positions in `classes_` from the commonest class to the rarest.
-    minority_index_ : int
-        The position of the rarest class in `classes_`.
-    n_features_in_ : int
-        The number of features seen in `fit`.
 
     References
     ----------
