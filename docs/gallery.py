@@ -25,26 +25,27 @@ from imbbench.model import Recipe
 from imbbench.results.read import read_results
 
 DOCS = Path(__file__).parent
+_ABLATED = {"name": "knn", "ablate": {"one-neighbour": {"n_neighbors": 1}, "manhattan": {"p": 1}}}
+_SWEPT = {"name": "tree", "sweep": {"max_depth": [1, 3, 9], "min_samples_leaf": [1, 5, 25]}}
 _SMALL_RUNS: dict[str, dict[str, Any]] = {
-    "example": {"resamplers": ["none", "smote", "rus"], "classifiers": ["logistic"]},
+    "example": {
+        "resamplers": ["none", "smote", "rus"],
+        "classifiers": ["logistic"],
+        "methods": [{"classifier": _ABLATED}, {"classifier": _SWEPT}],
+    },
     "noise": {"classifiers": ["logistic", "knn", "tree"], "vary": {"label_noise": [0, 0.1, 0.2, 0.3]}},
-    "ablation": {
-        "classifiers": [
-            {"name": "knn", "ablate": {"one-neighbour": {"n_neighbors": 1}, "manhattan": {"p": 1}}}
-        ]
-    },
-    "grid": {
-        "classifiers": [{"name": "tree", "sweep": {"max_depth": [1, 3, 9], "min_samples_leaf": [1, 5, 25]}}]
-    },
 }
+_LOGISTIC = {"only_methods": ["logistic", "smote + logistic", "rus + logistic"]}
 # For each kind of figure: its experiment, and what it is asked to show.
 _EXAMPLES: dict[str, tuple[str, dict[str, Any]]] = {
-    **dict.fromkeys(("roc", "pr", "calibration", "threshold", "confusion", "resampling"), ("example", {})),
+    **dict.fromkeys(
+        ("roc", "pr", "calibration", "threshold", "confusion", "resampling"), ("example", _LOGISTIC)
+    ),
     **dict.fromkeys(("means", "time", "ranks"), ("leaderboard-multi-class", {})),
     **dict.fromkeys(("leak", "published", "clustering"), ("ecfcm", {"only_datasets": ["glass2"]})),
     "levels": ("noise", {}),
-    "ablation": ("ablation", {}),
-    "heat-map": ("grid", {}),
+    "ablation": ("example", {}),
+    "heat-map": ("example", {}),
     "gain": ("akmeans", {"control": "akmeans"}),
     "sweep": ("akmeans-alpha", {}),
     "bins": ("akmeans-alpha", {}),

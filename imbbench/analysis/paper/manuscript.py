@@ -22,7 +22,7 @@ from imbbench.analysis.render.latex import (
 # The text of the class `article` is narrower than most journals', so what fits it fits them.
 _ARTICLE_CM, _DEFAULT_CM = 12.1, 16
 _MOST_LINES_IN_A_FLOAT = 40
-_FIGURE_INCHES, _TITLE_AND_NOTE_INCHES, _TALLEST_IN_THE_BODY = 6.3, 0.6, 5.6
+_FIGURE_INCHES, _TITLE_AND_NOTE_INCHES, _TALLEST_IN_THE_BODY = 6.3, 0.6, 6.3
 
 
 class Manuscript:
