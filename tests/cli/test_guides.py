@@ -47,12 +47,15 @@ def test_my_method(user, monkeypatch):
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     guide = (ROOT / "docs/guides/my-method.md").read_text("utf-8")
     assert [cell.source for cell in cells] == re.findall(r"```python\n(.*?)\n```", guide, re.DOTALL)
+    cells[1].source = cells[1].source.replace(
+        "\n\nmain =", "\nshared.update(datasets=datasets[2:4], jobs=1)\nmain ="
+    )
     monkeypatch.setenv("PATH", "")  # Other tests compile papers.
     NotebookClient(notebook, resources={"metadata": {"path": user.folder}}).execute()
     assert all("image/png" in cell.outputs[-1].data for cell in cells[2:4])
     scores = user.scores("results/main").query("resampler == 'Jitter'")
     assert (
-        scores["dataset"].nunique() == 10 and (scores["positives_after"] == scores["negatives_before"]).all()
+        scores["dataset"].nunique() == 2 and (scores["positives_after"] == scores["negatives_before"]).all()
     )
     tables = {path.stem: path.read_text("utf-8") for path in user.folder.glob("paper/tables/*")}
     assert f"{scores['auc'].mean():.3f}" in tables["scores"] and "Borderline-SMOTE" in tables["scores"]

@@ -35,7 +35,8 @@ def _thinned(rows: np.ndarray, most: int) -> np.ndarray:
 
 
 def dots(panel: Axes, points: np.ndarray, **look: Any) -> None:
-    panel.scatter(points[:, 0], points[:, 1], **{"linewidths": 0} | look)
+    look.setdefault("linewidths", 0)
+    panel.scatter(points[:, 0], points[:, 1], **look)
 
 
 def frame(panel: Axes, title: str, *groups: np.ndarray) -> None:

@@ -51,7 +51,7 @@ def prepared(request: Request, name: str, resampler: str | None = None) -> Rows:
         data = data.take(dataset.partitions[0][0])
     step = step_of(request, resampler, name) if resampler else None
     training = TrainingSet(
-        data, inputs.preparation(results), step and step.recipe, inputs.model_seeds(results)
+        data, inputs.preparation(results), step.recipe if step else None, inputs.model_seeds(results)
     )
     # What a user's method prints must not mix with the list of files.
     with redirect_stdout(StringIO()):
@@ -69,6 +69,6 @@ def _usual_choice(results: Experiment, dataset: str, label: str, step: Step) -> 
         if method.resampler == label
         for chosen in results.chosen(cell_name(dataset, terms.IN_FOLD, method))
     )
-    usual = next(filter(None, (json.loads(text) for text, _ in choices.most_common())), {})
+    usual: dict[str, Any] = next(filter(None, (json.loads(text) for text, _ in choices.most_common())), {})
     # A stored value is plain data. Where it describes a method, the candidate that it describes is built.
     return next((each for each in step.candidates if not usual or described(each) == usual), usual)

@@ -13,7 +13,7 @@ from imbbench.results.experiment import Experiment
 
 def rerun_files(experiments: Sequence[Experiment], out: Path, say: Callable[[str], None]) -> dict[str, bytes]:
     """Several experiments get a folder each. Data may be private or large, so it is not copied."""
-    files, taken = {}, set[str]()
+    files, taken = dict[str, bytes](), set[str]()
     for results in experiments:
         folder = f"rerun/{new_name(results.name, taken)}" if experiments[1:] else "rerun"
         config, (code, missing_code) = f"{folder}/config.yaml", inputs.own_code(results)

@@ -103,7 +103,7 @@ class Study:
     @cached_property
     def rankings(self) -> dict[tuple[str, Pair], Ranking]:
         """By metric and control, of that control and its rivals."""
-        rankings = {}
+        rankings: dict[tuple[str, Pair], Ranking] = {}
         for control, rivals in self.rivals.items():
             scores = self.scores
             if {control, *rivals} != set(contenders(self.results)):

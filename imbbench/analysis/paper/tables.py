@@ -138,6 +138,7 @@ def _rivals_table(
 
 
 def tests_table(study: Study, metrics: Sequence[str] = (), most_rows: int | None = None) -> Table:
+    entries: dict[str, Callable[[PairTest], Entry]]
     entries = {"Gain": gain_entry} if study.scores.within_dataset else {"W/T/L": record}
     columns = [
         (study.scores.by(metric).title, name, _of_tests(study.comparisons[metric].families, entry))
