@@ -24,7 +24,14 @@ config_option = click.option(
 
 @click.command()
 @paths_argument
-@click.option("--format", "form", type=choice(IMAGE_FORMATS), default="png", show_default=True)
+@click.option(
+    "--format",
+    "form",
+    type=choice(IMAGE_FORMATS),
+    default="png",
+    show_default=True,
+    help="The kind of image file.",
+)
 @click.option("--out", type=PATH, metavar="FOLDER", help="[default: figures/ in each experiment's folder]")
 @click.option("--figure", "kinds", multiple=True, metavar="KIND", help="Draw only this kind. Repeatable.")
 @click.option("--metric", metavar="NAME", help="What ranks, times and gains go by.  [default: as for `rank`]")
