@@ -13,7 +13,7 @@ from benchmarks.harness import Measurement, best_times
 from imbbench.data.diagnostics.checks import column_warnings, missing_cell_notes
 from imbbench.data.load import load_dataset
 
-ROWS = 500_000
+ROWS = 400_000
 WIDE_SHAPE = (200, 10_000)
 
 

@@ -17,6 +17,7 @@ from imbbench.data.parsing.times import read_times
 from imbbench.errors import InputError
 from imbbench.terms import counted, listed
 
+_PLAIN_ID = r"[A-Za-z_-]*[0-9][A-Za-z0-9_-]*"
 _NAMES_OF_LABELS = frozenset({"label", "labels", "class", "target", "outcome"})
 
 
@@ -111,34 +112,20 @@ def leave_out_unlabelled(table: Table, target: str, labelled: np.ndarray) -> Non
 
 
 def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
-    cells = table.cells[name]
-    if is_numeric(cells.dtype) and not options.missing:
-        codes = pd.factorize(cells)[0]
-    elif cells.dtype == "str" and not options.missing and name not in table.nominal:
-        # There can be so many ids that a look at each would outlast the reading, and most need no tidying.
-        codes, ids = cells.array.factorize()
-        words = pd.Series(ids).str.lower()
-        is_plain = words.str.fullmatch(r"[a-z0-9_-]+").all()
-        codes = _codes(words, MARKS_AMONG_TEXT)[codes] if is_plain else _tidy_ids(table, name, options)
-    else:
-        codes = _tidy_ids(table, name, options)
+    """Numbered by first appearance, so that the splits do not depend on how a format stores the ids."""
+    ids, as_written = table.cells[name], name in table.nominal
+    # There can be so many ids that a look at each would outlast the reading, and most need no tidying.
+    if ids.dtype == "str" and not options.missing and ids.str.fullmatch(_PLAIN_ID, na=True).all():
+        ids = ids if as_written else ids.str.lower()
+    elif options.missing or not is_numeric(ids.dtype):
+        column = TextColumn(table, name, options.missing)
+        words = pd.Series(column.texts if as_written else column.caseless, dtype=object)
+        marks = BLANK_MARKS if as_written else MARKS_AMONG_TEXT
+        ids = words.mask(words.isin(marks)).iloc[column.codes]
+    codes = pd.factorize(ids)[0]
     if (absent := codes < 0).any():
         raise InputError(
             f"{table.place(int(absent.argmax()), name)}: the row has no group "
             f"({counted(int(absent.sum()), 'such row')}). Give every row one."
         )
-    # Numbered by first appearance, so that the splits do not depend on how a format stores the ids.
-    return pd.factorize(codes)[0]
-
-
-def _tidy_ids(table: Table, name: str, options: ReadOptions) -> np.ndarray:
-    column = TextColumn(table, name, options.missing)
-    words, marks = (
-        (column.texts, BLANK_MARKS) if name in table.nominal else (column.caseless, MARKS_AMONG_TEXT)
-    )
-    return _codes(pd.Series(words, dtype=object), marks)[column.codes]
-
-
-def _codes(words: pd.Series, marks: frozenset[str]) -> np.ndarray:
-    """A code for each word, -1 for a mark, and a last -1 for the empty cells."""
-    return np.append(pd.factorize(words.mask(words.isin(marks)))[0], -1)
+    return codes

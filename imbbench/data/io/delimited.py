@@ -30,7 +30,6 @@ _NO_MARK = "\x01"
 """Until a file has shown its decimal mark, pandas is given this one, which leaves 1.234 as text."""
 _THREADS = 2
 _WIDE = 200
-_FEW_CATEGORIES = 20
 
 
 def read_delimited(path: Path, request: Request) -> Iterator[Table]:
@@ -119,11 +118,10 @@ class _Parser:
         # Longer whole numbers are ids, which a float would round.
         plain = re.compile(rf"[+-]?(\d{{1,15}}|\d*[{self.decimal or _NO_MARK}]\d+)([eE][+-]?\d+)?")
         self.text = {
-            position: len(set(cells))
+            position
             for position, (name, cells) in enumerate(self.samples.items())
             if name in text or not marks.issuperset(cell for cell in cells if not plain.fullmatch(cell))
         }
-        """The columns that stay text, and how many different cells each has in the first rows."""
         # pandas is slow to set up many marks for each of many columns. A mark that comes later is read as text.
         self.marks = {
             position: marks if len(names) < _WIDE else marks.intersection(cells)
@@ -178,7 +176,6 @@ class _Parser:
                 skip_blank_lines=False,  # so that rows keep their numbers
                 # This slows pandas by a third. Without it, a stray space only makes a cell take the slow way.
                 skipinitialspace=self.is_padded or b' "' in block,
-                dtype={at: "category" for at, count in self.text.items() if count <= _FEW_CATEGORIES},
                 keep_default_na=False,
                 na_values=dict.fromkeys(positions, ("",)) | self.marks,
                 low_memory=False,
