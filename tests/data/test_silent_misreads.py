@@ -92,6 +92,8 @@ def test_two_stray_quotes_are_refused_but_a_cell_may_have_lines(load, refusal):
         f"{row}.5,{remark},{row % 5 == 0}\n" for row, remark in enumerate(remarks)
     )
     assert re.search("row 52 .* row 202", refusal(text))
+    reviews = 'text,y\n"Good, cheap\nand, well, fast",ham\n"So, so\nreally, yes",ham\nWin,spam\n'
+    assert load(reviews).y.tolist() == [0, 0, 1]
     address = '"1 Main St, Apt 4\nSpringfield, IL, USA"'
     assert len(load(f"u,home,y\n1,{address},a\n2,x,b\n3,x,b\n").y) == 3
 

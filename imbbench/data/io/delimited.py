@@ -20,7 +20,7 @@ from imbbench.data.io.header import HEAD_ROWS, find_header
 from imbbench.data.io.margins import Grid, Layout, cut_tables
 from imbbench.data.io.request import Request
 from imbbench.data.parsing.numerals import find_decimal, is_number
-from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, PLAIN_MARKS, quoted, tidy_row
+from imbbench.data.parsing.spelling import PLAIN_MARKS, quoted, tidy_row
 from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError
 
@@ -220,9 +220,11 @@ class _Parser:
             yield b"".join(spanned)
 
     def _is_row(self, line: bytes) -> bool:
-        cells = tidy_row(next(self._rows([line.replace(b'"', b"")])))
-        return len(cells) >= self.layout.needed > 1 and all(
-            is_number(cell) or cell.lower() in MARKS_AMONG_NUMBERS
+        """Whether the line has a row's width, and most of the numbers and categories that the first rows have."""
+        cells = tidy_row(next(self._rows([line.replace(b'"', b"")]), []))
+        fits = [
+            is_number(cell) if is_number(sample[0]) else cell in sample
             for cell, sample in zip(cells, self.samples.values(), strict=False)
-            if is_number(sample[0])
-        )
+            if is_number(sample[0]) or (sample[0] and sample.count(sample[0]) > 1)
+        ]
+        return len(cells) >= self.layout.needed > 1 and 2 * sum(fits) > len(fits)
