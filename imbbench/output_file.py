@@ -1,6 +1,7 @@
 """Writes a file whole or not at all, and never in place of one that imbbench did not write."""
 
 import os
+import shutil
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -43,7 +44,7 @@ def check_replaceable(path: Path, kind: Output) -> None:
             "Give another name, or move the file away."
         )
     folder = next(parent for parent in path.resolve().parents if parent.exists())
-    if not path.exists() and not (folder.is_dir() and os.access(folder, os.W_OK)):
+    if (path.is_file() or not path.exists()) and not (folder.is_dir() and os.access(folder, os.W_OK)):
         raise InputError(f"{path}: {folder} is no folder that you can write to. Give another place.")
 
 
@@ -60,6 +61,8 @@ def writing_whole(path: Path, kind: Output) -> Iterator[IO[bytes]]:
     partial = path.with_name(f".{path.name}.{os.getpid()}.partial")
     with _removed_afterwards(partial):
         with partial.open("wb") as file:
+            if path.exists():  # A file that was made private stays so.
+                shutil.copymode(path, partial)
             yield file
         partial.replace(path)
 

@@ -14,8 +14,7 @@ from imbbench.config.load import load_config
 from imbbench.data.io.packing import plain_name
 from imbbench.errors import InputError
 from imbbench.results import files
-from imbbench.results.read import has_results, read_results
-from imbbench.results.tables import DamagedResults
+from imbbench.results.read import DamagedResults, has_results, read_results
 from imbbench.results.write import is_edited, with_check_sum
 
 _MARK = "# Written by `imbbench compare`."
@@ -45,24 +44,20 @@ def folder_for(file: Path | None, out: Path) -> tuple[Path, str]:
 def _compared_file(folder: Path) -> Path | None:
     """The file whose comparison the folder holds. A folder that holds anything else is refused."""
     path = folder / files.CONFIG
-    if path.exists() and not path.read_bytes().startswith(_MARK.encode()):
-        raise InputError(
-            f"{path} was not written by `imbbench compare`, and is left as it is. Choose another --out."
-        )
+    is_other = path.exists() and not path.read_bytes().startswith(_MARK.encode())
     with suppress(DamagedResults):
-        if has_results(folder) and read_results(folder).run.kind != "comparison":
-            raise InputError(
-                f"{folder} holds another experiment, which is left as it is. Choose another --out."
-            )
+        is_other = is_other or (has_results(folder) and read_results(folder).run.kind != "comparison")
+    if is_other:
+        raise InputError(f"{folder} holds another experiment, which is left as it is. Choose another --out.")
     return (folder / str(load_config(path).config.datasets[0].path)).resolve() if path.exists() else None
 
 
 def config_text(config: dict[str, Any], folder: Path) -> str:
     """With the data's paths made relative to the config, as `run` will read them."""
     (dataset,) = config["datasets"]
-    paths = {
-        key: files.place(Path(dataset[key]).expanduser(), folder) for key in files.PATH_KEYS if key in dataset
+    paths = {key: Path(dataset[key]).expanduser() for key in files.PATH_KEYS if key in dataset}
+    movable = config | {
+        "datasets": [dataset | {key: files.place(path, folder) for key, path in paths.items()}]
     }
-    movable = config | {"datasets": [dataset | paths]}
     text = yaml.safe_dump(movable, sort_keys=False, allow_unicode=True, default_flow_style=None)
     return with_check_sum(_HEADING + text)

@@ -27,10 +27,6 @@ def values_to_cut(predictions: Predictions) -> np.ndarray:
     return score if score.ndim == 1 else softmax(score, axis=1)
 
 
-def decided(predictions: Predictions, threshold: float) -> Predictions:
-    return predictions._replace(predicted=(values_to_cut(predictions) >= threshold).astype(np.int16))
-
-
 def best_threshold(truth: np.ndarray, score: np.ndarray, name: str, costs: Any = None) -> float:
     """Midway between the two scores where the metric is best; of several such places, the middle one.
 
@@ -38,26 +34,15 @@ def best_threshold(truth: np.ndarray, score: np.ndarray, name: str, costs: Any =
     """
     levels, tps, fps = threshold_curve(truth, score)
     tps, fps = np.append(0, tps), np.append(0, fps)
-    metric = METRICS[name]
-    values = metric.direction * metric.from_counts(
-        Confusion.of_two_classes(tps, fps, fps[-1] - fps, tps[-1] - tps, costs)
-    )
+    metric, confusion = METRICS[name], Confusion.of_two_classes(tps, fps, fps[-1] - fps, tps[-1] - tps, costs)
+    values = metric.direction * metric.from_counts(confusion)
     if np.isnan(values).all():
         raise ValueError(f"{name} is undefined at every threshold, as the scores are constant")
     peaks = np.flatnonzero(values == np.nanmax(values))
     middles = (levels[:-1] + levels[1:]) / 2
-    cuts = [
-        np.nextafter(levels[0], np.inf),
-        *np.where(middles > levels[1:], middles, levels[:-1]),
-        levels[-1],
-    ]
+    between = np.where(middles > levels[1:], middles, levels[:-1])
+    cuts = [np.nextafter(levels[0], np.inf), *between, levels[-1]]
     return float(cuts[peaks[len(peaks) // 2]])
-
-
-def weighted(predictions: Predictions, weights: np.ndarray) -> Predictions:
-    return predictions._replace(
-        predicted=(values_to_cut(predictions) * weights).argmax(axis=1).astype(np.int16)
-    )
 
 
 def best_weights(truth: np.ndarray, probability: np.ndarray, name: str, costs: Any = None) -> np.ndarray:
@@ -90,9 +75,8 @@ def best_weights(truth: np.ndarray, probability: np.ndarray, name: str, costs: A
             own, others[:, k] = others[:, k].copy(), -1
             rival, rival_value = others.argmax(axis=1), others.max(axis=1)
             # As in argmax, the earlier class wins a tie.
-            wins = (
-                (own * step > rival_value) | ((own * step == rival_value) & (k < rival)) for step in _STEPS
-            )
+            scaled = (own * step for step in _STEPS)
+            wins = (np.where(k < rival, each >= rival_value, each > rival_value) for each in scaled)
             weights[k] *= _STEPS[best_of(np.where(won, k, rival) for won in wins)]
         if np.array_equal(weights, before):
             break

@@ -134,9 +134,8 @@ def _gmean(c: Confusion) -> np.ndarray:
 def _mcc(c: Confusion) -> np.ndarray:
     actual, called = c.tp + c.fn, c.tp + c.fp
     covariance = c.tp.sum(axis=-1) * c.rows - (actual * called).sum(axis=-1)
-    return covariance / np.sqrt(
-        (c.rows**2 - (actual**2).sum(axis=-1)) * (c.rows**2 - (called**2).sum(axis=-1))
-    )
+    variances = [c.rows**2 - (counts**2).sum(axis=-1) for counts in (actual, called)]
+    return covariance / np.sqrt(variances[0] * variances[1])
 
 
 def _cost(c: Confusion) -> np.ndarray:

@@ -30,13 +30,10 @@ def make_splits(
 ) -> list[Split]:
     """(training rows, test rows) for each fold of one repeat."""
     _check_counts(y, groups, scheme)
-    if (
-        scheme.holdout
-        and times is None
-        and not y.max() + 1 <= scheme.holdout * len(y) <= len(y) - y.max() - 1
-    ):
+    n_classes = y.max() + 1
+    if scheme.holdout and times is None and not n_classes <= scheme.holdout * len(y) <= len(y) - n_classes:
         raise TooFewRows(
-            f"a hold-out of {scheme.holdout:g} leaves under {y.max() + 1} rows on one side. Bring it nearer 0.5."
+            f"a hold-out of {scheme.holdout:g} leaves under {n_classes} rows on one side. Bring it nearer 0.5."
         )
     if times is not None:
         splits = _splits_by_time(times, groups, scheme)
@@ -47,19 +44,16 @@ def make_splits(
     elif scheme.holdout:
         splits = list(StratifiedShuffleSplit(1, test_size=scheme.holdout, random_state=seed).split(y, y))
     else:
-        with warnings.catch_warnings():
-            warnings.filterwarnings(
-                "ignore", "The least populated class"
-            )  # Such a class was kept on purpose.
+        with warnings.catch_warnings():  # A class with fewer rows than folds was kept on purpose.
+            warnings.filterwarnings("ignore", "The least populated class")
             splits = list(StratifiedKFold(scheme.folds, shuffle=True, random_state=seed).split(y, y))
     # Every class must be learned. Of more than two, a rare one need not be tested in every fold.
-    if any(_n_classes(y[train]) <= y.max() or _n_classes(y[test]) < 2 for train, test in splits):
+    if any(_n_classes(y[train]) < n_classes or _n_classes(y[test]) < 2 for train, test in splits):
         remedy = "Bring `holdout` nearer 0.5." if scheme.holdout else "Use fewer folds."
-        side = "a period" if times is not None else "one side"
-        kind = "a split by time" if times is not None else "a split"
+        what = "a split leaves one side" if times is None else "a split by time leaves a period"
         if times is not None and groups is not None:
             remedy += " The rows of a group that is tested are left out of training."
-        raise TooFewRows(f"{kind} leaves {side} without any row of one class. {remedy}")
+        raise TooFewRows(f"{what} without any row of one class. {remedy}")
     return splits
 
 
@@ -67,10 +61,14 @@ def _n_classes(y: np.ndarray) -> int:
     return int(np.count_nonzero(np.bincount(y)))
 
 
-def most_folds(y: np.ndarray, groups: np.ndarray | None) -> int:
-    """The rows of the smallest class, or the groups that hold them."""
+def units_by_class(y: np.ndarray, groups: np.ndarray | None) -> list[int]:
+    """The rows of each class, or the groups that hold them."""
     classes = range(max(2, y.max(initial=0) + 1))
-    return min(int((y == k).sum()) if groups is None else len(np.unique(groups[y == k])) for k in classes)
+    return [int((y == k).sum()) if groups is None else len(np.unique(groups[y == k])) for k in classes]
+
+
+def most_folds(y: np.ndarray, groups: np.ndarray | None) -> int:
+    return min(units_by_class(y, groups))
 
 
 def _check_counts(y: np.ndarray, groups: np.ndarray | None, scheme: Scheme) -> None:

@@ -84,11 +84,8 @@ class Variation:
             if len(sizes) != 2:
                 raise ValueError("`minority_share` needs two classes. Name the rare one with `positive`.")
             rare = int(sizes[1] <= sizes[0])
-            rows = int(
-                min(
-                    sizes[rare] / max(self.minority_shares), sizes[1 - rare] / (1 - min(self.minority_shares))
-                )
-            )
+            highest, lowest = max(self.minority_shares), min(self.minority_shares)
+            rows = int(min(sizes[rare] / highest, sizes[1 - rare] / (1 - lowest)))
             sizes = np.where(np.arange(2) == rare, round(rows * share), rows - round(rows * share))
         if level := self.levels.get("train_rows"):
             wanted = round(level * sizes.sum() if level <= 1 else level)
@@ -108,9 +105,8 @@ class Variation:
 
     def rows(self, y: np.ndarray, seed: int) -> np.ndarray:
         """The training rows that stay, in their order."""
-        return np.flatnonzero(
-            _draw_within_class(y, _generator(seed, "train_rows")) < self.class_sizes(np.bincount(y))[y]
-        )
+        places = _draw_within_class(y, _generator(seed, "train_rows"))
+        return np.flatnonzero(places < self.class_sizes(np.bincount(y))[y])
 
     def spoilt(
         self, X: np.ndarray, y: np.ndarray, n_numeric: int, seed: int
@@ -150,9 +146,5 @@ def _with_noise(X: np.ndarray, n_numeric: int, level: float, rng: np.random.Gene
     deviations = np.ma.masked_invalid(numbers).std(axis=0).filled(0)
     # A category is swapped for another row's so often that it stays as correlated with the truth as a number does.
     is_swapped = rng.random(codes.shape) > 1 / np.hypot(1, level)
-    return np.hstack(
-        [
-            numbers + level * deviations * rng.standard_normal(numbers.shape),
-            np.where(is_swapped, rng.permuted(codes, axis=0), codes),
-        ]
-    )
+    noisy = numbers + level * deviations * rng.standard_normal(numbers.shape)
+    return np.hstack([noisy, np.where(is_swapped, rng.permuted(codes, axis=0), codes)])

@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from imbbench.data.conform import conform_frame
 from imbbench.data.features import describe_frame
 from imbbench.data.schema import Schema
-from imbbench.evaluation.decide import best_threshold, best_weights, decided, values_to_cut, weighted
+from imbbench.evaluation.decide import best_threshold, best_weights, values_to_cut
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model.calibrate import Curves, Sigmoid, along, calibrated, fit_calibration
 from imbbench.model.classify import predict
@@ -23,7 +23,7 @@ from imbbench.model.risk import risk_curves
 from imbbench.model.search import search
 from imbbench.model.self_check import made_up_rows
 from imbbench.model.settings import Decision, Preparation, Seeds, Step, refits_on_inner_folds
-from imbbench.model.training import Candidate, HeldOut, TrainingSet
+from imbbench.model.training import Candidate, HeldOut, Tested, TrainingSet
 from imbbench.own_code import OwnModules
 from imbbench.public import public
 
@@ -104,7 +104,9 @@ class Model(ClassifierMixin, BaseEstimator):
     """
 
     about_: dict[str, Any]
+    calibration_: Curves | None
     risk_curves_: Curves | None
+    decision_weights_: np.ndarray | None
     sources_: OwnModules
     """The user's modules that its classes come from, to be saved with it."""
     made_up_answers_: np.ndarray | None
@@ -159,28 +161,24 @@ class Model(ClassifierMixin, BaseEstimator):
         resampler, classifier, decision = self.resampler, self.classifier, self.decision
         if isinstance(decision.threshold, float) and training.data.n_classes > 2:
             raise ValueError("a fixed `threshold` needs two classes")
-        best, inner = Candidate(classifier.recipe, {}, {}, classifier.decompose), HeldOut([], [], 0.0)
+        best, inner = Candidate(classifier, {}, {}), HeldOut([], [], 0.0)
         if classifier.tune or (resampler and resampler.tune):
             best, inner = search(training, resampler, classifier, decision)
         elif refits_on_inner_folds(resampler, classifier, decision):
             inner = training.held_out(best, with_margins=True)
-        self.calibration_: Curves | None = None
-        self.risk_curves_ = None
-        self.decision_weights_: np.ndarray | None = None
-        self.cut_ = None if isinstance(decision.threshold, str) else decision.threshold
-        if decision.uses_inner_folds and inner.predictions:
-            truth = np.concatenate(training.inner_truth)
-            self._fit_decision(truth, training.on_final_scale(inner, best), training.data.n_classes)
-        elif decision.calibrate:
-            self._fit_decision(*training.own_held_out(best), training.data.n_classes)
-        elif isinstance(decision.threshold, str):
-            self._take_own_decision(training.fitted(best).classifier, decision.threshold)
         resampled, fitted = training.resampled(best.resampler_params), training.fitted(best)
         self.n_classes_, self.preparer_ = training.data.n_classes, training.preparer
         self.classifier_, self.on_sparse_rows_ = fitted.classifier, fitted.on_sparse_rows
         self.resampled_counts_ = np.bincount(resampled.y)
         self.notes_ = list(dict.fromkeys(resampled.notes + inner.notes + fitted.notes))
         self.resample_seconds_, self.fit_seconds_ = resampled.seconds, inner.seconds + fitted.seconds
+        self.calibration_ = self.risk_curves_ = self.decision_weights_ = None
+        self.cut_ = None if isinstance(decision.threshold, str) else decision.threshold
+        if decision.uses_inner_folds and inner.folds:
+            truth, predictions, _ = Tested.joined(inner.folds, like=training.margins(fitted))
+            self._fit_decision(truth, predictions)
+        elif decision.uses_inner_folds:
+            self._fit_decision_from_own_folds()
         chosen = {f"resampler.{key}": value for key, value in best.resampler_params.items()}
         chosen |= best.classifier_params
         if classifier.recipe.has_own_inner_folds and hasattr(self.classifier_, "weights_"):
@@ -203,10 +201,10 @@ class Model(ClassifierMixin, BaseEstimator):
             curve.inverse(threshold) if isinstance(curve, Sigmoid) and threshold is not None else threshold
         )
 
-    def _fit_decision(self, truth: np.ndarray, held_out: Predictions, n_classes: int) -> None:
+    def _fit_decision(self, truth: np.ndarray, held_out: Predictions) -> None:
         decision = self.decision
         if decision.calibrate:
-            if not np.bincount(truth, minlength=n_classes).all():
+            if not np.bincount(truth, minlength=self.n_classes_).all():
                 raise ValueError(
                     "`calibrate` needs every class among the inner folds' test rows, and one "
                     "occurs only before them. Remove `calibrate`, or that class"
@@ -220,11 +218,17 @@ class Model(ClassifierMixin, BaseEstimator):
             else:
                 self.decision_weights_ = best_weights(truth, values, decision.threshold, decision.costs)
 
-    def _take_own_decision(self, classifier: Any, metric: str) -> None:
-        if len(classifier.classes_) == 2:
-            self.cut_ = classifier.best_threshold(metric, self.decision.costs, pos_label=1)
+    def _fit_decision_from_own_folds(self) -> None:
+        """A classifier with inner folds of its own has their predictions at no further cost."""
+        classifier, metric, costs = self.classifier_, self.decision.threshold, self.decision.costs
+        if self.decision.calibrate:
+            truth, probabilities = classifier.inner_predictions()
+            score = probabilities[:, 1] if self.n_classes_ == 2 else probabilities
+            self._fit_decision(truth, Predictions(probabilities.argmax(axis=1), score, score))
+        elif self.n_classes_ == 2:
+            self.cut_ = classifier.best_threshold(metric, costs, pos_label=1)
         else:
-            self.decision_weights_ = classifier.best_decision_weights(metric, self.decision.costs)
+            self.decision_weights_ = classifier.best_decision_weights(metric, costs)
 
     def predict_cleaned(self, cleaned: np.ndarray) -> Predictions:
         """Codes, scores and probabilities for rows that `preparer_` has cleaned."""
@@ -232,13 +236,14 @@ class Model(ClassifierMixin, BaseEstimator):
         predictions = predict(self.classifier_, X, self.n_classes_)
         if self.calibration_ is not None:
             predictions = calibrated(predictions, self.calibration_)
+        predicted, score, probability = predictions
         if self.decision_weights_ is not None:
-            predictions = weighted(predictions, self.decision_weights_)
+            predicted = (values_to_cut(predictions) * self.decision_weights_).argmax(axis=1)
         elif self.cut_ is not None:
-            predictions = decided(predictions, self.cut_)
-        if self.risk_curves_ is None or predictions.probability is None:
-            return predictions
-        return predictions._replace(probability=along(self.risk_curves_, predictions.probability))
+            predicted = values_to_cut(predictions) >= self.cut_
+        if self.risk_curves_ is not None and probability is not None:
+            probability = along(self.risk_curves_, probability)
+        return Predictions(predicted.astype(np.int16), score, probability)
 
     def predict_features(self, features: pd.DataFrame) -> Predictions:
         """The same for rows that conform to the schema."""

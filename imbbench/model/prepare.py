@@ -12,7 +12,6 @@ from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
 from imbbench.model.matrix import Matrix
-from imbbench.model.outliers import outlier_limits, pull_in
 from imbbench.model.settings import Preparation
 from imbbench.public import public
 
@@ -21,6 +20,13 @@ _ENCODING_FOLDS, _ENCODING_PERIODS = 5, 10
 _ENCODING_SMOOTHING = 20.0
 # A scaled number must fit the single precision of trees, or they refuse every row that comes with it.
 _FARTHEST = 1e30
+
+FAR = 10_000
+"""An outlier is at least this many times as far from the column's middle as every ordinary value."""
+_LEAST_ORDINARY_SHARE = 0.6
+_SAMPLE_ROWS = 200
+# In ranges of the ordinary values, for each factor of e: 1e20 ranges out becomes about one range out.
+_SLOPE = 0.02
 
 
 def is_target_encoded(n_categories: tuple[int, ...], preparation: Preparation) -> np.ndarray:
@@ -89,10 +95,6 @@ class Preparer:
         return np.hstack([numbers, one_hot.toarray(), flags])
 
     @property
-    def cleaned_nominal_columns(self) -> range:
-        return range(self.n_numbers_, self._codes.stop + len(self.indicated_))
-
-    @property
     def encoded_nominal_columns(self) -> range:
         return range(self.n_numbers_, self.encoded_width)
 
@@ -118,9 +120,8 @@ class Preparer:
             if self.preparation.impute != "none" and columns.stop > columns.start:
                 imputer = SimpleImputer(strategy=strategy, keep_empty_features=True)
                 fills[columns] = imputer.fit(cleaned[:, columns]).statistics_
-        fills[numbers][np.isnan(cleaned[:, numbers]).all(axis=0)] = (
-            0  # Nothing can be scaled or learned there.
-        )
+        is_empty = np.isnan(cleaned[:, numbers]).all(axis=0)
+        fills[numbers][is_empty] = 0  # Nothing can be scaled or learned there.
         return fills
 
     def _fill(self, cleaned: np.ndarray) -> None:
@@ -129,7 +130,7 @@ class Preparer:
             np.copyto(cells, self.fills_, where=np.isnan(cells))
 
     def _fit_scaling(self, numbers: np.ndarray) -> None:
-        self.limits_ = outlier_limits(numbers)
+        self.limits_ = _outlier_limits(numbers)
         ordinary = numbers.copy() if self.limits_ else numbers
         for column, low, high in self.limits_:  # The scalers pass over gaps.
             ordinary[(numbers[:, column] < low) | (numbers[:, column] > high), column] = np.nan
@@ -143,7 +144,7 @@ class Preparer:
     def _scale(self, numbers: np.ndarray) -> None:
         """In place, and with the scalers' own arithmetic, so that the rounding is theirs."""
         for column, low, high in self.limits_:
-            numbers[:, column] = pull_in(numbers[:, column], low, high)
+            numbers[:, column] = _pull_in(numbers[:, column], low, high)
         if self.preparation.scale == "minmax":
             numbers *= self.scaling_[0]
             numbers += self.scaling_[1]
@@ -195,3 +196,31 @@ def _positions(values: np.ndarray, known: np.ndarray) -> np.ndarray:
     nearest = np.searchsorted(known, values).clip(max=len(known) - 1)
     is_known = (known[nearest] == values) | (np.isnan(known[nearest]) & np.isnan(values))
     return np.where(is_known, nearest, -1)
+
+
+def _outlier_limits(numbers: np.ndarray) -> list[tuple[int, float, float]]:
+    """For each column with outliers: the column, and limits half a range beyond its ordinary values.
+
+    Scaling by such cells would leave the rest of their column all but equal.
+    """
+    sample = np.sort(numbers[:: 1 + len(numbers) // _SAMPLE_ROWS], axis=0)
+    middles = sample[np.isfinite(sample).sum(axis=0) // 2, np.arange(numbers.shape[1])]
+    distances = np.abs(numbers - middles)
+    may_have = ((distances > 0) & (distances <= np.fmax.reduce(distances) / FAR)).any(axis=0)
+    limits = []
+    for column in np.flatnonzero(may_have).tolist():
+        ordered = np.sort(distances[np.isfinite(distances[:, column]), column])
+        outer = ordered[int(_LEAST_ORDINARY_SHARE * (len(ordered) - 1)) :]
+        before_leap = outer[:-1][(outer[:-1] > 0) & (outer[1:] / FAR >= outer[:-1])]
+        if len(before_leap):
+            ordinary = numbers[distances[:, column] <= before_leap[0], column]
+            margin = np.ptp(ordinary) / 2
+            limits.append((column, float(ordinary.min() - margin), float(ordinary.max() + margin)))
+    return limits
+
+
+def _pull_in(values: np.ndarray, low: float, high: float) -> np.ndarray:
+    """Beyond the limits, distance counts only by its logarithm, so the values keep their order."""
+    within, width = values.clip(low, high), (high - low) / 2
+    beyond = values - within
+    return within + np.sign(beyond) * _SLOPE * width * (np.log(np.abs(beyond) + width) - np.log(width))

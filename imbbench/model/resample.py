@@ -39,7 +39,7 @@ def resample(recipe: Recipe, params: dict[str, Any], seed: int, given: Resampled
     preparer = given.encoder
     assert preparer is not None
     if recipe.runs_before_encoding:
-        before, nominal = given.rows, preparer.cleaned_nominal_columns
+        before, nominal = given.rows, range(preparer.n_numbers_, given.rows.shape[1])
     else:
         before, nominal = preparer.encode(given.rows), preparer.encoded_nominal_columns
     sampler = recipe.build(seed, params, nominal)
@@ -69,9 +69,6 @@ def _check(X: np.ndarray, y: np.ndarray, before: np.ndarray, n_classes: int) -> 
     if sum(counts) < len(y) or not is_sound:
         known = "0 and 1" if n_classes == 2 else f"0 to {n_classes - 1}"
         raise ValueError(f"it gave labels other than {known}, or values that are not finite")
-    if not len(y):
-        raise ValueError("the resampler left no rows")
     if not all(counts):
-        raise ValueError(
-            "the resampler left one class" if n_classes == 2 else "the resampler removed a class"
-        )
+        left = {0: "no rows", 1: "one class"}.get(sum(map(bool, counts)), "a class without rows")
+        raise ValueError(f"the resampler left {left}")

@@ -1,14 +1,10 @@
 """Makes true risks of the probabilities of a model that has learned from other class shares than the data's."""
 
-from collections.abc import Mapping
-from typing import Any
-
 import numpy as np
 
-from imbbench.evaluation.metrics import METRICS, Predictions
+from imbbench.evaluation.metrics import METRICS, measure
 from imbbench.model.calibrate import Curves, fit_risks
-from imbbench.model.classify import predict
-from imbbench.model.training import Candidate, TrainingSet
+from imbbench.model.training import Candidate, Tested, TrainingSet
 
 _PLAIN_LIBRARIES = ("sklearn", "lightgbm", "xgboost", "catboost")
 _REWEIGHTING = {
@@ -24,50 +20,43 @@ def risk_curves(training: TrainingSet, candidate: Candidate) -> tuple[Curves | N
     """The curves, or None if the probabilities can stay as they are, and any notes."""
     fitted, data = training.fitted(candidate), training.data
     params = fitted.classifier.get_params() if hasattr(fitted.classifier, "get_params") else {}
-    reweighs = training.resampler is not None or _reweighs(params)
-    is_plain = candidate.classifier.has_own_inner_folds or all(
+    given = {
+        key.rpartition("__")[2] for key, value in params.items() if value is not None and value is not False
+    }
+    reweighs = training.resampler is not None or bool(given & _REWEIGHTING)
+    is_plain = candidate.classifier.recipe.has_own_inner_folds or all(
         type(each).__module__.partition(".")[0] in _PLAIN_LIBRARIES
         for each in (fitted.classifier, *params.values())
         if hasattr(each, "fit")
     )
     if not hasattr(fitted.classifier, "predict_proba") or (is_plain and not reweighs):
         return None, []
-    X = training.preparer.encode(training.preparer.clean(data.X), fitted.on_sparse_rows)
-    truth, predictions = data.y, predict(fitted.classifier, X, data.n_classes)
+    tested = Tested(data.y, training.predict(fitted, training.preparer.clean(data.X)))
     folds = _held_out_folds(training, candidate)
+
+    def misranked(part: Tested) -> float:
+        return (
+            1 - measure(part.truth, part.predictions, data.n_classes, metrics={"auc": METRICS["auc"]})["auc"]
+        )
+
     # Its own rows serve best where they can, as each inner fit has the luck of another resampling.
-    if folds and _misranked(truth, predictions) <= _HARDLY_OVERFITS * np.mean(
-        [_misranked(*f) for f in folds]
-    ):
-        truth, predictions = np.concatenate([y for y, _ in folds]), Predictions.joined([p for _, p in folds])
-    assert predictions.probability is not None
+    if folds and misranked(tested) <= _HARDLY_OVERFITS * np.mean(list(map(misranked, folds))):
+        tested = Tested.joined(folds)
+    truth, probability = tested.truth, np.asarray(tested.predictions.probability)
     # Any other method may resample inside without a parameter to say so, but its probabilities then show it.
-    if not (reweighs or _is_off_on_average(truth, predictions.probability)):
+    if not (reweighs or _is_off_on_average(truth, probability)):
         return None, []
     rough = "It could not be fitted on inner folds, so its probabilities are only rough risks."
-    return fit_risks(truth, predictions.probability, shift_only=not folds), [] if folds else [rough]
+    return fit_risks(truth, probability, shift_only=not folds), [] if folds else [rough]
 
 
-def _held_out_folds(training: TrainingSet, candidate: Candidate) -> list[tuple[np.ndarray, Predictions]]:
+def _held_out_folds(training: TrainingSet, candidate: Candidate) -> list[Tested]:
     """Empty unless they test every class."""
     try:
-        folds = list(zip(training.inner_truth, training.held_out(candidate).predictions, strict=True))
+        folds = training.held_out(candidate).folds
     except Exception:  # A method that fits all the rows may yet fail on two thirds of them.
         return []
-    return folds if len(np.unique(np.concatenate(training.inner_truth))) == training.data.n_classes else []
-
-
-def _misranked(truth: np.ndarray, predictions: Predictions) -> float:
-    auc = METRICS["auc"].of_scores
-    assert auc and predictions.score is not None
-    return 1 - auc(truth, predictions.score)
-
-
-def _reweighs(params: Mapping[str, Any]) -> bool:
-    return any(
-        key.rpartition("__")[2] in _REWEIGHTING and value is not None and value is not False
-        for key, value in params.items()
-    )
+    return folds if len(np.unique(Tested.joined(folds).truth)) == training.data.n_classes else []
 
 
 def _is_off_on_average(truth: np.ndarray, probability: np.ndarray) -> bool:

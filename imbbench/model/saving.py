@@ -25,6 +25,7 @@ from imbbench.methods.saved_types import SAVED_TYPES
 from imbbench.model import SAVED_CLASSES, Model, Recipe, Step, format_1
 from imbbench.model.linear import LogisticWeights, as_plain_arrays
 from imbbench.model.matrix import as_pandas_reads
+from imbbench.model.notes import one_line
 from imbbench.model.self_check import agree, answers
 from imbbench.output_file import Output, writing_whole
 from imbbench.terms import listed
@@ -76,7 +77,7 @@ def save_model(model: Model, path: str | PathLike[str]) -> None:
     with zipfile.ZipFile(archive, "a") as members:
         about = about | {"format_version": FORMAT_VERSION, "versions": versions, "code": code}
         members.writestr(ABOUT, json.dumps(about, indent=1))
-    with writing_whole(Path(path), MODEL_FILE) as file:
+    with writing_whole(Path(path).expanduser(), MODEL_FILE) as file:
         file.write(archive.getvalue())
 
 
@@ -99,7 +100,7 @@ def load_model(path: str | PathLike[str], *, trust: bool = False) -> Model:
     model : Model
         A fitted scikit-learn classifier. Its `about_` holds the config, the data's hash and library versions.
     """
-    with opened_model(Path(path), trust) as model:
+    with opened_model(Path(path).expanduser(), trust) as model:
         return model
 
 
@@ -152,8 +153,7 @@ def _checked_model(path: Path, about: dict[str, Any], trust: bool) -> Model:
     except (InputError, UserWarning):
         raise
     except Exception as error:
-        cause = " ".join(str(error).split())[:200]
-        raise InputError(f"{path}: the model cannot be used ({cause}). {_remedy(about)}") from None
+        raise InputError(f"{path}: the model cannot be used ({one_line(error)}). {_remedy(about)}") from None
     return model
 
 
@@ -190,10 +190,8 @@ def _installed(library: str) -> str | None:
 
 def _pins(about: dict[str, Any]) -> list[str]:
     """The requirements that would bring back the model's libraries. There are none if those are installed."""
-    versions = {name: about["versions"].get(name) for name in _LIBRARIES}
-    return [
-        f"{name}=={version}" for name, version in versions.items() if version and version != _installed(name)
-    ]
+    fitted_with = ((name, about["versions"].get(name)) for name in _LIBRARIES)
+    return [f"{name}=={version}" for name, version in fitted_with if version and version != _installed(name)]
 
 
 def _remedy(about: dict[str, Any]) -> str:

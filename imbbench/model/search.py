@@ -1,8 +1,7 @@
 """Chooses tuned parameters on inner folds of the training rows."""
 
-from collections.abc import Callable
 from itertools import product
-from math import isnan, prod
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -13,8 +12,6 @@ from imbbench.model.settings import Decision, Step
 from imbbench.model.training import Candidate, HeldOut, TrainingSet
 
 Params = dict[str, Any]
-Objective = Callable[[Params, Params], float]
-"""From the resampler's and the classifier's parameters to a score, of which more is better."""
 
 
 def n_trials(*steps: Step | None) -> int:
@@ -39,9 +36,9 @@ def search(
     failure: Exception | None = None
     best_score, seconds, notes = -np.inf, 0.0, dict[str, None]()
 
-    def objective(resampler_params: Params, params: Params) -> float:
+    def score_of(resampler_params: Params, params: Params) -> float:
         nonlocal best, best_score, seconds, failure
-        candidate = Candidate(classifier.recipe, params, resampler_params, classifier.decompose)
+        candidate = Candidate(classifier, params, resampler_params)
         try:
             held_out = training.held_out(candidate, decision.uses_inner_folds)
         except Exception as error:
@@ -51,18 +48,27 @@ def search(
         seconds += held_out.seconds
         values = [
             measure(truth, predictions, training.data.n_classes, decision.costs, {name: metric})[name]
-            for truth, predictions in zip(training.inner_truth, held_out.predictions, strict=True)
+            for truth, predictions, _ in held_out.folds
         ]
         score = metric.direction * float(np.mean(values))
         if score > best_score:
             best, best_score = (candidate, held_out), score
         return score
 
-    if n_trials(resampler, classifier):
-        _run_trials(objective, resampler, classifier, training.seeds.inner_split)
+    def objective(trial: Any) -> float:
+        return score_of(
+            _suggested(trial, "resampler", resampler), _suggested(trial, "classifier", classifier)
+        )
+
+    if trials := n_trials(resampler, classifier):
+        import optuna
+
+        optuna.logging.set_verbosity(optuna.logging.ERROR)
+        sampler = optuna.samplers.TPESampler(seed=training.seeds.inner_split)
+        optuna.create_study(direction="maximize", sampler=sampler).optimize(objective, trials)
     else:
         for params in product(resampler.candidates if resampler else [{}], classifier.candidates):
-            objective(*params)
+            score_of(*params)
     if best is None:
         raise failure or ValueError(
             f"{name} is undefined on the inner folds for every candidate. Set another `tune_metric`"
@@ -70,22 +76,6 @@ def search(
     if failure:
         notes[f"search: candidates that failed were passed over, the first with: {one_line(failure)}"] = None
     return best[0], best[1]._replace(notes=list(notes), seconds=seconds)
-
-
-def _run_trials(objective: Objective, resampler: Step | None, classifier: Step, seed: int) -> None:
-    import optuna
-
-    optuna.logging.set_verbosity(optuna.logging.ERROR)
-    study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=seed))
-    for _ in range(n_trials(resampler, classifier)):
-        trial = study.ask()
-        score = objective(
-            _suggested(trial, "resampler", resampler), _suggested(trial, "classifier", classifier)
-        )
-        if isnan(score):
-            study.tell(trial, state=optuna.trial.TrialState.FAIL)
-        else:
-            study.tell(trial, score)
 
 
 def _suggested(trial: Any, role: str, step: Step | None) -> Params:

@@ -1,6 +1,7 @@
 """A set of training rows, with the work on them that several models can share."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,11 +16,10 @@ from imbbench.model.calibrate import Margins
 from imbbench.model.classify import predict
 from imbbench.model.matrix import Matrix
 from imbbench.model.notes import noting, watching_global_generators
-from imbbench.model.outliers import FAR
-from imbbench.model.prepare import Preparer
+from imbbench.model.prepare import FAR, Preparer
 from imbbench.model.recipe import Recipe
 from imbbench.model.resample import Resampled, ResamplerError, resample
-from imbbench.model.settings import Preparation, Seeds
+from imbbench.model.settings import Preparation, Seeds, Step
 
 # Past this many cells (400 MB), one-hot rows stay sparse for a classifier that takes them so.
 _MOST_DENSE_CELLS = 50_000_000
@@ -31,10 +31,9 @@ _MARGIN_ROWS = 200
 class Candidate(NamedTuple):
     """A classifier, with one choice of the tuned parameters of both steps."""
 
-    classifier: Recipe
+    classifier: Step
     classifier_params: dict[str, Any]
     resampler_params: dict[str, Any]
-    decompose: str | None
 
 
 class Fitted(NamedTuple):
@@ -44,14 +43,29 @@ class Fitted(NamedTuple):
     seconds: float
 
 
-class HeldOut(NamedTuple):
-    """A candidate's predictions on each inner fold's test rows."""
+class Tested(NamedTuple):
+    """A fit's predictions for some rows."""
 
-    predictions: list[Predictions]
+    truth: np.ndarray
+    predictions: Predictions
+    margins: Margins | None = None
+
+    @classmethod
+    def joined(cls, parts: Sequence["Tested"], like: Margins | None = None) -> "Tested":
+        """The parts as one, with decision values like those of the fit whose margins are given."""
+        predictions = [
+            each._replace(score=own.carried_to(like, np.asarray(each.score))) if own and like else each
+            for _, each, own in parts
+        ]
+        return cls(np.concatenate([part.truth for part in parts]), Predictions.joined(predictions))
+
+
+class HeldOut(NamedTuple):
+    """What a candidate gave on the inner folds."""
+
+    folds: list[Tested]
     notes: list[str]
     seconds: float
-    margins: tuple[Margins | None, ...] = ()
-    """Of each fold's fit, if they were asked for."""
 
 
 @dataclass
@@ -107,23 +121,21 @@ class TrainingSet:
 
     def _fit(self, candidate: Candidate) -> Fitted:
         rows, preparer = self.resampled(candidate.resampler_params), self.preparer
-        decomposes = candidate.decompose and self.data.n_classes > 2
+        recipe, decompose = candidate.classifier.recipe, candidate.classifier.decompose
+        decomposes = decompose and self.data.n_classes > 2
         is_large = len(rows.y) * preparer.encoded_width > _MOST_DENSE_CELLS and rows.encoder is not None
-        as_sparse = is_large and not decomposes and candidate.classifier.takes_sparse_rows
+        as_sparse = is_large and not decomposes and recipe.takes_sparse_rows
         # A copy, since the rows are shared and a user's method may write to them.
         X = (preparer.encode(rows.rows, as_sparse=True) if as_sparse else rows.X).copy()
         if self.preparation.impute == "none" and self.data.may_have_gaps and not as_sparse:
             X[:, np.isnan(X).all(axis=0)] = 0  # Under-sampling can empty a column, which stops boosting.
         with noting("classifier") as notes, watching_global_generators():
             start = clock.seconds()
-            classifier = candidate.classifier.build(
-                self.seeds.classifier, candidate.classifier_params, preparer.encoded_nominal_columns
-            )
+            nominal = preparer.encoded_nominal_columns
+            classifier = recipe.build(self.seeds.classifier, candidate.classifier_params, nominal)
             if decomposes:
-                classifier = methods.DecomposedClassifier(classifier, candidate.decompose)
-            guides = (
-                self._fold_guides(rows) if candidate.classifier.has_own_inner_folds and not decomposes else {}
-            )
+                classifier = methods.DecomposedClassifier(classifier, decompose)
+            guides = self._fold_guides(rows) if recipe.has_own_inner_folds and not decomposes else {}
             classifier.fit(X, rows.y.copy(), **guides)
             seconds = clock.seconds() - start
         return Fitted(classifier, as_sparse, notes + version_notes(classifier), seconds)
@@ -141,23 +153,17 @@ class TrainingSet:
         data, copies = self.data.take(positions), np.unique(positions, return_inverse=True)[1]
         return {"groups": data.groups, "times": data.times, "copies": copies}
 
+    def predict(self, fitted: Fitted, cleaned: np.ndarray) -> Predictions:
+        X = self.preparer.encode(cleaned, fitted.on_sparse_rows)
+        return predict(fitted.classifier, X, self.data.n_classes)
+
     def margins(self, fitted: Fitted) -> Margins | None:
         """None unless it has two classes and a decision function."""
         if self.data.n_classes > 2 or not hasattr(fitted.classifier, "decision_function"):
             return None
-        means = []
-        for k in (0, 1):
-            rows = np.flatnonzero(self.data.y == k)
-            cleaned = self._cleaned.rows[rows[:: 1 + len(rows) // _MARGIN_ROWS]]
-            score = predict(fitted.classifier, self.preparer.encode(cleaned, fitted.on_sparse_rows)).score
-            means.append(float(np.mean(np.asarray(score))))
-        return Margins(*means)
-
-    def own_held_out(self, candidate: Candidate) -> tuple[np.ndarray, Predictions]:
-        """The labels and the predictions from a classifier's own inner folds, at no further cost."""
-        truth, probabilities = self.fitted(candidate).classifier.inner_predictions()
-        score = probabilities[:, 1] if self.data.n_classes == 2 else probabilities
-        return truth, Predictions(probabilities.argmax(axis=1).astype(np.int16), score, score)
+        by_class = (np.flatnonzero(self.data.y == k) for k in (0, 1))
+        samples = (self._cleaned.rows[rows[:: 1 + len(rows) // _MARGIN_ROWS]] for rows in by_class)
+        return Margins(*(float(np.asarray(self.predict(fitted, each).score).mean()) for each in samples))
 
     @cached_property
     def _inner_folds(self) -> list[tuple["TrainingSet", np.ndarray, np.ndarray]]:
@@ -169,31 +175,16 @@ class TrainingSet:
             folds.append((inner, inner.preparer.clean(data.X[test]), data.y[test]))
         return folds
 
-    @property
-    def inner_truth(self) -> list[np.ndarray]:
-        return [y for _, _, y in self._inner_folds]
-
     def held_out(self, candidate: Candidate, with_margins: bool = False) -> HeldOut:
+        """Only the latest is kept, so that memory does not grow with the size of a search."""
         key = repr((candidate, with_margins))
         if key not in self._held_out:
-            start, predictions, margins, fit_notes = clock.seconds(), [], [], []
+            start, folds, fit_notes = clock.seconds(), [], []
             with noting("classifier") as notes:
-                for inner, cleaned, _ in self._inner_folds:
+                for inner, cleaned, truth in self._inner_folds:
                     fitted = inner._fit(candidate)
-                    X = inner.preparer.encode(cleaned, fitted.on_sparse_rows)
-                    predictions.append(predict(fitted.classifier, X, self.data.n_classes))
-                    margins.append(inner.margins(fitted) if with_margins else None)
+                    predictions = inner.predict(fitted, cleaned)
+                    folds.append(Tested(truth, predictions, inner.margins(fitted) if with_margins else None))
                     fit_notes += fitted.notes
-            # Only the latest is kept, so that memory does not grow with the size of a search.
-            seconds = clock.seconds() - start
-            self._held_out = {key: HeldOut(predictions, fit_notes + notes, seconds, tuple(margins))}
+            self._held_out = {key: HeldOut(folds, fit_notes + notes, clock.seconds() - start)}
         return self._held_out[key]
-
-    def on_final_scale(self, held_out: HeldOut, candidate: Candidate) -> Predictions:
-        """The inner folds' predictions as one, with decision values like those of the fit on all the rows."""
-        final = self.margins(self.fitted(candidate))
-        parts = [
-            part._replace(score=own.carried_to(final, np.asarray(part.score))) if own and final else part
-            for part, own in zip(held_out.predictions, held_out.margins, strict=True)
-        ]
-        return Predictions.joined(parts)

@@ -16,9 +16,8 @@ Splits = Iterable[tuple[np.ndarray, np.ndarray]]
 def digest(*parts: object) -> str:
     hasher = hashlib.sha256()
     for part in parts:
-        hasher.update(
-            hashlib.sha256(part if isinstance(part, bytes | memoryview) else repr(part).encode()).digest()
-        )
+        content = part if isinstance(part, bytes | memoryview) else repr(part).encode()
+        hasher.update(hashlib.sha256(content).digest())
     return hasher.hexdigest()
 
 

@@ -3,11 +3,11 @@
 import json
 import os
 import shlex
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,6 @@ from imbbench.evaluation.metrics import METRICS, Confusion, Metric
 from imbbench.results import files
 from imbbench.results.record import Level, Remedy, StoredDataset, StoredPair, StoredRun
 from imbbench.results.record import Pair as Pair
-from imbbench.results.tables import read_table, stacked
 
 CellName = tuple[str, str, str, str]
 
@@ -27,19 +26,11 @@ def cell_name(dataset: str, protocol: str, method: Pair) -> CellName:
     return dataset, protocol if method.resamples else terms.IN_FOLD, *method
 
 
-class Share(NamedTuple):
-    """The methods that other results give to a join, and the name that each has there."""
-
-    results: "Experiment"
-    names: dict[Pair, Pair]
-
-    def of(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Those methods' rows of one of the other results' tables, under those names."""
-        table = table[_of_methods(table, self.names)]
-        for role in Pair._fields:
-            labels = {getattr(old, role): getattr(new, role) for old, new in self.names.items()}
-            table = table.assign(**{role: table[role].astype(str).map(labels)})
-        return table
+def rows_with(
+    table: pd.DataFrame, keys: Collection[Any], columns: Collection[str] = Pair._fields
+) -> np.ndarray:
+    """Which of the table's rows are of these methods, or have these values in other columns."""
+    return pd.MultiIndex.from_arrays([table[column] for column in columns]).isin(list(keys))
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,12 +38,12 @@ class Experiment:
     folder: Path
     run: StoredRun
     scores: pd.DataFrame
+    read_table: Callable[[str], pd.DataFrame]
+    """Reads timings.csv or bootstrap.csv, which few commands need. It may give rows of other cells too."""
     format_version: int = files.FORMAT_VERSION
     """That of the files. The contents here are always in the latest."""
     whole: "Experiment | None" = None
     """All of the experiment, where this is a selection from it."""
-    shares: tuple[Share, ...] = ()
-    """Where this is a join of several folders, what those after the first have given."""
 
     @property
     def name(self) -> str:
@@ -86,15 +77,13 @@ class Experiment:
 
     def family(self, method: Pair) -> Pair:
         """What it is a variant or a sweep value of, or else itself. Methods of one family are no rivals."""
-        return Pair(
-            self.run.resamplers[method.resampler].family, self.run.classifiers[method.classifier].family
-        )
+        resampler, classifier = method
+        return Pair(self.run.resamplers[resampler].family, self.run.classifiers[classifier].family)
 
     def remedied(self, parent: Pair | None, remedy: Remedy) -> Pair | None:
         """In a comparison, the first form of a learner that has this remedy."""
-        return next(
-            (each.pair for each in self.run.methods if (each.parent, each.remedy) == (parent, remedy)), None
-        )
+        forms = (each.pair for each in self.run.methods if (each.parent, each.remedy) == (parent, remedy))
+        return next(forms, None)
 
     def only(self, datasets: Collection[str], methods: Collection[Pair]) -> "Experiment":
         """As if only these had been run. The order and the config stay the run's."""
@@ -102,11 +91,13 @@ class Experiment:
         kept = [each if each.parent in methods else each.model_copy(update={"parent": None}) for each in kept]
         changes: dict[str, Any] = {"methods": kept}
         changes["datasets"] = [each for each in self.run.datasets if each.name in datasets]
-        for role, parts in (("resampler", self.run.resamplers), ("classifier", self.run.classifiers)):
+        for role in Pair._fields:
             used = {getattr(each, role) for each in kept}
-            changes[f"{role}s"] = {label: part for label, part in parts.items() if label in used}
-        scores = self.scores[self.scores["dataset"].isin(list(datasets)) & _of_methods(self.scores, methods)]
-        return replace(self, run=self.run.model_copy(update=changes), scores=scores.reset_index(drop=True))
+            changes[f"{role}s"] = {
+                label: part for label, part in self.run.parts(role).items() if label in used
+            }
+        scores = self.scores[self.scores["dataset"].isin(list(datasets)) & rows_with(self.scores, methods)]
+        return replace(self, run=self.run.changed(**changes), scores=scores.reset_index(drop=True))
 
     @property
     def levels(self) -> list[Level]:
@@ -183,9 +174,9 @@ class Experiment:
         for fold, text in enumerate(() if rows is None else self.scores["confusion"].iloc[rows]):
             if text:
                 counts[fold] = json.loads(text)
-        return Confusion(
-            counts.reshape(dataset.repeats, -1, k, k).sum(axis=1) if pooled else counts, dataset.costs
-        )
+        if pooled:
+            counts = counts.reshape(dataset.repeats, -1, k, k).sum(axis=1)
+        return Confusion(counts, dataset.costs)
 
     def chosen(self, cell: CellName) -> list[dict[str, Any]]:
         """Each stored fold's tuned parameters and threshold."""
@@ -193,8 +184,6 @@ class Experiment:
 
     @cached_property
     def _bootstrap(self) -> dict[CellName, pd.DataFrame]:
-        if all(dataset.split != "test-file" for dataset in self.run.datasets):
-            return {}
         return dict(iter(self.table(files.BOOTSTRAP).groupby(files.CELL, observed=True)))
 
     def bootstrap(self, cell: CellName, metric: str) -> np.ndarray | None:
@@ -202,7 +191,7 @@ class Experiment:
 
         All the cells of a dataset share the samples, so their differences are paired.
         """
-        draws = self._bootstrap.get(cell)
+        draws = self._bootstrap.get(cell) if self.run.has_test_file else None
         return draws[metric].to_numpy() if draws is not None and metric in draws else None
 
     def test_over_training(self, dataset: str) -> float:
@@ -217,12 +206,13 @@ class Experiment:
     @property
     def config_path(self) -> Path | None:
         """The user's own config file, if it can be found."""
-        recorded = self.run.config_file
-        places = [self.folder / files.CONFIG]
-        if recorded:
-            place = Path(os.path.normpath(self.folder.resolve() / recorded))
-            places = [place.relative_to(Path.cwd()) if place.is_relative_to(Path.cwd()) else place, *places]
-        return next(filter(Path.is_file, places), None)
+        run = (self.whole or self).run
+        # `compare` puts its config beside its results, where it stays if another run takes the folder.
+        if name := run.config_file or (files.CONFIG if run.kind == "comparison" else None):
+            path = Path(os.path.normpath(self.folder.resolve() / name))
+            if path.is_file():
+                return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+        return None
 
     @property
     def config_source(self) -> str:
@@ -252,20 +242,9 @@ class Experiment:
     def timings(self) -> pd.DataFrame:
         """The seconds of each fit. Times from several machines do not compare, so `timed_elsewhere` are left out."""
         timings = self.table(files.TIMINGS)
-        return timings[~_of_methods(timings, self.timed_elsewhere)]
+        return timings[~rows_with(timings, self.timed_elsewhere)]
 
     def table(self, name: str) -> pd.DataFrame:
         """The rows of timings.csv or bootstrap.csv that belong to these results."""
-        required = files.TIMING_COLUMNS if name == files.TIMINGS else files.CELL
-        optional = self.run.metrics if name == files.BOOTSTRAP else ()
-        own = read_table(files.stored_file(self.folder, name), required, (self.whole or self).run, optional)
-        if self.shares:
-            given = [pair for share in self.shares for pair in share.names.values()]
-            own = stacked(
-                [own[~_of_methods(own, given)], *(each.of(each.results.table(name)) for each in self.shares)]
-            )
-        return own[pd.MultiIndex.from_frame(own[files.CELL]).isin(list(self.planned_cells))]
-
-
-def _of_methods(table: pd.DataFrame, methods: Collection[Pair]) -> np.ndarray:
-    return pd.MultiIndex.from_frame(table[list(Pair._fields)]).isin(list(methods))
+        table = self.read_table(name)
+        return table[rows_with(table, self.planned_cells, files.CELL)]

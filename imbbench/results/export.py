@@ -13,18 +13,9 @@ from imbbench.results.predictions import open_predictions
 
 def prediction_tables(results: Experiment) -> Iterator[pd.DataFrame]:
     """The score is the probability where the model gives one, and otherwise its decision function."""
-    labels = dict.fromkeys(
-        name for each in results.run.datasets if len(each.classes) > 2 for name in each.classes
-    )
-    columns = [
-        *files.CELL,
-        *files.FOLD,
-        "row",
-        "truth",
-        "prediction",
-        "score",
-        *(f"score_{name}" for name in labels),
-    ]
+    several = (name for each in results.run.datasets if len(each.classes) > 2 for name in each.classes)
+    by_class = dict.fromkeys(f"score_{name}" for name in several)
+    columns = [*files.CELL, *files.FOLD, "row", "truth", "prediction", "score", *by_class]
     with open_predictions(results) as stored:
         yield results.with_factors(pd.DataFrame(columns=columns))
         for cell in results.planned_cells:

@@ -23,8 +23,16 @@ BEFORE_METRICS = [*CELL, *FOLD, *SEEDS, *CLASS_COUNTS, *COUNTS]
 # `status` follows the numbers, so a row that was cut short cannot pass for a whole one.
 AFTER_METRICS = [*SIZES, "confusion", "status", "reason", "notes", "chosen"]
 TIMING_COLUMNS = [*CELL, *FOLD, *SECONDS]
+TEXTS = [*CELL, "confusion", "status", "reason", "notes", "chosen"]
 
 _STAGING, _COMMITTED = ".staging", ".committed"
+
+
+def columns(name: str, metrics: Collection[str]) -> list[str]:
+    """Those of scores.csv, timings.csv or bootstrap.csv."""
+    if name == SCORES:
+        return [*BEFORE_METRICS, *metrics, *AFTER_METRICS]
+    return TIMING_COLUMNS if name == TIMINGS else [*CELL, *metrics]
 
 
 def renamed_beside(factors: Collection[str]) -> dict[str, str]:
@@ -35,10 +43,6 @@ def renamed_beside(factors: Collection[str]) -> dict[str, str]:
 def as_spreadsheet_text(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the text as a formula."""
     return f"'{text}" if text.startswith(("=", "+", "-", "@", "'", "\t", "\r")) else text
-
-
-def from_spreadsheet_text(text: str) -> str:
-    return text.removeprefix("'")
 
 
 def stored_file(folder: Path, name: str) -> Path:

@@ -46,12 +46,9 @@ def _config_folders(results: Experiment) -> list[Path]:
 def config_folder(results: Experiment) -> Path:
     """The folder that the config's imports lead from."""
     folders = _config_folders(results)
-    if results.run.own_files is None:
+    if (names := results.run.own_files) is None:
         return folders[-2]
-    return next(
-        (each for each in folders if all((each / name).is_file() for name in results.run.own_files)),
-        folders[0],
-    )
+    return next((each for each in folders if all((each / name).is_file() for name in names)), folders[0])
 
 
 def _candidates(results: Experiment, dataset: StoredDataset) -> Iterator[dict[str, Path]]:
@@ -112,10 +109,8 @@ def data_files(results: Experiment, name: str) -> dict[str, Path] | None:
     stored = results.datasets[name]
     if not stored.paths:
         return {}
-    found = (
-        paths for paths in _candidates(results, stored) if stored.files or _same_rows(results, stored, paths)
-    )
-    return next(found, None)
+    candidates = _candidates(results, stored)
+    return next((paths for paths in candidates if stored.files or _same_rows(results, stored, paths)), None)
 
 
 def missing_data(results: Experiment) -> list[str]:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from imbbench import terms
@@ -29,6 +30,7 @@ FORMAT_1_METRICS = (
     *("acc", "auc", "f1", "gmean", "precision", "recall", "specificity", "fpr", "bacc", "mcc", "ap", "brier"),
 )
 ADDED_COLUMNS = (*files.SIZES, "confusion")
+_RECORDED_AS_WRITTEN = ("target", "groups", "time", "rare_classes", "rare_below", "sample", "sample_floor")
 
 # What a config meant when it left these out.
 _OLD_SETTINGS = {"impute": "fill", "max_categories": None}
@@ -121,16 +123,12 @@ def _is_comparison(pairs: list[Pair]) -> bool:
     return bool(learners) and needed <= set(pairs)
 
 
-def _entries(config: Json, role: str) -> list[Json]:
-    paired = (pair[role] for pair in config.get("methods", []) if role in pair)
-    return [*config.get(f"{role}s", []), *paired]
-
-
 def _parts(run: Json, role: str) -> dict[str, StoredMethod]:
     config, parts = run["config"], {}
+    paired = [pair[role] for pair in config.get("methods", []) if role in pair]
     entries = {
         (entry.get("label") or entry.get("name") or entry["import"].rpartition(".")[2]).casefold(): entry
-        for entry in _entries(config, role)
+        for entry in config.get(f"{role}s", []) + paired
     }
     for label, part in run[f"{role}s"].items():
         entry = entries.get(part["family"].casefold(), {})
@@ -166,7 +164,9 @@ def _with_old_reading(entry: Json) -> Json:
 
 
 def _datasets(datasets: list[Json], config: Json) -> list[Json]:
-    migrated = [_dataset(each, _entry_of(each["name"], config["datasets"]), config) for each in datasets]
+    # A dataset that two suites share came from the first.
+    entries = {name.casefold(): entry for entry in reversed(config["datasets"]) for name in _names(entry)}
+    migrated = [_dataset(each, entries.get(each["name"].casefold(), {}), config) for each in datasets]
     sources = name_sources(list(map(_source, migrated)))
     return [each | {"source": source} for each, source in zip(migrated, sources, strict=True)]
 
@@ -181,24 +181,20 @@ def _source(dataset: Json) -> tuple[Any, str, str]:
 
 def _dataset(dataset: Json, entry: Json, config: Json) -> Json:
     texts = dataset["warnings"]
-    paths = {key: entry[key] for key in ("path", "test", "partitions") if key in entry}
+    paths = {key: entry[key] for key in files.PATH_KEYS if key in entry}
     openml = entry.get("openml")
     if entry.get("suite", "").casefold() == CLIMB:
         openml = next(each.openml_id for each in climb_entries() if each.name == dataset["name"])
-    kinds = {"bundled": dataset["bundled"], "synthetic": dataset["synthetic"], "openml": openml} | paths
+    origins = {"bundled": dataset["bundled"], "synthetic": dataset["synthetic"], "openml": openml}
+    kinds = [kind for kind, given in (origins | {"partitions": paths.get("partitions")}).items() if given]
     sampled = _SAMPLED.search(" ".join(texts))
     return dataset | {
+        **{key: entry.get(key) for key in _RECORDED_AS_WRITTEN},
         "family": dataset["name"],
-        "kind": next(
-            (kind for kind in ("bundled", "synthetic", "openml", "partitions") if kinds.get(kind)), "file"
-        ),
+        "kind": kinds[0] if kinds else "file",
         "openml": openml,
         "paths": paths,
         "options": {key: entry[key] for key in ReadOptions.model_fields if key in entry},
-        **{
-            key: entry.get(key)
-            for key in ("target", "groups", "time", "rare_classes", "rare_below", "sample", "sample_floor")
-        },
         "rows_before_sample": _whole(sampled[1]) if sampled else None,
         "holdout": config["cv"].get("holdout") if dataset["split"] in ("holdout", "time") else None,
         "copies": entry.get("duplicates", "keep"),
@@ -216,12 +212,8 @@ def _stem(path: str) -> str:
     return " ".join(plain_name(Path(path)).stem.split())
 
 
-def _entry_of(name: str, entries: list[Json]) -> Json:
-    """The config's entry that a dataset came from."""
-    return next((entry for entry in entries if name.casefold() in map(str.casefold, _names(entry))), {})
-
-
 def _names(entry: Json) -> list[str]:
+    """Those of the datasets that a config's entry gave."""
     if suite := entry.get("suite", "").casefold():
         return [each.name for each in climb_entries()] if suite == CLIMB else list(suites().get(suite, []))
     if name := entry.get("label") or entry.get("name"):
@@ -239,12 +231,6 @@ def scores_from_format_1(scores: pd.DataFrame) -> pd.DataFrame:
     train_rows = (scores["positives_before"] + scores["negatives_before"]).where(
         scores["protocol"] == terms.IN_FOLD, scores["positives_after"] + scores["negatives_after"] - test_rows
     )
-    counted = scores[test_rows.notna()]
-    confusion = pd.Series(
-        [f"[[{tn},{fp}],[{fn},{tp}]]" for tp, fp, tn, fn in counted[files.COUNTS].to_numpy(int).tolist()],
-        index=counted.index,
-        dtype=object,
-    )
-    return scores.assign(
-        train_rows=train_rows, test_rows=test_rows, confusion=confusion.reindex(scores.index, fill_value="")
-    )
+    counts = scores[files.COUNTS].fillna(0).to_numpy(int).tolist()
+    confusion = np.where(test_rows.isna(), "", [f"[[{tn},{fp}],[{fn},{tp}]]" for tp, fp, tn, fn in counts])
+    return scores.assign(train_rows=train_rows, test_rows=test_rows, confusion=confusion)

@@ -6,7 +6,7 @@ import sqlite3
 import sys
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -31,7 +31,11 @@ STORED_FOLD = ", ".join(
     f"CAST({name} AS BLOB)" for name in ("key", "repeat", "fold", "record", *ARRAYS, "checksum")
 )
 _OF_CELL = "USING (key) WHERE (dataset, protocol, resampler, classifier) = (?,?,?,?) AND repeat < repeats"
-_FORMAT_1_TYPES = (np.int8, np.int8, np.float64, np.float64)
+_DAMAGE = ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
+_FORMAT_1_ARRAYS = {"truth": "i1", "predicted": "i1", "score": "f8", "probability": "f8"}
+
+FoldRow = tuple[Any, ...]
+"""A row of the table `folds`."""
 
 
 class FoldPredictions(NamedTuple):
@@ -52,34 +56,29 @@ def _checksum(values: tuple[bytes | None, ...]) -> bytes:
     return b"%d" % checksum
 
 
-def pack(
-    key: str, repeat: int, fold: int, record: dict[str, Any], stored: FoldPredictions
-) -> tuple[Any, ...]:
-    """A row of the table `folds`."""
+def pack(key: str, repeat: int, fold: int, record: dict[str, Any], stored: FoldPredictions) -> FoldRow:
     arrays = zip((stored.rows, stored.truth, *stored.predictions), ARRAYS.values(), strict=True)
-    blobs = (
-        json.dumps(record).encode(),
-        *(None if a is None else a.astype(kind).tobytes() for a, kind in arrays),
-    )
-    return key, repeat, fold, *blobs, _checksum((key.encode(), b"%d" % repeat, b"%d" % fold, *blobs))
+    blobs = [None if array is None else array.astype(kind).tobytes() for array, kind in arrays]
+    content = json.dumps(record).encode(), *blobs
+    return key, repeat, fold, *content, _checksum((key.encode(), b"%d" % repeat, b"%d" % fold, *content))
 
 
-def is_intact(row: tuple[Any, ...]) -> bool:
+def is_intact(row: FoldRow) -> bool:
     return _checksum(row[:-1]) == row[-1]
 
 
-def unpack(row: tuple[Any, ...]) -> tuple[dict[str, Any], FoldPredictions]:
-    rows, truth = np.frombuffer(row[4], ARRAYS["rows"]), np.frombuffer(row[5], ARRAYS["truth"])
-    score, probability = (_scores(blob, len(truth)) for blob in row[7:9])
-    predictions = Predictions(np.frombuffer(row[6], ARRAYS["predicted"]), score, probability)
-    return json.loads(row[3]), FoldPredictions(rows, truth, predictions)
+def unpack(row: FoldRow) -> tuple[dict[str, Any], FoldPredictions]:
+    return json.loads(row[3]), _fold_predictions(row[4:9], ARRAYS)
 
 
-def _scores(blob: bytes | None, n_rows: int) -> np.ndarray | None:
-    if not blob:
-        return None
-    values = np.frombuffer(blob, ARRAYS["score"])
-    return values if len(values) == n_rows else values.reshape(n_rows, -1)
+def _fold_predictions(blobs: Sequence[bytes | None], types: dict[str, str]) -> FoldPredictions:
+    stored = zip(types.items(), blobs, strict=True)
+    arrays = {name: np.frombuffer(blob, kind) for (name, kind), blob in stored if blob}
+    for name, values in arrays.items():
+        if len(values) > len(arrays["truth"]):  # Of more than two classes, each has a score.
+            arrays[name] = values.reshape(len(arrays["truth"]), -1)
+    predictions = Predictions._make(map(arrays.get, Predictions._fields))
+    return FoldPredictions(arrays.get("rows"), arrays["truth"], predictions)
 
 
 class StoredPredictions:
@@ -87,15 +86,11 @@ class StoredPredictions:
         self._results, self._connection = results, connection
         digest = file_digest(files.stored_file(results.folder, files.SCORES))
         tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
-        matching = [
-            table
-            for table in ("cell_keys", "cells")
-            if table in tables
-            and connection.execute(f"SELECT scores_digest FROM {table}").fetchone() == (digest,)
-        ]
-        if not matching:
-            raise _no_predictions(results, "are not stored here")
-        self._is_format_1 = matching[0] == "cells"
+        for table in tables & {"cell_keys", "cells"}:
+            if connection.execute(f"SELECT scores_digest FROM {table}").fetchone() == (digest,):
+                self._is_format_1 = table == "cells"
+                return
+        raise _no_predictions(results, "are not stored here")
 
     def of(self, cell: CellName) -> dict[tuple[int, int], FoldPredictions]:
         """By repeat and fold. A fit that failed has none, and nor has one that other results gave."""
@@ -103,23 +98,17 @@ class StoredPredictions:
         if stored and stored.fitted_in is not None:
             return {}
         if self._is_format_1:
-            return dict(self._of_format_1(cell))
-        query = f"SELECT {STORED_FOLD} FROM cell_keys JOIN folds {_OF_CELL} ORDER BY repeat, fold"
-        rows = self._connection.execute(query, cell).fetchall()
+            rows = self._rows(f"repeat, fold, {', '.join(_FORMAT_1_ARRAYS)}", "cells JOIN fits", cell)
+            return {row[:2]: _fold_predictions(row[2:], _FORMAT_1_ARRAYS) for row in rows}
+        rows = self._rows(STORED_FOLD, "cell_keys JOIN folds", cell)
         succeeded = np.isfinite(self._results.values(cell, "test_rows")).sum()
         if len(rows) < succeeded or not all(map(is_intact, rows)):
             raise _no_predictions(self._results, "are damaged or incomplete")
         return {(int(row[1]), int(row[2])): unpack(row)[1] for row in rows}
 
-    def _of_format_1(self, cell: CellName) -> Iterator[tuple[tuple[int, int], FoldPredictions]]:
-        columns = "repeat, fold, truth, predicted, score, probability"
-        query = f"SELECT {columns} FROM cells JOIN fits {_OF_CELL} ORDER BY repeat, fold"
-        for repeat, fold, *blobs in self._connection.execute(query, cell):
-            arrays: list[Any] = [
-                np.frombuffer(blob, kind) if blob else None
-                for blob, kind in zip(blobs, _FORMAT_1_TYPES, strict=True)
-            ]
-            yield (repeat, fold), FoldPredictions(None, arrays[0], Predictions(*arrays[1:]))
+    def _rows(self, columns: str, tables: str, cell: CellName) -> list[FoldRow]:
+        query = f"SELECT {columns} FROM {tables} {_OF_CELL} ORDER BY repeat, fold"
+        return self._connection.execute(query, cell).fetchall()
 
 
 @contextmanager
@@ -138,9 +127,7 @@ def _no_predictions(results: Experiment, problem: str) -> NoPredictions:
 
 
 def is_damage(error: sqlite3.Error) -> bool:
-    return getattr(error, "sqlite_errorname", "").startswith(
-        ("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")
-    )
+    return getattr(error, "sqlite_errorname", "").startswith(_DAMAGE)
 
 
 def _why_no_locks(folder: Path) -> str:

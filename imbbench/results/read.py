@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,63 +16,82 @@ from imbbench.evaluation.metrics import METRICS
 from imbbench.results import files, migrate
 from imbbench.results.experiment import Experiment
 from imbbench.results.record import StoredRun
-from imbbench.results.tables import DamagedResults, read_table
 
 _ROUNDING = 1e-3
 
 
+class DamagedResults(InputError):
+    def __init__(self, path: Path, problem: str) -> None:
+        remedy = "Restore it from version control, or compute it again with `imbbench run CONFIG --fresh`."
+        super().__init__(f"{path}: damaged results: {problem}. {remedy}")
+
+
 def read_results(folder: Path) -> Experiment:
     run, version = _read_run(files.stored_file(folder, files.RUN))
-    path = files.stored_file(folder, files.SCORES)
-    columns = [*files.BEFORE_METRICS, *run.metrics, *files.AFTER_METRICS]
-    if version == 1:
-        columns = [column for column in columns if column not in migrate.ADDED_COLUMNS]
-    scores = read_table(path, columns, run)
-    _refuse_faults(path, _faults(scores, run))
+    path, read_table = files.stored_file(folder, files.SCORES), partial(_read_table, folder, run)
+    scores = read_table(files.SCORES, migrate.ADDED_COLUMNS if version == 1 else ())
+    for faulty, problem in _faults(scores, run):
+        if faulty.any():
+            raise DamagedResults(path, f"line {faulty.argmax() + 2} {problem}")
     if version == 1:
         scores = migrate.scores_from_format_1(scores)
-    _refuse_faults(path, _faulty_json(scores, run))
-    results = Experiment(
-        folder, run, scores.sort_values(files.FOLD, kind="stable", ignore_index=True), version
-    )
+    scores = scores.sort_values(files.FOLD, kind="stable", ignore_index=True)
+    results = Experiment(folder, run, scores, read_table, version)
     for cell, rows in results.rows_of.items():
         if len(rows) > results.planned_cells.get(cell, 0):
             raise DamagedResults(path, f"it has folds of {', '.join(cell)} that {files.RUN} does not plan")
     return results
 
 
-Faults = Iterator[tuple[pd.Series, str]]
-"""Which rows have a fault, and its description."""
+def _read_table(folder: Path, run: StoredRun, name: str, lacking: Collection[str] = ()) -> pd.DataFrame:
+    path, factors = files.stored_file(folder, name), list(run.config.vary)
+    renamed = files.renamed_beside(factors)
+    columns = [renamed.get(each, each) for each in files.columns(name, run.metrics) if each not in lacking]
+    texts = [column for column in columns if column in files.TEXTS]
+    numbers = [column for column in columns + factors if column not in texts]
+    try:
+        frame = pd.read_csv(
+            path,
+            usecols=texts + numbers,
+            dtype=dict.fromkeys(texts, "category") | dict.fromkeys(numbers, "float64"),
+            keep_default_na=False,
+            na_values=dict.fromkeys(numbers, ("",)),
+        )
+    except OSError as error:
+        raise DamagedResults(path, str(error.strerror).lower()) from None
+    except ValueError as error:
+        cause = str(error)[:100].strip()
+        raise DamagedResults(path, f"it is not the table that a run writes ({cause})") from None
+    for column in texts:  # This undoes `as_spreadsheet_text`.
+        if any(text.startswith("'") for text in frame[column].cat.categories):
+            frame[column] = frame[column].str.removeprefix("'").astype("category")
+    if factors:  # In memory each level of `vary` is a dataset, with a name of its own.
+        names = {(each.family, *map(each.varied.get, factors)): each.name for each in run.datasets}
+        keys = zip(frame["dataset"], *map(frame.pop, factors), strict=True)
+        frame["dataset"] = pd.Categorical([names.get(key, key[0]) for key in keys])
+    return frame.rename(columns={new: old for old, new in renamed.items()})
 
 
-def _refuse_faults(path: Path, faults: Faults) -> None:
-    for faulty, problem in faults:
-        if faulty.any():
-            raise DamagedResults(path, f"line {faulty.argmax() + 2} {problem}")
-
-
-def _faults(scores: pd.DataFrame, run: StoredRun) -> Faults:
+def _faults(scores: pd.DataFrame, run: StoredRun) -> Iterator[tuple[pd.Series | np.ndarray, str]]:
+    """For each kind of fault: which rows have it, and its description."""
     yield ~scores["status"].isin(terms.STATUSES), "is cut short, or has an unknown status"
     yield scores[files.FOLD].isna().any(axis=1), "has no repeat or fold"
     yield scores.duplicated(files.CELL + files.FOLD), "repeats an earlier fold"
-    counts = scores[files.COUNTS].fillna(0)
+    counts = np.nan_to_num(scores[files.COUNTS].to_numpy(), posinf=-1)
     yield ((counts < 0) | (counts % 1 != 0)).any(axis=1), "has a count that is negative or not whole"
     for name in (name for name in run.metrics if name in METRICS):
-        low, high = METRICS[name].bounds
-        yield scores[name] < low - _ROUNDING, f"has {name} below {low}"
-        yield scores[name] > high + _ROUNDING, f"has {name} above {high}"
-        yield np.isinf(scores[name]), f"has an infinite {name}"
-
-
-def _faulty_json(scores: pd.DataFrame, run: StoredRun) -> Faults:
-    shapes = {text: re.sub(r"[0-9]+", "0", text) for text in scores["confusion"].unique()}
-    for k in {len(dataset.classes) for dataset in run.datasets}:
-        alike = scores["dataset"].isin([each.name for each in run.datasets if len(each.classes) == k])
-        zeros = json.dumps([[0] * k] * k, separators=(",", ":"))
-        misshapen = [text for text, shape in shapes.items() if shape not in ("", zeros)]
-        yield alike & scores["confusion"].isin(misshapen), "has unreadable confusion counts"
+        (low, high), values = METRICS[name].bounds, scores[name].to_numpy()
+        is_outside = (values < low - _ROUNDING) | (values > high + _ROUNDING) | np.isinf(values)
+        yield is_outside, f"has an impossible {name}"
     unreadable = [text for text in scores["chosen"].unique() if text and not _is_json_object(text)]
     yield scores["chosen"].isin(unreadable), "has an unreadable `chosen`"
+    if "confusion" in scores:
+        shapes = {text: re.sub(r"[0-9]+", "0", text) for text in scores["confusion"].unique()}
+        for k in {len(dataset.classes) for dataset in run.datasets}:
+            alike = scores["dataset"].isin([each.name for each in run.datasets if len(each.classes) == k])
+            zeros = json.dumps([[0] * k] * k, separators=(",", ":"))
+            misshapen = [text for text, shape in shapes.items() if shape not in ("", zeros)]
+            yield alike & scores["confusion"].isin(misshapen), "has unreadable confusion counts"
 
 
 def _is_json_object(text: str) -> bool:
@@ -90,15 +110,11 @@ def find_results(path: Path) -> tuple[list[Experiment], list[Path]]:
     if not path.is_dir():
         problem = "not a folder" if path.exists() else "no such folder"
         raise InputError(f"{path}: {problem}. Give the folder that `imbbench run` wrote, such as results/.")
-    folders = (
-        [path] if has_results(path) else [path, *sorted(child for child in path.iterdir() if child.is_dir())]
-    )
+    folders = [path] if has_results(path) else [path, *sorted(filter(Path.is_dir, path.iterdir()))]
     unfinished = [folder for folder in folders if (folder / files.CACHE).exists() and not has_results(folder)]
     experiments = [read_results(folder) for folder in folders if has_results(folder)]
     if not experiments and unfinished:
-        raise InputError(
-            f"{unfinished[0]}: its run has not finished. Run the same `imbbench run` command to go on."
-        )
+        raise InputError(f"{unfinished[0]}: its run has not finished. Run the same command to go on.")
     if not experiments:
         raise InputError(f"{path}: no results here. Make some with `imbbench run CONFIG --out {path}`.")
     return experiments, unfinished

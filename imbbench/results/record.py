@@ -1,5 +1,6 @@
 """The record of an experiment, which run.json holds. Analysis reads this and the scores, and nothing else."""
 
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -8,7 +9,6 @@ from imbbench import terms
 from imbbench.methods.registry import NO_RESAMPLER
 
 SplitKind = Literal["folds", "holdout", "time", "partitions", "test-file"]
-DatasetKind = Literal["bundled", "file", "partitions", "openml", "synthetic", "frame"]
 Remedy = Literal["resampling", "weights", "threshold"]
 Level = dict[str, int | float]
 """The value of each factor of `vary`."""
@@ -48,7 +48,7 @@ class StoredDataset(BaseModel):
     varied: Level = {}
     source: str
     """The study or file that the rows come from. Datasets that share one are not independent."""
-    kind: DatasetKind
+    kind: Literal["bundled", "file", "partitions", "openml", "synthetic", "frame"]
     bundled: str | None = None
     openml: int | None = None
     synthetic: dict[str, Any] | None = None
@@ -175,10 +175,8 @@ class StoredConfig(BaseModel):
     @field_validator("cv")
     @classmethod
     def _is_whole(cls, cv: dict[str, int | float]) -> dict[str, int | float]:
-        if (
-            set(cv) not in ({"folds", "repeats"}, {"holdout", "repeats"})
-            or not 0 < cv.get("holdout", 0.5) < 1
-        ):
+        has_keys = set(cv) in ({"folds", "repeats"}, {"holdout", "repeats"})
+        if not (has_keys and 0 < cv.get("holdout", 0.5) < 1):
             raise ValueError
         return cv
 
@@ -229,6 +227,18 @@ class StoredRun(BaseModel):
     classifiers: dict[str, StoredMethod]
     methods: list[StoredPair] = Field(min_length=1)
     joined: list[JoinedRun] = []
+
+    @property
+    def has_test_file(self) -> bool:
+        return any(dataset.split == "test-file" for dataset in self.datasets)
+
+    def parts(self, role: str) -> dict[str, StoredMethod]:
+        """`role` is a field of `Pair`."""
+        return self.resamplers if role == "resampler" else self.classifiers
+
+    def changed(self, config: Mapping[str, Any] = {}, **fields: Any) -> Self:
+        """A copy with other values for these keys of the config, and for these fields."""
+        return self.model_copy(update=fields | {"config": self.config.model_copy(update=config)})
 
     @model_validator(mode="after")
     def _names_only_what_it_has(self) -> Self:

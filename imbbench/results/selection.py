@@ -1,12 +1,10 @@
 """Narrows stored experiments to some of their datasets, resamplers and classifiers."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 from imbbench.errors import InputError, suggest
 from imbbench.results.experiment import Experiment
-from imbbench.results.record import StoredMethod
 
 
 @dataclass(frozen=True)
@@ -21,57 +19,46 @@ class Selection:
     classifiers: Sequence[str] = ()
 
     def __bool__(self) -> bool:
-        return bool(self.datasets or self.resamplers or self.classifiers)
+        return any(self._asked.values())
+
+    @property
+    def _asked(self) -> dict[str, Sequence[str]]:
+        return {"dataset": self.datasets, "resampler": self.resamplers, "classifier": self.classifiers}
 
     def refuse_unknown(self, experiments: Sequence[Experiment]) -> None:
         """A name must be in at least one of the experiments."""
-        runs = [results.run for results in experiments]
-        for option, asked, known in (
-            (
-                "--dataset",
-                self.datasets,
-                [name for run in runs for each in run.datasets for name in (each.family, each.name)],
-            ),
-            ("--resampler", self.resamplers, [name for run in runs for name in _names(run.resamplers)]),
-            ("--classifier", self.classifiers, [name for run in runs for name in _names(run.classifiers)]),
-        ):
-            if unknown := [name for name in asked if name not in known]:
-                raise InputError(
-                    f"{option} {unknown[0]}: there is none of that name. {suggest(unknown[0], known)}"
-                )
+        for kind, asked in self._asked.items():
+            known = [name for each in experiments for names in _names(each, kind) for name in names]
+            for name in asked:
+                if name not in known:
+                    raise InputError(f"--{kind} {name}: there is none of that name. {suggest(name, known)}")
 
     def of(self, results: Experiment) -> Experiment | None:
         """The results as if only the selection had been run, or None if it holds none of their cells.
 
         The order and the config stay the run's. If anything is left out, `whole` leads back to all of it.
         """
-        run = results.run
-        datasets = [
-            each.name
-            for each in run.datasets
-            if not self.datasets or {each.name, each.family} & set(self.datasets)
-        ]
+        datasets, resamplers, classifiers = (
+            [label for family, label in _names(results, kind) if not asked or {family, label} & set(asked)]
+            for kind, asked in self._asked.items()
+        )
         methods = [
-            method
-            for method in results.methods
-            if _is_named(method.resampler, run.resamplers, self.resamplers)
-            and _is_named(method.classifier, run.classifiers, self.classifiers)
+            each
+            for each in results.methods
+            if each.resampler in resamplers and each.classifier in classifiers
         ]
         if not datasets or not methods:
             return None
-        if len(datasets) == len(run.datasets) and len(methods) == len(run.methods):
+        if datasets == list(results.datasets) and methods == results.methods:
             return results
         kept = results.only(datasets, methods)
+        run = kept.run if methods == results.methods else kept.run.changed(kind="run", goal=None)
         # Its tables are no longer the paper's, so they must not take their numbers.
-        changes: dict[str, Any] = {"config": run.config.model_copy(update={"first_table": None})}
-        if len(methods) < len(run.methods):
-            changes |= {"kind": "run", "goal": None}
-        return replace(kept, run=kept.run.model_copy(update=changes), whole=results.whole or results)
+        return replace(kept, run=run.changed({"first_table": None}), whole=results.whole or results)
 
 
-def _names(parts: Mapping[str, StoredMethod]) -> list[str]:
-    return [name for label, part in parts.items() for name in (part.family, label)]
-
-
-def _is_named(label: str, parts: Mapping[str, StoredMethod], names: Sequence[str]) -> bool:
-    return not names or label in names or parts[label].family in names
+def _names(results: Experiment, kind: str) -> list[tuple[str, str]]:
+    """The family and the label of each dataset, resampler or classifier."""
+    if kind == "dataset":
+        return [(each.family, each.name) for each in results.run.datasets]
+    return [(part.family, label) for label, part in results.run.parts(kind).items()]

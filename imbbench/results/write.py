@@ -7,8 +7,8 @@ import json
 import math
 import re
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -19,9 +19,8 @@ from imbbench import terms
 from imbbench.errors import InputError
 from imbbench.results import files
 from imbbench.results.experiment import Experiment
-from imbbench.results.read import has_results, read_results
+from imbbench.results.read import DamagedResults, has_results, read_results
 from imbbench.results.record import StoredRun
-from imbbench.results.tables import DamagedResults
 
 Row = dict[str, Any]
 _KEPT_FILES = (files.RUN, files.SCORES, files.TIMINGS, files.BOOTSTRAP, files.CONFIG, files.TRACEBACKS)
@@ -35,11 +34,11 @@ _STARTS = {
 
 
 @contextmanager
-def _csv_writer(path: Path, columns: Sequence[str], run: StoredRun) -> Iterator[Callable[[Row], object]]:
+def _csv_writer(path: Path, run: StoredRun) -> Iterator[Callable[[Row], object]]:
     """A row's `dataset` is written as its plain name and its level of each factor of `vary`."""
     factors, renamed = list(run.config.vary), files.renamed_beside(run.config.vary)
     levels = {each.name: [each.family, *map(each.varied.get, factors)] for each in run.datasets}
-    dataset, *others = columns
+    dataset, *others = files.columns(path.name, run.metrics)
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow([dataset, *factors, *(renamed.get(column, column) for column in others)])
@@ -56,18 +55,13 @@ def write_files(folder: Path, run: StoredRun, folds: Iterable[Row], bootstrap: I
     record = run.model_dump(by_alias=True)
     text = json.dumps({"format_version": files.FORMAT_VERSION} | record, indent=1, ensure_ascii=False)
     (folder / files.RUN).write_text(text + "\n", encoding="utf-8", newline="\n")
-    with (
-        _csv_writer(
-            folder / files.SCORES, [*files.BEFORE_METRICS, *run.metrics, *files.AFTER_METRICS], run
-        ) as score,
-        _csv_writer(folder / files.TIMINGS, files.TIMING_COLUMNS, run) as timing,
-    ):
+    with _csv_writer(folder / files.SCORES, run) as score, _csv_writer(folder / files.TIMINGS, run) as timing:
         for row in folds:
             score(row)
             if row["status"] == terms.OK:
                 timing(row | {column: round(row[column], 5) for column in files.SECONDS})
-    if any(dataset.split == "test-file" for dataset in run.datasets):
-        with _csv_writer(folder / files.BOOTSTRAP, [*files.CELL, *run.metrics], run) as sample:
+    if run.has_test_file:
+        with _csv_writer(folder / files.BOOTSTRAP, run) as sample:
             for row in bootstrap:
                 sample(row)
 
@@ -79,10 +73,8 @@ def write_joined(folder: Path, results: Experiment) -> None:
     order = {cell: number for number, cell in enumerate(results.planned_cells)}
     rows = folds.astype(dict.fromkeys(whole, "Int64")).to_dict("records")
     rows.sort(key=lambda row: order[tuple(map(row.get, files.CELL))])
-    has_samples = any(dataset.split == "test-file" for dataset in results.run.datasets)
-    write_files(
-        folder, results.run, rows, results.table(files.BOOTSTRAP).to_dict("records") if has_samples else []
-    )
+    samples = results.table(files.BOOTSTRAP).to_dict("records") if results.run.has_test_file else []
+    write_files(folder, results.run, rows, samples)
 
 
 def with_check_sum(text: str) -> str:
@@ -96,16 +88,18 @@ def is_edited(config: Path) -> bool | None:
     return with_check_sum(text.rpartition(_CHECK_SUM)[0]) != text if _CHECK_SUM in text else None
 
 
-def _unrecognised(folder: Path) -> list[str]:
-    def start(name: str) -> bytes:
-        with (folder / name).open("rb") as file:
-            return file.read(2**16).removeprefix(codecs.BOM_UTF8)
+def _start(path: Path) -> bytes:
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(2**16).removeprefix(codecs.BOM_UTF8)
 
-    present = [name for name in (*_STARTS, files.CACHE) if (folder / name).is_file() and start(name)]
-    names = [name for name in present if name in _STARTS and not re.match(_STARTS[name], start(name))]
-    if files.CACHE in present and b"CREATE TABLE" in start(files.CACHE) and not has_results(folder):
-        names += [] if b"scores_digest" in start(files.CACHE) else [files.CACHE]
-    return names
+
+def _unrecognised(folder: Path) -> list[str]:
+    starts = {name: _start(folder / name) for name in _STARTS}
+    names = [name for name, start in starts.items() if start and not re.match(_STARTS[name], start)]
+    tables = b"" if has_results(folder) else _start(folder / files.CACHE)
+    return [*names, files.CACHE] if b"CREATE TABLE" in tables and b"scores_digest" not in tables else names
 
 
 def check_folder(folder: Path, fresh: bool) -> None:
@@ -144,28 +138,15 @@ def keep_earlier(folder: Path, new: Path) -> str:
 
 
 def _loss(folder: Path, new: Experiment) -> str:
-    if not _unrecognised(folder):
-        with suppress(DamagedResults):
-            return _what_is_lost(read_results(folder), new)
-    return "replaces damaged results"
-
-
-def _what_is_lost(old: Experiment, new: Experiment) -> str:
-    dropped = changed = 0
-    for cell in old.rows_of:
-        before = _numbers(old, cell, list(old.run.metrics))
-        stored = np.isfinite(before)
-        if not stored.any():
-            continue
-        if len(new.rows_of.get(cell, ())) < len(before):
-            dropped += 1
-        else:
-            after = _numbers(new, cell, list(old.run.metrics))[: len(before)]
-            changed += not np.allclose(before[stored], after[stored], rtol=1e-12, atol=1e-12)
-    losses = (("drops scores of", dropped), ("changes scores of", changed))
-    return " and ".join(f"{verb} {terms.counted(cells, 'stored cell')}" for verb, cells in losses if cells)
-
-
-def _numbers(results: Experiment, cell: Any, metrics: list[str]) -> np.ndarray:
-    """A row for each stored fold."""
-    return results.scores.iloc[results.rows_of[cell]].reindex(columns=metrics).to_numpy(float)
+    if _unrecognised(folder):
+        return "replaces damaged results"
+    try:
+        old = read_results(folder)
+    except DamagedResults:
+        return "replaces damaged results"
+    keys = files.CELL + files.FOLD
+    before = old.scores.set_index(keys)[list(old.run.metrics)]
+    after = new.scores.set_index(keys).reindex(before.index, columns=before.columns)
+    is_kept = before.isna() | np.isclose(before, after, rtol=1e-12, atol=1e-12)
+    cells = before.index[~is_kept.all(axis=1)].droplevel(files.FOLD).nunique()
+    return f"drops or changes scores of {terms.counted(cells, 'stored cell')}" if cells else ""

@@ -1,3 +1,4 @@
+import json
 import shlex
 from pathlib import Path
 
@@ -225,3 +226,24 @@ def test_blend_is_offered_with_a_threshold_and_is_never_resampled(user):
     run = describe_run(planned(), Path("results/d"))
     (blend,) = (each for each in run.methods if run.classifiers[each.classifier].name == "blend")
     assert (blend.resampler, blend.remedy, len(run.methods)) == ("none", "threshold", 16)
+
+
+def test_blend_is_fitted_and_its_threshold_follows_the_costs(user, quick, monkeypatch):
+    monkeypatch.setattr(panel, "LEARNERS", ("logistic", "blend"))
+    monkeypatch.setattr(panel, "MOST_FOLDS", 2)
+    user.gaussians(shift=0.9)
+    user("compare", "d.csv", "--costs", "20,1", "--jobs", 1)
+    blend = user.scores("results/d").query("classifier == 'blend-threshold'")
+    assert (
+        list(blend["status"]) == ["ok", "ok"] and blend["auc"].mean() > 0.75 and blend["recall"].mean() > 0.85
+    )
+    for chosen in map(json.loads, blend["chosen"]):
+        assert sum(chosen["weights"].values()) == pytest.approx(1, abs=0.01) and chosen["threshold"] < 0.25
+
+
+def test_smotes_neighbours_fit_the_rows_that_a_test_file_leaves_to_train_on(user):
+    """The test file has copies of all but four of the positive training rows."""
+    user.gaussians(90, 10)
+    pd.read_csv("d.csv", dtype=str)[80:96].to_csv("later.csv", index=False)
+    config = plan_comparison(Request(Path("d.csv"), {"test": "later.csv"}, Path("results"))).config_text
+    assert yaml.safe_load(config)["resamplers"][1]["params"] == {"k_neighbors": 3}

@@ -52,12 +52,9 @@ def test_no_training_row_is_later_than_its_test_rows_inner_folds_included(user):
     user.run(datasets=[dataset | {"time": "booked"}], classifiers=[classifier], **keys)
     assert len(spied(user, "tested")) == 2 * (1 + 6)
     user("fit", "e.yaml", "--out", "model.skops")
-    # A model that is saved also scores some made-up rows, whose days are not at noon.
-    logs = [
-        log
-        for log in spied(user, "tested")
-        if len(log["tested"]) > 20 and (log["tested"][:, 0] % 1 == 0.5).all()
-    ]
+    # A model that is saved also scores made-up rows, whose days are not at noon, and all its own, for its risks.
+    logs = [log for log in spied(user, "tested") if 20 < len(log["tested"]) < 400]
+    logs = [log for log in logs if (log["tested"][:, 0] % 1 == 0.5).all()]
     assert len(logs) >= 2 * (1 + 6) + 6
     assert all(log["trained"][:, 0].max() < log["tested"][:, 0].min() for log in logs)
 

@@ -154,6 +154,15 @@ def test_only_an_earlier_output_of_the_same_kind_is_replaced(user):
     assert pd.read_csv("out.csv").shape == (9, 2)
 
 
+def test_a_private_model_in_the_home_folder_stays_private_when_it_is_replaced(user, monkeypatch):
+    monkeypatch.setenv("HOME", str(user.folder / "home"))
+    model, path = model_of("logistic").fit(*risky_rows(90, 0.3)), user.folder / "home/model.skops"
+    save_model(model, "~/model.skops")
+    path.chmod(0o600)
+    save_model(imbbench.load_model("~/model.skops"), path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
 def test_sigterm_leaves_nothing(user):
     script = """
         import time

@@ -10,15 +10,15 @@ from imbbench.comparison.folder import folder_for
 from imbbench.execution.cache import open_cache
 from imbbench.results.read import read_results
 
-FIRST = {"classifiers": ["naive-bayes", "knn"], "cv": {"repeats": 2}}
+FIRST = {"classifiers": ["naive-bayes", "knn"], "cv": {"folds": 2, "repeats": 2}}
 
 
 @pytest.mark.parametrize(
     ("change", "words"),
     [
-        ({"classifiers": ["knn"]}, "drops scores of 1 stored cell"),
-        ({"cv": {"repeats": 1}}, "drops scores of 2 stored cells"),
-        ({"seed": 1}, "changes scores of 2 stored cells"),
+        ({"classifiers": ["knn"]}, "scores of 1 stored cell"),
+        ({"cv": {"folds": 2}}, "scores of 2 stored cells"),
+        ({"seed": 1}, "scores of 2 stored cells"),
     ],
 )
 def test_the_earlier_files_are_kept_and_the_run_says_where(user, change, words):
@@ -31,7 +31,7 @@ def test_the_earlier_files_are_kept_and_the_run_says_where(user, change, words):
 
 
 @pytest.mark.parametrize(
-    "change", [{}, {"cv": {"repeats": 3}}, {"classifiers": ["knn", "tree", "naive-bayes"]}]
+    "change", [{}, {"cv": {"folds": 2, "repeats": 3}}, {"classifiers": ["knn", "tree", "naive-bayes"]}]
 )
 def test_a_run_that_only_adds_keeps_no_copy(user, change):
     user.run(**FIRST)
@@ -44,6 +44,7 @@ def compared(user, monkeypatch):
     """A quick comparison of d.csv, in results/d."""
     monkeypatch.setattr(panel, "LEARNERS", ("logistic",))
     monkeypatch.setattr(panel, "usual_repeats", lambda rows: 1)
+    monkeypatch.setattr(panel, "MOST_FOLDS", 2)
     user.gaussians()
     user("compare", "d.csv")
     return user.folder / "results/d/config.yaml"
@@ -72,6 +73,13 @@ def test_a_config_that_is_too_old_to_show_an_edit_is_kept_with_the_earlier_files
     compared.write_text(unchecked)
     assert "results/d/earlier/1" in user("compare", "d.csv").stderr
     assert Path("results/d/earlier/1/config.yaml").read_text() == unchecked != compared.read_text()
+
+
+def test_the_advice_does_not_name_the_config_of_a_comparison_that_had_the_folder_before(user, compared):
+    assert read_results(Path("results/d")).config_source == str(Path("results/d/config.yaml"))
+    user.run(name="d", datasets=[{"path": "d.csv"}], cv={"folds": 2})
+    Path("d.yaml").unlink()
+    assert compared.exists() and read_results(Path("results/d")).config_source == str(Path("results/d"))
 
 
 def test_compare_writes_nothing_in_a_busy_folder(user, compared):

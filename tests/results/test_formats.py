@@ -93,9 +93,11 @@ def test_a_project_gives_the_tables_that_its_release_printed(user, project):
         pd.testing.assert_frame_equal(user.csv("table", path.parent)[printed.columns], printed)
 
 
-def test_a_project_is_ranked_and_written_up_and_stays_as_it_is(user, project):
+def test_a_project_is_ranked_and_written_up_and_stays_as_it_is(user, project, monkeypatch):
     before = contents(user.folder / "results/own")
     assert len(user.csv("rank", "results/own", "--by-dataset")) >= 5
+    # The figures are still drawn. Writing their files takes most of the time, and is the same for every format.
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", lambda *_, **__: None)
     user("paper", "results/own", "--control", "Copies", "--out", "paper", "--no-pdf")
     assert (user.folder / "paper/rerun/mine.py").read_bytes() == (user.folder / "mine.py").read_bytes()
     assert contents(user.folder / "results/own") == before

@@ -25,10 +25,19 @@ BASE = {
 }
 
 
+@pytest.fixture(scope="module")
+def first_run(tmp_path_factory):
+    return tmp_path_factory.mktemp("base")
+
+
 @pytest.fixture
-def base(user):
-    user.gaussians(shift=0.7)
-    user.run(name="base", **BASE)
+def base(user, first_run):
+    """It is run once, and then copied."""
+    if not (first_run / "results").exists():
+        user.gaussians(shift=0.7)
+        user.run(name="base", **BASE)
+        shutil.copytree(user.folder, first_run, dirs_exist_ok=True)
+    shutil.copytree(first_run, user.folder, dirs_exist_ok=True)
     return read_results(Path("results/base"))
 
 

@@ -23,9 +23,8 @@ from tests.support import ROOT
 def planned(source, folder="results/e", **overrides):
     """The record of a config, with no fit and no score."""
     record = describe_run(make_plan(load_config(source, **overrides)), Path(folder))
-    return Experiment(
-        Path(folder), type(record).model_validate_json(record.model_dump_json(by_alias=True)), None
-    )
+    stored = type(record).model_validate_json(record.model_dump_json(by_alias=True))
+    return Experiment(Path(folder), stored, scores=None, read_table=None)
 
 
 def test_one_file_is_one_source_however_often_and_under_whatever_name_it_is_listed(user):
