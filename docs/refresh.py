@@ -20,6 +20,7 @@ from imbbench.analysis.stats.pairs import pair_tests
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views.papers import summary_table
 from imbbench.analysis.views.papers_claims import claim_text, verdict_text
+from imbbench.analysis.views.ranks import record
 from imbbench.results.experiment import Experiment
 from imbbench.results.read import find_results
 
@@ -88,16 +89,13 @@ def ideas() -> Table:
     pairs = [(methods[method], methods[rival]) for method, rivals in IDEAS.items() for rival in rivals]
     rows: list[list[Entry]] = []
     for test in pair_tests(Scores.of(results, "bacc"), pairs):
-        counts, (gain, low, high) = test.wilcoxon, test.effect
         verdict = {1: "better", 0: "within noise", -1: "worse"}[test.outcome]
-        record, effect = (
-            f"{counts.wins}/{counts.ties}/{counts.losses}",
-            f"{gain:+.3f} ({low:+.3f} to {high:+.3f})",
+        effect = "{:+.3f} ({:+.3f} to {:+.3f})".format(*test.effect)
+        rows.append(
+            [str(test.method), str(test.other), verdict, record(test), effect, p_value(test.p_adjusted)]
         )
-        rows.append([str(test.method), str(test.other), verdict, record, effect, p_value(test.p_adjusted)])
-    return Table(
-        "", ["method", "against", "verdict", "wins/ties/losses", "gain (interval)", "adjusted p"], rows, 3
-    )
+    header = ["method", "against", "verdict", "wins/ties/losses", "gain (interval)", "adjusted p"]
+    return Table("", header, rows, 3)
 
 
 TABLES: dict[str, Callable[..., Table]] = {

@@ -41,9 +41,11 @@ def listed(items: Iterable[object], most: int = 5) -> str:
     return ", ".join(texts[:most]) + (f" and {len(texts) - most:,} more" if len(texts) > most else "")
 
 
-def joined(items: Iterable[object]) -> str:
-    """The items as a sentence lists them: "a, b and c"."""
-    *first, last = map(str, items)
+def joined(items: Iterable[object], most: int | None = None) -> str:
+    """The items as a sentence lists them: "a, b and c". Beyond `most`, the rest are counted."""
+    *first, last = texts = list(map(str, items))
+    if most and texts[most:]:
+        return listed(texts, most)
     return f"{', '.join(first)} and {last}" if first else last
 
 

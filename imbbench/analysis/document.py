@@ -1,15 +1,16 @@
 """What a command has to say, before it is rendered as text, Markdown, LaTeX or HTML."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from imbbench.terms import BEFORE_SPLIT, PROTOCOL_TITLES
+from imbbench.terms import BEFORE_SPLIT, IN_FOLD, PROTOCOL_TITLES
 
 UNDEFINED = "n/a"
 
 Mark = Literal["", "best", "best-leaking"]
+BEST_UNDER: dict[str, Mark] = {IN_FOLD: "best", BEFORE_SPLIT: "best-leaking"}
 _MEANINGS = {"best": "best leak-free", "best-leaking": "best under before-split"}
 _FONTS = {"best": "Bold", "best-leaking": "Italic"}
 
@@ -88,8 +89,6 @@ class Table:
     rows: list[list[Entry]]
     n_labels: int = 1
     """The leading columns that name a row. They are repeated when a wide table is cut into parts."""
-    n_totals: int = 0
-    """The closing rows that sum up the others."""
     caption: str = ""
     """What a table that is lifted out of the document must take along. Only LaTeX prints it."""
     number: int | None = None
@@ -97,7 +96,7 @@ class Table:
     spans: Sequence[tuple[str, int]] = ()
     """Titles over groups of columns, each with its number of columns. Together they cover all."""
     rules: Sequence[int] = ()
-    """The rows that start a new group."""
+    """The rows that start a new group, such as a closing mean."""
 
     @property
     def numbered_title(self) -> str:
@@ -105,7 +104,7 @@ class Table:
 
     @property
     def ruled_rows(self) -> set[int]:
-        return {*self.rules, len(self.rows) - self.n_totals} - {0, len(self.rows)}
+        return set(self.rules) - {0}
 
     @property
     def title_rows(self) -> set[int]:
@@ -142,19 +141,19 @@ Column = tuple[str, Sequence[Entry]]
 
 def by_columns(title: str, columns: Sequence[Column], n_labels: int = 1, caption: str = "") -> Table:
     header, entries = zip(*columns, strict=True)
-    return Table(title, list(header), list(map(list, zip(*entries, strict=True))), n_labels, caption=caption)
+    return Table(title, list(header), list(map(list, zip(*entries, strict=True))), n_labels, caption)
 
 
 def by_rows(title: str, rows: Sequence[Mapping[str, Entry]], n_labels: int = 1, caption: str = "") -> Table:
     """Each row gives its entries by column. A column that no row has an entry in is left out."""
-    header = [
-        name
-        for name in max(rows, key=len, default={"": ""})
-        if not rows or any(row.get(name) for row in rows)
-    ]
-    return by_columns(
-        title, [(name, [row.get(name, "") for row in rows]) for name in header], n_labels, caption
-    )
+    header = [name for name in max(rows, key=len, default={}) if any(row.get(name) for row in rows)]
+    entries = [[row.get(name, "") for name in header] for row in rows]
+    return Table(title, header or [""], entries, n_labels, caption)
+
+
+def numbered(tables: Iterable[Table], first: int | None) -> list[Table]:
+    """As in a paper, if it gives the number of the first."""
+    return [replace(table, number=first and first + position) for position, table in enumerate(tables)]
 
 
 def paragraph(*sentences: str) -> list[Paragraph]:
@@ -190,10 +189,11 @@ def best_marked(scores: Sequence[Score], direction: int, mark: Mark = "best") ->
 
 
 def p_value(p: float) -> str:
-    return "<0.001" if p < 0.001 else number(p)
+    """One that rounds to 0.050 gets a fourth decimal, to show on which side of that level it lies."""
+    return "<0.001" if p < 0.001 else number(p, ".4f" if round(p, 3) == 0.05 else ".3f")
 
 
 def p_clause(p: float) -> str:
     if math.isnan(p):
         return "too few splits to test"
-    return "p < 0.001" if p < 0.001 else f"p = {number(p)}"
+    return "p < 0.001" if p < 0.001 else f"p = {p_value(p)}"

@@ -8,14 +8,7 @@ import click
 
 from imbbench import terms
 from imbbench.cli import common
-from imbbench.cli.common import (
-    choice,
-    format_option,
-    published_option,
-    say,
-    selection_options,
-    show,
-)
+from imbbench.cli.common import choice, format_option, published_option, say, selection_options, show
 from imbbench.errors import InputError
 
 if TYPE_CHECKING:
@@ -171,11 +164,7 @@ def audit(paths: Sequence[Path], form: str, published: Sequence[Path]) -> None:
     if not any(each.used for each in audits):
         held = ", ".join(results.name for results in experiments)
         wanted = ", ".join(f"'{each.paper.file.experiment}'" for each in audits)
-        remedy = (
-            f"{wanted} is what the file names as its `experiment`."
-            if published
-            else "Give a paper's file with --published."
-        )
+        remedy = f"The file is about {wanted}." if published else "Give a paper's file with --published."
         raise InputError(f"{paths[0]}: no published numbers or claims are about {held}. {remedy}")
     for line in csv_warnings(audits) if form == "csv" else ():
         say(f"warning: {line}")

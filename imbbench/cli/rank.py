@@ -1,8 +1,8 @@
 """The command that tests which methods differ: rank."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -13,9 +13,6 @@ from imbbench.cli.common import choice, format_option, say, selection_options, s
 from imbbench.errors import InputError
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from imbbench.analysis.document import Block
     from imbbench.analysis.stats.control import ControlComparison
     from imbbench.analysis.stats.ranking import Ranking
     from imbbench.results.selection import Selection
@@ -74,14 +71,14 @@ def rank(
     from imbbench.analysis.stats.control import NothingToCompare, compare_all, compare_with_control
     from imbbench.analysis.stats.pairs import check_rope
     from imbbench.analysis.stats.scores import Scores
+    from imbbench.analysis.views import control as control_view
+    from imbbench.analysis.views import frames, ranks
     from imbbench.evaluation.metrics import metric_named
 
     if rope is not None and test != "bayes":
         raise InputError("--rope belongs to the Bayesian tests. Add --test bayes.")
     if control is not None and test == "nemenyi":
-        raise InputError(
-            "Nemenyi's test compares all pairs, so it has no --control. Leave out one of the two."
-        )
+        raise InputError("Nemenyi's test compares all pairs, so it has no --control. Leave out one of them.")
     rope = DEFAULT_ROPE if rope is None and test == "bayes" else rope
     outcomes: list[Ranking | ControlComparison] = []
     refusals = {}
@@ -91,9 +88,9 @@ def rank(
             check_rope(scores, rope)
         try:
             if control is not None:
-                outcomes.append(compare_with_control(scores, control))
+                outcomes.append(compare_with_control(scores, control, rope))
             else:
-                outcomes.append(ranking.rank(scores, test) if rope is None else compare_all(scores))
+                outcomes.append(ranking.rank(scores, test) if rope is None else compare_all(scores, rope))
         except NothingToCompare as reason:  # In a folder of experiments, most will not have the control.
             refusals[results.name] = str(reason)
     if not outcomes:
@@ -104,53 +101,29 @@ def rank(
         folder = outcomes[0].scores.results.folder
         raise InputError(f"--diagram draws one ranking. Give one experiment's folder, such as {folder}.")
     if diagram:
-        _draw(outcomes[0], rope, diagram)
-    show(
-        form,
-        lambda: [block for each in outcomes for block in _blocks(each, rope)],
-        lambda: [_frame(each, rope) for each in outcomes],
-    )
+        _draw(outcomes[0], diagram)
+    views: tuple[Callable[[Any], Any], ...] = ranks.ranking_page, ranks.doubts, frames.pairs_frame
+    if not isinstance(outcomes[0], ranking.Ranking):
+        views = control_view.control_blocks, control_view.doubts, frames.control_frame
+    page, doubts, frame = views
+    for each in outcomes if form == "csv" else ():
+        warn(each.scores.all_levels, [each.scores.protocol], doubts(each))
+    show(form, lambda: [block for each in outcomes for block in page(each)], lambda: [*map(frame, outcomes)])
 
 
-def _blocks(outcome: "Ranking | ControlComparison", rope: float | None) -> list["Block"]:
-    from imbbench.analysis.stats.ranking import Ranking
-    from imbbench.analysis.views import control, ranks
-
-    return (
-        ranks.ranking_page(outcome) if isinstance(outcome, Ranking) else control.control_blocks(outcome, rope)
-    )
-
-
-def _frame(outcome: "Ranking | ControlComparison", rope: float | None) -> "pd.DataFrame":
-    from imbbench.analysis.stats.ranking import Ranking
-    from imbbench.analysis.views import control, frames, ranks
-
-    doubts = ranks.doubts(outcome) if isinstance(outcome, Ranking) else control.doubts(outcome, rope)
-    warn(outcome.scores.all_levels, [outcome.scores.protocol], doubts)
-    if isinstance(outcome, Ranking):
-        return frames.pairs_frame(outcome)
-    return frames.control_frame(outcome) if rope is None else frames.bayes_frame(outcome, rope)
-
-
-def _draw(outcome: "Ranking | ControlComparison", rope: float | None, file: Path) -> None:
+def _draw(outcome: "Ranking | ControlComparison", file: Path) -> None:
     from imbbench.analysis.figures import critical_difference, effects, posteriors, style
     from imbbench.analysis.figures.request import CannotDraw
     from imbbench.analysis.stats.ranking import Ranking
 
     try:
         with style.styled(say):
-            if not isinstance(outcome, Ranking):
-                figure = (
-                    effects.effects_figure(outcome)
-                    if rope is None
-                    else posteriors.posterior_figure(outcome, rope)
-                )
-            elif outcome.friedman:
+            if isinstance(outcome, Ranking):
                 figure = critical_difference.diagram(outcome)
+            elif outcome.rope is None:
+                figure = effects.effects_figure(outcome)
             else:
-                raise CannotDraw(
-                    "it needs two methods with numbers on two sources. Without it, `rank` says what is missing."
-                )
+                figure = posteriors.posterior_figure(outcome, outcome.rope)
             style.write(figure, file)
     except CannotDraw as reason:
         raise InputError(f"--diagram {file}: {reason}") from None

@@ -10,9 +10,8 @@ from imbbench.analysis.paper.tables import main_table
 from imbbench.analysis.report.opening import experiment_opening
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
-from imbbench.analysis.views.headline import headline
 from imbbench.analysis.views.overview import Overview
-from imbbench.analysis.views.ranks import ranking_page
+from imbbench.analysis.views.ranks import headline, ranking_page
 from imbbench.results.read import read_results
 from tests.analysis.stored import column, tables_in
 from tests.support import RESULTS

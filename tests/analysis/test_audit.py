@@ -11,7 +11,7 @@ import pytest
 import yaml
 
 from imbbench import resources
-from imbbench.analysis.audit.consistency import Printed, judge
+from imbbench.analysis.audit.cells import Printed, judge
 from imbbench.analysis.audit.rules import Part, Verdict
 from imbbench.analysis.audit.verdicts import Answer, audits_of
 from imbbench.analysis.document import Table
@@ -219,7 +219,8 @@ def test_a_users_paper_gets_its_tables_and_advice_that_works(user):
     experiment(user)
     cells = user.write("cells.csv", CELLS.replace("0.80", "0.8012"))
     gains = user.write("gains.csv", "dataset,resampler,metric,gain_percent\nd,new,auc,+10\n")
-    audit = audited(user, BETTER, "before-split", cells=cells, gains=gains, names={"new": "NEW"})
+    again = {"more_metrics": "auc"}  # A metric that is published too keeps its published values.
+    audit = audited(user, BETTER, "before-split", cells=cells, gains=gains, names={"new": "NEW"}, **again)
     assert [table.rows for table in tables_of(audit)] == [
         [["NEW", "knn", "0.95", "0.900", "0.700"], ["plain", "knn", "0.8012", "0.800", "0.800"]],
         [["d", "+10.00", "+12.50", "-12.50"]],

@@ -129,8 +129,8 @@ def test_a_rival_at_zero_on_one_dataset_gives_no_percentage_and_keeps_its_true_m
     store(user, cells | {(name, "in-fold", "new", "knn"): 0.95 + NOISE for name in ("hard", "easy")})
     result = audited(user, BETTER | {"by_percent": 15})
     assert verdicts(result) == (HOLDS, NOT_RUN)
-    assert trial(result, Part.SIZE).missing.datasets == ["hard"]
-    assert "0.458" in evidence(result, result.paper.file.claims[0])[-1]
+    direction, size = evidence(result, result.paper.file.claims[0])
+    assert "0.458" in direction and "hard" in size and "easy" not in size
 
 
 @pytest.mark.parametrize(("metric", "value"), [("acc", 75), ("auc", -0.1), ("mcc", -2)])

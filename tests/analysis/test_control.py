@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -37,9 +39,15 @@ def test_demsars_table_2(user):
     blocks = control_blocks(compare_with_control(scores_of(user), "C4.5"))
     results = {"C4.5": "", "C4.5+m": "worse", "C4.5+cf": "unclear", "C4.5+m+cf": "worse"}
     assert column(*tables_in(blocks), "result") == results
-    assert blocks[1].text == (
-        "C4.5 is significantly worse than C4.5+m and C4.5+m+cf. It does not differ significantly from C4.5+cf."
-    )
+    assert re.findall(r"C4[\w.+]*\w|worse|not differ", blocks[1].text) == [
+        *("C4.5", "worse", "C4.5+m", "C4.5+m+cf", "not differ", "C4.5+cf")
+    ]
+
+
+def test_rivals_are_listed_best_first_and_one_that_ties_everywhere_is_equal(user):
+    store_means(user, {"a": [0.9] * 8, "weak": [0.6] * 8, "twin": [0.9] * 8})
+    (table,) = tables_in(control_blocks(compare_with_control(scores_of(user), "a")))
+    assert list(column(table, "result").items()) == [("a", ""), ("twin", "equal"), ("weak", "better")]
 
 
 def test_p_values_are_scipys_with_holms_steps(user):
@@ -116,9 +124,7 @@ def test_one_dataset_gets_the_corrected_t_test(user):
 def test_a_failure_costs_only_the_pairs_that_it_touches(user):
     store_means(user, {"a": [0.9] * 8, "b": [np.nan] + [0.8] * 7, "c": [0.7] * 8, "d": [np.nan] * 8})
     assert by_rival(user, "--control", "a")["votes"].to_dict() == {"b": 7, "c": 8}
-    assert (
-        "b, d on d0: 2 of 2 folds failed: out of luck" in user("rank", "results/e", "--control", "a").stdout
-    )
+    assert "b on d0: 2 of 2 folds failed: out of luck" in user("rank", "results/e", "--control", "a").stdout
     assert "nothing can be compared" in user("rank", "results/e", "--control", "d").stdout
 
 

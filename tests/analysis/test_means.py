@@ -10,8 +10,8 @@ from scipy import stats
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views.caveats import left_out, missing_cells
-from imbbench.analysis.views.headline import headline
 from imbbench.analysis.views.overview import Overview
+from imbbench.analysis.views.ranks import headline
 from imbbench.analysis.views.words import describe_design, mean_entry, votes_text
 from tests.analysis.stored import column, means_of, scores_of, store, store_means, stored, tables_in
 
@@ -119,6 +119,7 @@ def test_a_test_file_has_bootstrap_intervals_and_mean_risk_has_the_prevalence(us
     (table,) = tables_in(Overview(stored(user)).in_full())
     assert table.rows[0][1].interval == f"{low:.3f} to {high:.3f}"
     assert column(table, "Prevalence")["logistic"] == 0.25
+    assert list(user.csv("rank", "results")["test"]) == ["bootstrap"]
 
 
 @pytest.mark.parametrize(("scale", "pattern"), [(1e5, r"\d{1,3},\d{3}"), (1e-4, r"0\.0000+[1-9]\d\d")])

@@ -82,6 +82,17 @@ def test_two_methods_are_judged_by_their_own_test(user):
     assert ranking.friedman.p > 0.05 and ranking.pairs[0].outcome == 1
 
 
+def test_nemenyis_verdict_goes_by_the_ranks_that_it_tests(user):
+    """a wins narrowly on 40 datasets, and loses widely on 20, which outweigh those in the signed ranks."""
+    store_means(user, {"a": np.repeat([0.71, 0.5], [40, 20]), "b": [0.7] * 60})
+    (test,) = rank(scores_of(user), "nemenyi").pairs
+    assert (str(test.method), test.outcome, test.reversed().outcome) == (
+        "a",
+        1,
+        -1,
+    ) and test.rank_biserial < 0
+
+
 def test_two_datasets_that_agree_are_no_evidence(user):
     store_means(user, {"a": [0.9, 0.8], "b": [0.7, 0.7]})
     assert rank(scores_of(user)).friedman.p == pytest.approx(0.5)

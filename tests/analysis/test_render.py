@@ -9,7 +9,18 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-from imbbench.analysis.document import Bullets, Cited, Figure, Heading, Item, Paragraph, Score, Table, score
+from imbbench.analysis.document import (
+    Bullets,
+    Cited,
+    Figure,
+    Heading,
+    Item,
+    Paragraph,
+    Score,
+    Table,
+    p_value,
+    score,
+)
 from imbbench.analysis.render import render, to_csv
 from imbbench.analysis.stats.control import compare_with_control
 from imbbench.analysis.stats.ranking import rank
@@ -62,7 +73,7 @@ GROUPED = Table(
         [Cited("CART", ["key"]), Score("0.9", mark="best", sign="•"), Score("-0.1")],
         ["mean", "1", "2"],
     ],
-    n_totals=1,
+    rules=[2],
     spans=[("", 1), ("in-fold", 2)],
 )
 
@@ -76,6 +87,10 @@ def large():
         [*Overview(board, show_all=True).in_full(), *ranking_page(rank(Scores.of(board, by_dataset=True)))],
         control_blocks(compare_with_control(Scores.of(board, by_dataset=True), "splitbal")),
     ]
+
+
+def test_a_p_value_shows_on_which_side_of_the_level_it_lies():
+    assert list(map(p_value, [0.0004, 0.0498, 0.0502, 0.051])) == ["<0.001", "0.0498", "0.0502", "0.051"]
 
 
 def test_in_a_spreadsheet():
@@ -148,7 +163,13 @@ def test_latex_is_the_tables_alone_with_their_notes_in_the_captions(user):
     for part in ("& <c>", "=1+1", r"\input{/dev/null} 50% $x", "a|b *c* [d](e)", "A note. Mind the gap."):
         assert part in text
     assert text.count("Mind the gap.") == 1
-    for part in (r"\label{tab:grouped}", r"CART~\cite{key}", r"\cmidrule(lr){2-3}", r"\textbf{0.9}", "$-$0.1"):
+    for part in (
+        r"\label{tab:grouped}",
+        r"CART~\cite{key}",
+        r"\cmidrule(lr){2-3}",
+        r"\textbf{0.9}",
+        "$-$0.1",
+    ):
         assert part in source
 
 

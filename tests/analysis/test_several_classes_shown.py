@@ -47,11 +47,13 @@ def test_each_class_has_scikit_learns_recall_and_precision(user):
         classifiers=[{"name": "knn", "label": "knn", "params": {"n_neighbors": 15}}, "tree"],
         cv={"folds": 3, "repeats": 2},
     )
-    (table,) = tables_in(class_blocks(stored(user), ["in-fold"]))
-    assert np.isnan(column(table, "'tiny'\nprecision")["knn"])
+    tables = dict(
+        zip(["recall", "precision"], tables_in(class_blocks(stored(user), ["in-fold"])), strict=True)
+    )
+    assert np.isnan(column(tables["precision"], "knn")["tiny"])
     for classifier, rows in exported(user).groupby("classifier"):
         for name, expected in peer_scores(rows, list(sizes)).items():
-            assert [number(column(table, f"'{label}'\n{name}")[classifier]) for label in sizes] == expected
+            assert [number(column(tables[name], classifier)[label]) for label in sizes] == expected
 
 
 def test_many_classes_wait_for_all(user):

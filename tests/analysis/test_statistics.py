@@ -6,7 +6,7 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 from imbbench.analysis.stats import significance
-from imbbench.analysis.stats.elo import elo
+from imbbench.analysis.stats.ranking import elo
 from tests.analysis.demsar import AUC, PRINTED_RANKS
 
 

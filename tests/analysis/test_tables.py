@@ -41,7 +41,7 @@ def test_only_resampled_cells_are_called_leaking_and_each_protocol_has_its_own_b
     assert [row[2].mark for row in on_x.rows] == ["best", "", ""]
     assert column(fair, "AUC") == pytest.approx({"knn": 0.7, "smote + knn": 0.54})
     assert column(leaking, "AUC") == pytest.approx({"knn (in-fold)": 0.7, "smote + knn": 0.78})
-    by_hand = [-20, 10, -80 / 3, 40 / 3, -70 / 3, 35 / 3]
+    by_hand = [-20, -80 / 3, -70 / 3, 10, 40 / 3, 35 / 3]
     assert [row[2].value for row in gains.rows] == pytest.approx(by_hand)
     assert "leak" not in user("table", "results", "--protocol", "in-fold").stdout.replace("leak-free", "")
 
@@ -68,7 +68,7 @@ def test_one_failed_fold_leaves_the_mean_undefined_and_unmarked(user):
 def test_many_datasets_make_one_table_with_a_mean_row(user):
     store_means(user, {"a": np.linspace(0.5, 0.9, 9), "b": [0.6] * 9}, origins={"d0": "s", "d1": "s"})
     means, table = tables_in(Overview(stored(user)).in_full())
-    assert column(table, "a")["d0"] == 0.5 and table.n_totals == 1
+    assert column(table, "a")["d0"] == 0.5 and table.ruled_rows == {9}
     assert column(table, "a")["mean"] == column(means, "AUC")["a"] == pytest.approx((0.525 + 7 * 0.75) / 8)
 
 

@@ -1,4 +1,4 @@
-from imbbench.analysis.views.thresholds import threshold_blocks
+from imbbench.analysis.views.classes import threshold_blocks
 from tests.analysis.stored import column, scores_of, tables_in
 
 CLASSIFIERS = [

@@ -10,8 +10,8 @@ from imbbench.analysis.stats.control import compare_with_control
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores, at_levels, mean_seconds
 from imbbench.analysis.views.control import variant_blocks
-from imbbench.analysis.views.levels import level_table
 from imbbench.analysis.views.overview import Overview
+from imbbench.analysis.views.tables import level_table
 from imbbench.results.read import read_results
 from imbbench.results.record import JoinedRun, Machine
 from tests.analysis.stored import column, scores_of, store_means, store_times, stored, tables_in

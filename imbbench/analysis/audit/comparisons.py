@@ -7,10 +7,10 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.analysis.audit.papers import Check, Kind, Reading, Selector
-from imbbench.analysis.stats.cells import prevalence
+from imbbench.analysis.stats.cells import prevalence, why_undefined
 from imbbench.errors import suggest
-from imbbench.results.experiment import CellName, Experiment, cell_name
-from imbbench.results.record import Pair, StoredMethod
+from imbbench.results.experiment import Experiment, Pair, cell_name
+from imbbench.results.record import StoredMethod
 
 # These treat each class on its own, so they do not move with the test rows' class ratio.
 RATIO_FREE_METRICS = ("auc", "gmean", "bacc", "recall", "specificity", "fpr")
@@ -19,13 +19,6 @@ _SAME_PREVALENCE = 0.02
 
 class NotRun(Exception):
     """The results lack something that a claim needs."""
-
-
-@dataclass
-class NoScore(NotRun):
-    results: Experiment
-    cell: CellName
-    metric: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +56,20 @@ class Comparison:
         """Whether the metric moves with the test rows' class ratio, and the two sides have different ones."""
         if self.protocol == terms.IN_FOLD or self.metric in RATIO_FREE_METRICS or not self.rival:
             return False
-
-        def share(dataset: str, side: list[Pair]) -> np.floating:
-            return np.mean(
-                [prevalence(self.results, cell_name(dataset, self.protocol, each)) for each in side]
+        for name in self.datasets:
+            ours, theirs = (
+                np.mean([prevalence(self.results, cell_name(name, self.protocol, each)) for each in side])
+                for side in (self.subject, self.rival)
             )
+            if abs(ours - theirs) > _SAME_PREVALENCE:
+                return True
+        return False
 
-        gaps = (share(name, self.subject) - share(name, self.rival) for name in self.datasets)
-        return any(abs(gap) > _SAME_PREVALENCE for gap in gaps)
+    @property
+    def zero_baselines(self) -> list[str]:
+        """The datasets on which the rival scores 0, so that a gain over it has no size."""
+        pairs = zip(self.datasets, self.paired, strict=True)
+        return [dataset for dataset, (_, theirs) in pairs if theirs.mean() <= 0]
 
 
 def comparisons_of(
@@ -153,9 +152,9 @@ def _values(
 ) -> np.ndarray:
     cells = [cell_name(dataset, protocol, method) for method in methods]
     values = [results.values(cell, metric) for cell in cells]
-    for cell, each in zip(cells, values, strict=True):
+    for method, cell, each in zip(methods, cells, values, strict=True):
         if np.isnan(each).any():
-            raise NoScore(results, cell, metric)
+            raise NotRun(f"{dataset}, {method}: {why_undefined(results, cell, metric)}.")
     by_split = np.mean(values, axis=0)
     if check.runs:
         if len({method.classifier for method in methods}) > 1:

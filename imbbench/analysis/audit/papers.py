@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from imbbench import resources, terms
-from imbbench.analysis.audit.numbers import PublishedCell, PublishedGain, out_of_range, read_cells, read_gains
+from imbbench.analysis.audit.numbers import Published, out_of_range, read_numbers
 from imbbench.evaluation.metrics import METRICS
 from imbbench.results.record import Pair
 from imbbench.yaml_file import LISTED, Strict, one_of, read_yaml
@@ -53,17 +53,9 @@ class Check(Strict):
 
     @model_validator(mode="after")
     def _states_one_thing(self) -> Self:
-        stated = [
-            self.better_than,
-            self.worse_than,
-            self.steadier_than,
-            self.same_as,
-            self.equals is not None,
-        ]
+        stated = self.better_than, self.worse_than, self.steadier_than, self.same_as, self.equals is not None
         if sum(map(bool, stated)) != 1:
-            raise ValueError(
-                "give one of `better_than`, `worse_than`, `steadier_than`, `same_as` and `equals`."
-            )
+            raise ValueError("give one of better_than, worse_than, steadier_than, same_as and equals.")
         if self.by_percent and not self.better_than:
             raise ValueError("`by_percent` goes with `better_than`.")
         if self.runs and not self.steadier_than:
@@ -170,8 +162,8 @@ class PaperFile(Strict):
 class Paper:
     path: Path
     file: PaperFile
-    cells: list[PublishedCell]
-    gains: list[PublishedGain]
+    cells: list[Published]
+    gains: list[Published]
 
     @property
     def title(self) -> str:
@@ -197,17 +189,19 @@ class Paper:
     @property
     def experiments(self) -> list[str]:
         written = [self.file.experiment, *filter(None, (claim.experiment for claim in self.file.claims))]
-        return list(
-            dict.fromkeys(each.label("experiment", name) for each in self.readings for name in written)
-        )
+        names = (reading.label("experiment", name) for reading in self.readings for name in written)
+        return list(dict.fromkeys(names))
+
+    @property
+    def own_claims(self) -> list[Claim]:
+        """Those that count for the answers."""
+        return [claim for claim in self.file.claims if not claim.baseline]
 
     @property
     def main_claims(self) -> list[Claim]:
         """Those marked `main`, or else the first that says that the paper's method beats another."""
-        own = [claim for claim in self.file.claims if not claim.baseline]
-        marked = [
-            claim for claim in own if claim.main and any(each.states_direction for each in claim.checks)
-        ]
+        own = self.own_claims
+        marked = [each for each in own if each.main and any(check.states_direction for check in each.checks)]
         return marked or [claim for claim in own if any(each.better_than for each in claim.checks)][:1]
 
     def name_of(self, method: Pair) -> str:
@@ -219,12 +213,12 @@ class Paper:
 
 def read_paper(path: Path) -> Paper:
     file = read_yaml(path, PaperFile).validate(PaperFile)
-    cells = read_cells(path.parent / file.cells) if file.cells else []
-    return Paper(path, file, cells, read_gains(path.parent / file.gains) if file.gains else [])
+    cells = read_numbers(path.parent / file.cells) if file.cells else []
+    gains = read_numbers(path.parent / file.gains, are_gains=True) if file.gains else []
+    return Paper(path, file, cells, gains)
 
 
 def bundled_papers() -> list[Paper]:
     """Those with published tables come first."""
-    return sorted(
-        map(read_paper, sorted(resources.PUBLISHED.glob("*.yaml"))), key=lambda each: not each.cells
-    )
+    papers = map(read_paper, resources.PUBLISHED.glob("*.yaml"))
+    return sorted(papers, key=lambda each: (not each.cells, each.path))

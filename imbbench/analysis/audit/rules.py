@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from imbbench import terms
-from imbbench.analysis.audit.comparisons import Comparison, NotRun
+from imbbench.analysis.audit.comparisons import Comparison
 from imbbench.analysis.stats.cells import split_mean
 from imbbench.analysis.stats.significance import ALPHA, Uncertain, corrected_mean, holm, mean_of
 
@@ -57,16 +56,13 @@ class Finding:
     as_claimed: bool
     """Whether the means themselves agree with the claim."""
     supported: bool
-    p_against: float
-    """1 unless the means lie against the claim."""
+    p: float
+    """Of the test against no lead, the published gain or the tolerance."""
 
-
-@dataclass
-class NoPercentage(NotRun):
-    """The rival scores 0 on these datasets, so a gain over it has no size."""
-
-    comparison: Comparison
-    datasets: list[str]
+    @property
+    def p_against(self) -> float:
+        """1 unless the means lie against the claim. An unknown p-value is no evidence."""
+        return 1 if self.as_claimed or math.isnan(self.p) else self.p
 
 
 @dataclass(frozen=True)
@@ -76,7 +72,8 @@ class Trial:
     part: Part
     comparisons: dict[str, list[Comparison]] = field(default_factory=dict)
     """By protocol, the paper's first and in-fold last."""
-    missing: NotRun | None = None
+    missing: str = ""
+    """Why it cannot be judged, if it cannot."""
 
     @cached_property
     def findings(self) -> dict[str, list[Finding]]:
@@ -92,12 +89,10 @@ class Trial:
 
     def verdict(self, procedure: Procedure = STANDARD) -> Verdict:
         """Over both protocols."""
-        outcomes = {protocol: self.outcome(protocol, procedure) for protocol in self.comparisons}
-        if outcomes.get(terms.IN_FOLD) is not Verdict.HOLDS and Verdict.HOLDS in outcomes.values():
-            return Verdict.ONLY_LEAKING
-        if Verdict.HOLDS in outcomes.values():
-            return Verdict.HOLDS
-        return least_favourable(list(outcomes.values()) or [Verdict.NOT_RUN])
+        outcomes = [self.outcome(protocol, procedure) for protocol in self.comparisons] or [Verdict.NOT_RUN]
+        if Verdict.HOLDS not in outcomes:
+            return least_favourable(outcomes)
+        return Verdict.HOLDS if outcomes[-1] is Verdict.HOLDS else Verdict.ONLY_LEAKING
 
     def _findings(self, protocol: str, procedure: Procedure) -> list[Finding]:
         judge = judge_direction if self.part is Part.DIRECTION else _judge_size
@@ -121,20 +116,15 @@ def p_against(findings: Sequence[Finding], procedure: Procedure = STANDARD) -> f
     return float(min(holm(p_values) if procedure.holm else p_values))
 
 
-def zero_baselines(comparison: Comparison) -> list[str]:
-    pairs = zip(comparison.datasets, comparison.paired, strict=True)
-    return [dataset for dataset, (_, theirs) in pairs if theirs.mean() <= 0]
-
-
 def judge_direction(comparison: Comparison, procedure: Procedure = STANDARD) -> Finding:
     if comparison.check.steadier_than:
         lead = _lead_in_steadiness(comparison)
-    elif comparison.check.by_percent and procedure.other_scale and not zero_baselines(comparison):
+    elif comparison.check.by_percent and procedure.other_scale and not comparison.zero_baselines:
         lead = _gain(comparison, procedure)
     else:
         lead = _mean(comparison, [comparison.sign * (a - b) for a, b in comparison.paired], procedure)
     ahead = round(lead.mean, 12) > 0
-    return Finding(comparison, lead, ahead, ahead and lead.p() < ALPHA, 1 if ahead else _known(lead.p()))
+    return Finding(comparison, lead, ahead, ahead and lead.p() < ALPHA, lead.p())
 
 
 def _judge_size(comparison: Comparison, procedure: Procedure) -> Finding:
@@ -143,13 +133,13 @@ def _judge_size(comparison: Comparison, procedure: Procedure) -> Finding:
         distance = _mean(comparison, [a - b for a, b in comparison.paired], procedure)
         close = abs(distance.mean) <= comparison.check.within
         p = distance.p(math.copysign(comparison.check.within, distance.mean))
-        return Finding(comparison, distance, close, close, 1 if close else _known(p))
+        return Finding(comparison, distance, close, close, p)
     gain = _gain(comparison, procedure)
     reaches = round(gain.mean, 2) >= round(published, 2)
     least = _LEAST_SHARE * published
-    p_short = 1 if reaches else _known(_gain(comparison, procedure, published).p(published))
+    p = _gain(comparison, procedure, published).p(published)
     above_least = gain.mean > least and _gain(comparison, procedure, least).p(least) < ALPHA
-    return Finding(comparison, gain, reaches, above_least and p_short >= ALPHA, p_short)
+    return Finding(comparison, gain, reaches, above_least and (reaches or not p < ALPHA), p)
 
 
 def _gain(comparison: Comparison, procedure: Procedure, against: float | None = None) -> Uncertain:
@@ -176,14 +166,7 @@ def _lead_in_steadiness(comparison: Comparison) -> Uncertain:
 
 
 def _mean(comparison: Comparison, by_dataset: list[np.ndarray], procedure: Procedure) -> Uncertain:
-    return mean_of(
-        [
-            split_mean(comparison.results, name, values) if procedure.corrected else corrected_mean(values, 0)
-            for name, values in zip(comparison.datasets, by_dataset, strict=True)
-        ]
-    )
-
-
-def _known(p: float) -> float:
-    """An unknown p-value is no evidence."""
-    return 1 if math.isnan(p) else p
+    if not procedure.corrected:
+        return mean_of([corrected_mean(values, 0) for values in by_dataset])
+    named = zip(comparison.datasets, by_dataset, strict=True)
+    return mean_of([split_mean(comparison.results, name, values) for name, values in named])

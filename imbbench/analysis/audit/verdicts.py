@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
+from itertools import chain, product
 from pathlib import Path
 
 import pandas as pd
 
 from imbbench import terms
 from imbbench.analysis.audit import rules
-from imbbench.analysis.audit.cells import CELL_COLUMNS, compare_cells, compare_gains
-from imbbench.analysis.audit.comparisons import NotRun, comparisons_of
-from imbbench.analysis.audit.papers import Choice, Claim, Paper, Reading, bundled_papers, read_paper
+from imbbench.analysis.audit.cells import CELL_COLUMNS, beside_ours
+from imbbench.analysis.audit.comparisons import Comparison, NotRun, comparisons_of
+from imbbench.analysis.audit.numbers import Published
+from imbbench.analysis.audit.papers import Check, Choice, Claim, Paper, Reading, bundled_papers, read_paper
 from imbbench.analysis.audit.rules import Finding, Part, Trial, Verdict
 from imbbench.errors import InputError
 from imbbench.methods.registry import NO_RESAMPLER
@@ -44,6 +46,7 @@ class Rerun:
     reading: Reading
     experiments: dict[str, Experiment]
     """By the name that the paper's file has for them."""
+    _trials: dict[int, dict[Part, Trial]] = field(default_factory=dict)
 
     def experiment_of(self, claim: Claim | None = None) -> str:
         return self.reading.label("experiment", (claim and claim.experiment) or self.paper.file.experiment)
@@ -55,61 +58,45 @@ class Rerun:
     @property
     def needed(self) -> set[str]:
         """The experiments that the answers rest on."""
-        counted = (claim for claim in self.paper.file.claims if not claim.baseline)
-        return {self.experiment_of(claim) for claim in (None, *counted)}
+        return {self.experiment_of(claim) for claim in (None, *self.paper.own_claims)}
+
+    def compared(self, published: Sequence[Published]) -> pd.DataFrame:
+        results, protocol = self.results, self.paper.file.protocol
+        rows = beside_ours(published, protocol, results, self.reading) if results else []
+        return pd.DataFrame(rows, columns=CELL_COLUMNS)
 
     @cached_property
     def cells(self) -> pd.DataFrame:
-        if self.results is None:
-            return pd.DataFrame(columns=CELL_COLUMNS)
-        return compare_cells(self.paper.cells, self.paper.file.protocol, self.results, self.reading)
+        return self.compared(self.paper.cells)
 
     @cached_property
     def gains(self) -> pd.DataFrame:
-        if self.results is None:
-            return pd.DataFrame(columns=CELL_COLUMNS)
-        return compare_gains(self.paper.gains, self.paper.file.protocol, self.results, self.reading)
-
-    @cached_property
-    def _trials(self) -> list[dict[Part, Trial]]:
-        return [
-            {part: trial for part in Part if (trial := self._trial(claim, part))}
-            for claim in self.paper.file.claims
-        ]
+        return self.compared(self.paper.gains)
 
     def trials(self, claim: Claim) -> dict[Part, Trial]:
-        return self._trials[self.paper.file.claims.index(claim)]
+        """Of its direction and its size, as far as it states them."""
+        if (position := self.paper.file.claims.index(claim)) not in self._trials:
+            directions = [check for check in claim.checks if check.states_direction]
+            sizes = [check for check in claim.checks if check.states_size]
+            stated = zip(Part, (directions, sizes), strict=True)
+            self._trials[position] = {part: self._trial(claim, part, each) for part, each in stated if each}
+        return self._trials[position]
 
-    def _trial(self, claim: Claim, part: Part) -> Trial | None:
-        checks = [
-            each
-            for each in claim.checks
-            if (each.states_size if part is Part.SIZE else each.states_direction)
-        ]
-        if not checks:
-            return None
-        name = self.experiment_of(claim)
-        if name not in self.experiments:
-            return Trial(part, missing=NotRun(f"it needs the results of the experiment '{name}'."))
-        results, named = (
-            self.experiments[name],
-            self.paper.file.datasets if name == self.experiment_of() else [],
-        )
+    def _trial(self, claim: Claim, part: Part, checks: list[Check]) -> Trial:
+        if not (results := self.experiments.get(experiment := self.experiment_of(claim))):
+            return Trial(part, missing=f"it needs the results of the experiment '{experiment}'.")
+        named = self.paper.file.datasets if experiment == self.experiment_of() else []
+        found: dict[str, list[Comparison]] = {protocol: [] for protocol in self.paper.protocols}
         try:
-            comparisons = {
-                protocol: [
-                    each
-                    for check in checks
-                    for each in comparisons_of(check, protocol, results, self.reading, named)
-                ]
-                for protocol in self.paper.protocols
-            }
-        except NotRun as missing:
-            return Trial(part, missing=missing)
-        for each in (each for group in comparisons.values() for each in group):
-            if part is Part.SIZE and each.check.by_percent and (zeros := rules.zero_baselines(each)):
-                return Trial(part, missing=rules.NoPercentage(each, zeros))
-        return Trial(part, comparisons)
+            for protocol, check in product(found, checks):
+                found[protocol] += comparisons_of(check, protocol, results, self.reading, named)
+        except NotRun as reason:
+            return Trial(part, missing=str(reason))
+        for each in chain(*found.values()):
+            if part is Part.SIZE and each.check.by_percent and each.zero_baselines:
+                zero = f"{terms.listed(each.rival, 2)} scores 0 on {terms.listed(each.zero_baselines)}"
+                return Trial(part, missing=f"{zero}, so a gain in percent is undefined.")
+        return Trial(part, found)
 
     @property
     def _main_trials(self) -> list[Trial]:
@@ -137,8 +124,7 @@ class Rerun:
         protocol = self.paper.file.protocol
         return Counter(
             rules.least_favourable([trial.outcome(protocol) for trial in self.trials(claim).values()])
-            for claim in self.paper.file.claims
-            if not claim.baseline
+            for claim in self.paper.own_claims
         )
 
     @property
@@ -150,11 +136,10 @@ class Rerun:
         if self.paper.main_claims:
             findings = (trial.findings.get(self.paper.file.protocol, []) for trial in self._main_trials)
             return not all(each.as_claimed for group in findings for each in group)
-        cells = self.cells.set_index(["resampler", "metric", "dataset", "classifier"])[
-            ["published", "reproduced"]
-        ]
         if self.results is None or NO_RESAMPLER not in self.cells["resampler"].to_numpy():
             return False
+        keys = ["resampler", "metric", "dataset", "classifier"]
+        cells = self.cells.set_index(keys)[["published", "reproduced"]]
         gains = (cells - cells.loc[NO_RESAMPLER]).groupby(["resampler", "metric"]).mean()
         signs = [self.results.metrics[metric].direction for metric in gains.index.get_level_values("metric")]
         return bool(((gains["published"] * signs > 0) & (gains["reproduced"] * signs <= 0)).any())
@@ -187,15 +172,12 @@ class Rerun:
     @property
     def key_findings(self) -> dict[str, Finding]:
         """The least favourable in-fold comparison of the main claims, under each protocol."""
-        trials = [trial for trial in self._main_trials if not trial.missing]
+        protocols, trials = self.paper.protocols, [each for each in self._main_trials if not each.missing]
         if not trials:
             return {}
-        found = {
-            name: [each for trial in trials for each in trial.findings[name]] for name in self.paper.protocols
-        }
+        found = {name: [each for trial in trials for each in trial.findings[name]] for name in protocols}
         worst = rules.worst_finding(found[terms.IN_FOLD])
-        position = next(index for index, each in enumerate(found[terms.IN_FOLD]) if each is worst)
-        return {protocol: findings[position] for protocol, findings in found.items()}
+        return {protocol: each[found[terms.IN_FOLD].index(worst)] for protocol, each in found.items()}
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.curves import Folds, scored_folds
 from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.stats.cells import chosen_thresholds, sets_threshold
-from imbbench.analysis.views.thresholds import NOT_FOR_CHOOSING
+from imbbench.analysis.views.classes import NOT_FOR_CHOOSING
 from imbbench.evaluation.metrics import METRICS, Confusion, Predictions
 from imbbench.results.experiment import Pair, cell_name
 

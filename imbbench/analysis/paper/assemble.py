@@ -22,7 +22,7 @@ from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.bayes import DEFAULT_ROPE
 from imbbench.analysis.stats.scores import metric_bounds
 from imbbench.analysis.views.frames import tidy
-from imbbench.analysis.views.headline import headline
+from imbbench.analysis.views.ranks import headline
 from imbbench.evaluation.variation import FACTORS
 
 _MOST_ROWS, _MOST_METRICS, _MOST_WITH_SPREADS = 24, 3, 6

@@ -18,7 +18,7 @@ from imbbench.analysis.stats.significance import Effect
 from imbbench.analysis.views import words
 from imbbench.analysis.views.advice import verdict_blocks
 from imbbench.analysis.views.caveats import cautions
-from imbbench.analysis.views.headline import answer
+from imbbench.analysis.views.ranks import answer
 
 _MOST_METHODS = 8
 _PROTOCOL_KEYS = {terms.IN_FOLD: "in-fold (leak-free)", terms.BEFORE_SPLIT: "before-split (leaks)"}

@@ -21,14 +21,12 @@ from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import papers
 from imbbench.analysis.views.caveats import data_notes, method_notes
-from imbbench.analysis.views.classes import class_blocks, weight_blocks
+from imbbench.analysis.views.classes import class_blocks, threshold_blocks, weight_blocks
 from imbbench.analysis.views.control import variant_blocks
-from imbbench.analysis.views.levels import level_blocks
 from imbbench.analysis.views.papers_claims import claims
 from imbbench.analysis.views.papers_tables import inconsistent_rows
 from imbbench.analysis.views.ranks import ranking_blocks
-from imbbench.analysis.views.tables import means_table, score_tables
-from imbbench.analysis.views.thresholds import threshold_blocks
+from imbbench.analysis.views.tables import level_blocks, means_table, score_tables
 from imbbench.analysis.views.words import metric_defined, multi_class
 from imbbench.output_file import marked
 

@@ -1,1 +1,1 @@
-"""Numbers in, numbers out. Nothing here words a finding."""
+"""Means, intervals and tests from stored scores. `views` puts them in words."""

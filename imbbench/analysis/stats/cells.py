@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from imbbench import terms
 from imbbench.analysis.stats.significance import ALPHA, Uncertain, corrected_mean
-from imbbench.results import files
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 
@@ -28,7 +28,33 @@ def estimate(results: Experiment, cell: CellName, metric: str, pooled: bool = Fa
     return CellMean(float(values.mean()), float(std), int(np.isfinite(counted).sum()))
 
 
-def _by_cell(results: Experiment, protocol: str, value: Callable[[CellName], float]) -> pd.DataFrame:
+def why_undefined(results: Experiment, cell: CellName, metric: str) -> str:
+    """An empty string where the mean is defined."""
+    rows, expected = list(results.rows_of.get(cell, ())), results.planned_cells.get(cell, 0)
+    undefined = int(np.isnan(results.values(cell, metric)).sum())
+    if not undefined:
+        return ""
+    if len(rows) < expected or not expected:
+        return f"{expected - len(rows)} of {expected} folds are missing" if len(rows) else "not run"
+    stored = results.scores.iloc[rows]
+    faulty = stored[stored["status"] != terms.OK]
+    if faulty.empty:
+        title, when = results.metrics[metric].title, results.metrics[metric].undefined_when
+        if metric not in results.run.metrics:
+            return why_not_stored(results, metric)
+        if metric == "mean_risk" and len(results.datasets[cell[0]].classes) > 2:
+            return f"{title} needs two classes"
+        return f"{title} is undefined in {undefined} of {expected} folds{f': {when}' if when else ''}"
+    status, reason = faulty.iloc[0][["status", "reason"]]
+    what = status if status == terms.INFEASIBLE else f"{len(faulty)} of {expected} folds failed"
+    return f"{what}: {reason}"
+
+
+def why_not_stored(results: Experiment, metric: str) -> str:
+    return f"{results.metrics[metric].title} is newer than these results. Run their config again to get it"
+
+
+def by_cell(results: Experiment, protocol: str, value: Callable[[CellName], float]) -> pd.DataFrame:
     """Datasets × methods, with a column for each method's name."""
     rows = [[value(cell_name(name, protocol, each)) for each in results.methods] for name in results.datasets]
     return pd.DataFrame(rows, list(results.datasets), list(map(str, results.methods)))
@@ -37,19 +63,8 @@ def _by_cell(results: Experiment, protocol: str, value: Callable[[CellName], flo
 def mean_matrix(
     results: Experiment, metric: str, protocol: str, methods: Sequence[Pair] = ()
 ) -> pd.DataFrame:
-    means = _by_cell(results, protocol, lambda cell: results.values(cell, metric).mean())
+    means = by_cell(results, protocol, lambda cell: results.values(cell, metric).mean())
     return means[list(map(str, methods))] if methods else means
-
-
-def pooled_matrix(results: Experiment, metric: str, protocol: str) -> pd.DataFrame:
-    return _by_cell(results, protocol, lambda cell: estimate(results, cell, metric, pooled=True).mean)
-
-
-def split_seconds(results: Experiment, protocol: str) -> pd.DataFrame:
-    """The mean time to resample, fit and predict one split. Work that methods share counts for each."""
-    seconds = results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
-    known = seconds.sum(axis=1, min_count=1).to_dict()
-    return _by_cell(results, protocol, lambda cell: known.get(cell, np.nan))
 
 
 def split_mean(results: Experiment, dataset: str, values: np.ndarray) -> Uncertain:
@@ -57,18 +72,6 @@ def split_mean(results: Experiment, dataset: str, values: np.ndarray) -> Uncerta
     return corrected_mean(
         values, results.test_over_training(dataset), results.datasets[dataset].distinct_splits
     )
-
-
-def difference_on(
-    results: Experiment, dataset: str, method: Pair, other: Pair, metric: str, protocol: str
-) -> Uncertain:
-    """One method's mean less another's, paired on the dataset's splits or bootstrap samples."""
-    cell, other_cell = (cell_name(dataset, protocol, each) for each in (method, other))
-    differences = results.values(cell, metric) - results.values(other_cell, metric)
-    draws, other_draws = results.bootstrap(cell, metric), results.bootstrap(other_cell, metric)
-    if draws is None or other_draws is None:
-        return split_mean(results, dataset, differences)
-    return Uncertain(float(differences.mean()), float(np.std(draws - other_draws, ddof=1)), len(draws) - 1)
 
 
 def bootstrap_interval(results: Experiment, cell: CellName, metric: str) -> tuple[float, float]:
@@ -89,18 +92,14 @@ def repeat_counts(results: Experiment, cell: CellName) -> np.ndarray:
     return results.confusion(cell, pooled=True).counts.mean(axis=0)
 
 
-class ClassScores(NamedTuple):
-    """A value for each class. It is NaN for a class that is never tested, or never predicted."""
+def class_scores(results: Experiment, cell: CellName) -> tuple[np.ndarray, np.ndarray]:
+    """Each class's recall and precision, which are NaN for one that is never tested, or never predicted.
 
-    recall: np.ndarray
-    precision: np.ndarray
-
-
-def class_scores(results: Experiment, cell: CellName) -> ClassScores:
-    """From the counts of all splits together, since one split may hold few rows of a class, or none."""
+    They come from the counts of all splits together, since one split may hold few rows of a class, or none.
+    """
     counts = repeat_counts(results, cell)
     with np.errstate(invalid="ignore"):
-        return ClassScores(counts.diagonal() / counts.sum(axis=1), counts.diagonal() / counts.sum(axis=0))
+        return counts.diagonal() / counts.sum(axis=1), counts.diagonal() / counts.sum(axis=0)
 
 
 def sets_threshold(results: Experiment, method: Pair) -> bool:
@@ -123,8 +122,8 @@ def resampler_gain(
     results: Experiment, dataset: str, protocol: str, resampler: str, metric: str, pooled: bool = False
 ) -> float:
     """The percentage by which a resampler raises the mean over the classifiers that also ran without one."""
-    with_it, without = (
-        np.mean([estimate(results, cell_name(dataset, protocol, each), metric, pooled).mean for each in side])
-        for side in zip(*matched_pairs(results, resampler), strict=True)
-    )
-    return float(100 * (with_it / without - 1)) if without > 0 else np.nan
+    with_it = without = 0.0
+    for method, plain in matched_pairs(results, resampler):
+        with_it += estimate(results, cell_name(dataset, protocol, method), metric, pooled).mean
+        without += estimate(results, cell_name(dataset, protocol, plain), metric, pooled).mean
+    return 100 * (with_it / without - 1) if without > 0 else np.nan

@@ -43,6 +43,8 @@ class ControlComparison:
     """The methods that share no classifier with a control that is a resampler."""
     all_pairs: bool = False
     """No control was named, so each method, from the best mean down, meets those after it."""
+    rope: float | None = None
+    """It asks for the Bayesian tests, in place of those of significance."""
 
     @property
     def every_family(self) -> list[Family]:
@@ -57,7 +59,7 @@ def families_of(
     return [Family(control, classifier, tests)] if tests else []
 
 
-def compare_with_control(scores: Scores, label: str) -> ControlComparison:
+def compare_with_control(scores: Scores, label: str, rope: float | None = None) -> ControlComparison:
     """`label` is what `--control` takes: see `control_families`."""
     results = scores.results
     require_direction(results, scores.metric)
@@ -69,18 +71,16 @@ def compare_with_control(scores: Scores, label: str) -> ControlComparison:
         variants += families_of(scores, control, own, classifier)
     met = {results.family(method) for control, rivals in planned.items() for method in (control, *rivals)}
     unmet = [method for method in contenders(results) if results.family(method) not in met]
-    return ControlComparison(scores, label, families, variants, unmet)
+    return ControlComparison(scores, label, families, variants, unmet, rope=rope)
 
 
-def compare_all(scores: Scores) -> ControlComparison:
+def compare_all(scores: Scores, rope: float) -> ControlComparison:
     require_direction(scores.results, scores.metric)
     best, *others = methods = list(scores.means)
     if not others:
         raise NothingToCompare(f"{scores.results.name} has only the method {best}, and nothing to compare.")
-    families = [
-        each for n, method in enumerate(methods, 1) for each in families_of(scores, method, methods[n:])
-    ]
-    return ControlComparison(scores, str(best), families, [], [], all_pairs=True)
+    families = [each for n, own in enumerate(methods, 1) for each in families_of(scores, own, methods[n:])]
+    return ControlComparison(scores, str(best), families, [], [], all_pairs=True, rope=rope)
 
 
 def variants_of(results: Experiment, method: Pair) -> list[Pair]:

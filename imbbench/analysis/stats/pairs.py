@@ -12,11 +12,11 @@ import numpy as np
 import pandas as pd
 
 from imbbench.analysis.stats import bayes, significance
-from imbbench.analysis.stats.cells import difference_on
+from imbbench.analysis.stats.cells import split_mean
 from imbbench.analysis.stats.scores import Scores, metric_bounds
 from imbbench.analysis.stats.significance import ALPHA, Effect, Uncertain
 from imbbench.errors import InputError
-from imbbench.results.experiment import Pair
+from imbbench.results.experiment import Pair, cell_name
 
 
 @dataclass(eq=False)
@@ -29,17 +29,25 @@ class PairTest:
     p_adjusted: float = math.nan
     alpha: float = ALPHA
     """The level at which the correction for many tests judged this one."""
-    is_significant: bool = False
+    outcome: int = 0
+    """1 or -1 where the first method is significantly better or worse."""
+
+    @property
+    def is_significant(self) -> bool:
+        return self.outcome != 0
 
     def reversed(self) -> "PairTest":
-        return replace(self, method=self.other, other=self.method, gains=-self.gains)
+        return replace(self, method=self.other, other=self.method, gains=-self.gains, outcome=-self.outcome)
 
     def gain_on(self, dataset: str) -> Uncertain:
-        scores = self.scores
-        difference = difference_on(
-            scores.results, dataset, self.method, self.other, scores.metric, scores.protocol
-        )
-        return difference._replace(mean=scores.direction * difference.mean)
+        """Paired on the dataset's splits or, for a test file, on its bootstrap samples."""
+        results, metric, sign = self.scores.results, self.scores.metric, self.scores.direction
+        first, second = (cell_name(dataset, self.scores.protocol, each) for each in (self.method, self.other))
+        gains = sign * (results.values(first, metric) - results.values(second, metric))
+        draws, other_draws = results.bootstrap(first, metric), results.bootstrap(second, metric)
+        if draws is None or other_draws is None:
+            return split_mean(results, dataset, gains)
+        return Uncertain(float(gains.mean()), float(np.std(draws - other_draws, ddof=1)), len(draws) - 1)
 
     @cached_property
     def only_gain(self) -> Uncertain:
@@ -55,13 +63,8 @@ class PairTest:
         """Two-sided and unadjusted. NaN where one split of one dataset leaves nothing to test."""
         return self.only_gain.p() if self.scores.within_dataset else self.wilcoxon.p
 
-    @property
-    def outcome(self) -> int:
-        """1 or -1 where the first method is significantly better or worse, and otherwise 0."""
-        return int(np.sign(self.rank_biserial)) if self.is_significant else 0
-
     def outcome_on(self, dataset: str) -> int:
-        """The same on one dataset, tested alone."""
+        """The outcome on one dataset, tested alone."""
         gain = self.gain_on(dataset)
         return int(np.sign(gain.mean)) if gain.p() < ALPHA else 0
 
@@ -102,10 +105,10 @@ def pair_tests(
 def with_holm(tests: list[PairTest], n_lost: int = 0) -> list[PairTest]:
     """Tests that were planned and could not be made still count, so that a failure helps no other pair."""
     p_values = [*(test.p for test in tests), *[1.0] * n_lost]
-    for test, p, alpha in zip(
-        tests, significance.holm(p_values), significance.holm_levels(p_values), strict=False
-    ):
-        test.p_adjusted, test.alpha, test.is_significant = float(p), float(alpha), bool(p < ALPHA)
+    adjusted, levels = significance.holm(p_values), significance.holm_levels(p_values)
+    for test, p, alpha in zip(tests, adjusted, levels, strict=False):
+        test.p_adjusted, test.alpha = float(p), float(alpha)
+        test.outcome = int(np.sign(test.rank_biserial)) if p < ALPHA else 0
     return tests
 
 

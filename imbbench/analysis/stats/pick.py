@@ -38,18 +38,13 @@ def resampling_tests(scores: Scores) -> list[ResamplingTest]:
     """Each resampled learner against itself unresampled: by AUC, by the goal, and by the goal at a tuned threshold."""
     results = scores.results
     resampled = {each.pair: each.parent for each in results.run.methods if each.remedy == "resampling"}
-    planned = [
-        ResamplingTest(
-            method, baseline, asked, is_fair, next(iter(pair_tests(asked, [(method, baseline)])), None)
-        )
-        for asked, is_fair, is_tuned in (
-            (scores.by("auc"), True, False),
-            (scores, False, False),
-            (scores, True, True),
-        )
-        for method, parent in resampled.items()
-        if (baseline := results.remedied(parent, "threshold") if is_tuned else parent)
-    ]
+    planned = []
+    questions = (scores.by("auc"), True, False), (scores, False, False), (scores, True, True)
+    for asked, is_fair, is_tuned in questions:
+        for method, parent in resampled.items():
+            if baseline := results.remedied(parent, "threshold") if is_tuned else parent:
+                test = next(iter(pair_tests(asked, [(method, baseline)])), None)
+                planned.append(ResamplingTest(method, baseline, asked, is_fair, test))
     made = [each.test for each in planned if each.test]
     with_holm(made, len(planned) - len(made))
     return planned

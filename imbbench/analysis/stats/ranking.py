@@ -5,14 +5,19 @@ from functools import cached_property, lru_cache
 from itertools import combinations
 
 import numpy as np
+from scipy import special
 
 from imbbench.analysis.stats import significance
-from imbbench.analysis.stats.elo import elo
 from imbbench.analysis.stats.pairs import PairTest, pair_tests, too_few_votes
 from imbbench.analysis.stats.scores import Scores, require_direction
 from imbbench.analysis.stats.significance import ALPHA, Effect
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results.experiment import Pair
+
+_ELO_CENTRE, _ELO_POINTS = 1000, 400 / np.log(10)
+_N_SAMPLES, _FEWEST_FOR_AN_INTERVAL = 500, 6
+# Each method is given this much of one drawn game, which keeps the rating of an unbeaten method finite.
+_PRIOR_DRAW = 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +61,14 @@ class Ranking:
     def pairs(self) -> list[PairTest]:
         """The method with the better mean rank is the first of each."""
         tests = pair_tests(self.scores, combinations(self.mean_ranks, 2), self.scores.datasets)
-        adjusted = np.array([test.p_adjusted for test in tests])
-        if self.critical_difference:
-            gaps = np.array([self.mean_ranks[test.method] - self.mean_ranks[test.other] for test in tests])
-            adjusted = significance.nemenyi_p(gaps, len(self.mean_ranks), self.n_votes)
-        for test, p in zip(tests, adjusted, strict=True):
-            test.p_adjusted, test.is_significant = float(p), bool(p < ALPHA) and not self.none_differ
+        for test in tests:
+            if self.critical_difference:
+                gap = self.mean_ranks[test.other] - self.mean_ranks[test.method]
+                test.p_adjusted = significance.nemenyi_p(gap, len(self.mean_ranks), self.n_votes)
+                # This test goes by the mean ranks, which can point the other way than the signed ranks.
+                test.outcome = int(test.p_adjusted < ALPHA)
+            if self.none_differ:
+                test.outcome = 0
         return tests
 
     @cached_property
@@ -116,3 +123,38 @@ class Ranking:
 def rank(scores: Scores, test: str = "wilcoxon") -> Ranking:
     require_direction(scores.results, scores.metric)
     return Ranking(scores, test)
+
+
+def elo(ranked: np.ndarray, anchor: int | None = None) -> np.ndarray:
+    """From ranks, votes × methods: each method's rating and the ends of its 95% bootstrap interval.
+
+    It is a Bradley–Terry fit, in which every two methods meet once on each vote.
+    The method at `anchor`, or else the mean of all, is at 1000. Intervals are relative to that mean.
+    """
+    n, k = ranked.shape
+    wins = k - ranked  # A tie is half a win.
+    strengths = _strengths(wins.sum(axis=0), n)
+    ends = np.full((2, k), np.nan)
+    if n >= _FEWEST_FOR_AN_INTERVAL:
+        draws = np.random.default_rng(0).multinomial(n, np.full(n, 1 / n), _N_SAMPLES)
+        samples = [_strengths(sample, n) for sample in draws @ wins]
+        ends = np.quantile(samples, [ALPHA / 2, 1 - ALPHA / 2], axis=0)
+    origin = 0 if anchor is None else strengths[anchor]
+    return _ELO_CENTRE + _ELO_POINTS * (np.column_stack([strengths, *ends]) - origin)
+
+
+def _strengths(wins: np.ndarray, n_votes: int) -> np.ndarray:
+    """Newton's method. As all pairs meet equally often, the likelihood needs only each method's total of wins."""
+    k = len(wins)
+    meetings, wins = n_votes + _PRIOR_DRAW / (k - 1), wins + _PRIOR_DRAW / 2
+    strengths = np.zeros(k)
+    for _ in range(100):
+        chance = special.expit(strengths[:, None] - strengths)
+        weights = meetings * chance * chance.T
+        # Adding 1 fixes the mean at 0, which the likelihood leaves free. A method "draws" with itself in `chance`.
+        information = np.diag(weights.sum(axis=1)) - weights + 1
+        step = np.linalg.solve(information, wins - meetings * (chance.sum(axis=1) - 0.5))
+        strengths += step
+        if np.abs(step).max() < 1e-4:
+            break
+    return strengths

@@ -91,6 +91,11 @@ class Scores:
         """With one dataset, intervals and tests come from its splits."""
         return len(self.results.datasets) == 1
 
+    @property
+    def on_test_file(self) -> bool:
+        """Then they come from bootstrap samples of that file's rows instead."""
+        return self.within_dataset and self.results.run.datasets[0].split == "test-file"
+
     @cached_property
     def voters(self) -> pd.Series:
         """By dataset, the name of the vote that it is part of."""
@@ -104,9 +109,10 @@ class Scores:
 
     @cached_property
     def matrix(self) -> pd.DataFrame:
-        return (cells.pooled_matrix if self.pooled else cells.mean_matrix)(
-            self.results, self.metric, self.protocol
-        )
+        results, metric, protocol = self.results, self.metric, self.protocol
+        if not self.pooled:
+            return cells.mean_matrix(results, metric, protocol)
+        return cells.by_cell(results, protocol, lambda cell: cells.estimate(results, cell, metric, True).mean)
 
     @cached_property
     def methods(self) -> list[Pair]:
@@ -135,7 +141,7 @@ class Scores:
         mean, margin = float(values.mean()), corrected_mean(values, 0).margin()
         if self.within_dataset and not math.isnan(mean):
             cell = cell_name(self.datasets[0], self.protocol, method)
-            if self.results.datasets[cell[0]].split == "test-file":
+            if self.on_test_file:
                 return Effect(mean, *cells.bootstrap_interval(self.results, cell, self.metric))
             margin = cells.split_mean(self.results, cell[0], self.results.values(cell, self.metric)).margin()
         return Effect(mean, *map(float, np.clip([mean - margin, mean + margin], *metric_bounds(self.metric))))
@@ -174,11 +180,16 @@ def _fullest_columns(known: np.ndarray) -> list[int]:
 
 
 def mean_seconds(scores: Scores) -> pd.Series:
-    """By each method's name, its mean time for one split. It is NaN for one that was not timed on this machine."""
+    """By each method's name, its mean time to resample, fit and predict one split.
+
+    Work that methods share counts for each. It is NaN for a method that was not timed on this machine.
+    """
     if not files.stored_file(scores.results.folder, files.TIMINGS).exists():
         return pd.Series(np.nan, scores.matrix.columns)
-    seconds = cells.split_seconds(scores.results, scores.protocol).loc[scores.datasets]
-    return scores.over_votes(seconds).mean(skipna=False)
+    steps = scores.results.timings().groupby(files.CELL, observed=True)[files.SECONDS].mean()
+    known = steps.sum(axis=1, min_count=1).to_dict()
+    seconds = cells.by_cell(scores.results, scores.protocol, lambda cell: known.get(cell, np.nan))
+    return scores.over_votes(seconds.loc[scores.datasets]).mean(skipna=False)
 
 
 def at_levels(scores: Scores, factor: str) -> dict[float, Scores]:

@@ -46,12 +46,10 @@ def nemenyi_critical_difference(n_methods: int, n_datasets: int) -> float:
     return float(studentized_range.ppf(1 - ALPHA, n_methods, np.inf) * _rank_error(n_methods, n_datasets))
 
 
-def nemenyi_p(rank_differences: np.ndarray, n_methods: int, n_datasets: int) -> np.ndarray:
+def nemenyi_p(rank_gap: float, n_methods: int, n_datasets: int) -> float:
     from scipy.stats import studentized_range
 
-    return studentized_range.sf(
-        np.abs(rank_differences) / _rank_error(n_methods, n_datasets), n_methods, np.inf
-    )
+    return float(studentized_range.sf(rank_gap / _rank_error(n_methods, n_datasets), n_methods, np.inf))
 
 
 def _rank_error(k: int, n: int) -> float:

@@ -17,7 +17,7 @@ from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
 from imbbench.analysis.views.caveats import cautions, missing_cells
 from imbbench.analysis.views.control import gain_entry
-from imbbench.analysis.views.headline import how_sure
+from imbbench.analysis.views.ranks import how_sure
 from imbbench.analysis.views.tables import means_table
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
@@ -51,15 +51,12 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     scores, heading = Scores.of(results), Heading("Which method should I use?")
     resampling = Paragraph(f"Did resampling help? {resampling_answer(scores)}")
     if (pick := pick_method(scores)) is None:
-        return [
-            heading,
-            *paragraph("No method can be recommended, as none has a score on every split."),
-            resampling,
-        ]
+        none = Paragraph("No method can be recommended, as none has a score on every split.")
+        return [heading, none, resampling]
     options = shlex.join([results.config_source, "--method", str(pick), "--out", f"{results.name}.skops"])
     is_frame = results.run.datasets[0].kind == "frame"  # No command can find its rows.
     command = 'imbbench.save_model(results.fit(), "model.skops")' if is_frame else f"imbbench fit {options}"
-    rows = "all the training rows" if results.run.datasets[0].split == "test-file" else "all the rows"
+    rows = "all the training rows" if scores.on_test_file else "all the rows"
     return [
         heading,
         *paragraph(*_recommendation(scores, pick)),
@@ -93,12 +90,11 @@ def _what_is_tuned(results: Experiment) -> str:
 def _described(results: Experiment, method: Pair) -> str:
     name = results.run.classifiers[method.classifier].name
     noun = "classes" if words.multi_class(results) else "class"
+    resampling = _RESAMPLERS.get(results.run.resamplers[method.resampler].name, "after resampling")
     remedies = {
         "threshold": f"with {_what_is_tuned(results)}",
         "weights": f"with more weight on the rare {noun}",
-        "resampling": _RESAMPLERS.get(
-            results.run.resamplers[method.resampler].name, "after resampling"
-        ).format(noun),
+        "resampling": resampling.format(noun),
     }
     learner = _LEARNERS.get(name, name.replace("-", " "))
     return f"{learner} {remedies[remedy]}" if (remedy := results.roles[method].remedy) else learner
@@ -171,9 +167,8 @@ def _outcome(results: Experiment, method: Pair) -> Sequence[Block]:
     positive, rule = results.run.datasets[0].positive, "is above 0.5, the default threshold"
     if (thresholds := chosen_thresholds(results, _cell(results, method))).size:
         low, middle, high = (f"{value:.3g}" for value in np.quantile(thresholds, [0, 0.5, 1]))
-        rule = f"reaches a threshold of about {middle}" + (
-            f" ({low} to {high} over the splits)" if low != high else ""
-        )
+        rule = f"reaches a threshold of about {middle}"
+        rule += f" ({low} to {high} over the splits)" if low != high else ""
     sentences = [f"It flags a row as '{positive}' when its probability {rule}."]
     (tn, fp), (fn, tp) = _counts(results, method)
     if not math.isnan(tp):
@@ -197,7 +192,7 @@ def _class_outcome(results: Experiment, method: Pair) -> Sequence[Block]:
         worst = classes[np.nanargmin(recall)]
         text += f" In the tests, it did worst on '{worst}', and recognised {least:.0%} of those rows."
     errors = counts - np.diag(counts.diagonal())
-    columns: dict[str, Sequence[document.Entry]] = {
+    columns: dict[str, Sequence[Entry]] = {
         "class": classes,
         "test rows": [f"{count:,.0f}" for count in counts.sum(axis=1)],
         "recognised": [f"{count:,.0f}" for count in counts.diagonal()],
@@ -238,16 +233,11 @@ def resampling_answer(scores: Scores) -> str:
             f"Yes: resampling helped for {methods}, in {terms.joined(dict.fromkeys(measures))}. That compares each "
             "with the same model unresampled, and another model may beat both."
         )
-    text = (
-        "No."
-        if hurt == fair
-        else "We cannot tell: no gain is larger than the noise, which may hide a small one."
-    )
+    unclear = "We cannot tell: no gain is larger than the noise, which may hide a small one."
+    text = "No." if hurt == fair else unclear
     text += f" It clearly hurt {methods}." if hurt else ""
     if any(test.outcome > 0 for test, _ in made):
         untuned = "over the untuned model" if words.multi_class(results) else "at the default threshold"
-        caveat = (
-            f"did not clearly beat {tuning}" if tuned else f"{tuning}, which could not run, may do that too"
-        )
-        text += f" It improved {scores.title} {untuned}, but {caveat}."
+        yet = f"did not clearly beat {tuning}" if tuned else f"{tuning}, which could not run, may do that too"
+        text += f" It improved {scores.title} {untuned}, but {yet}."
     return text

@@ -1,41 +1,14 @@
 """What a reader must know beside the numbers: warnings, gaps and their causes, and the notes of the run."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-
-import numpy as np
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from imbbench import terms
 from imbbench.analysis.document import Bullets, Item, Paragraph
+from imbbench.analysis.stats.cells import why_not_stored, why_undefined
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
-from imbbench.results.experiment import CellName, Experiment, Pair
-
-
-def why_undefined(results: Experiment, cell: CellName, metric: str) -> str:
-    """An empty string where the mean is defined."""
-    rows, expected = list(results.rows_of.get(cell, ())), results.planned_cells.get(cell, 0)
-    undefined = int(np.isnan(results.values(cell, metric)).sum())
-    if not undefined:
-        return ""
-    if len(rows) < expected or not expected:
-        return f"{expected - len(rows)} of {expected} folds are missing" if len(rows) else "not run"
-    stored = results.scores.iloc[rows]
-    faulty = stored[stored["status"] != terms.OK]
-    if faulty.empty:
-        title, when = results.metrics[metric].title, results.metrics[metric].undefined_when
-        if metric not in results.run.metrics:
-            return _why_not_stored(results, metric)
-        if metric == "mean_risk" and len(results.datasets[cell[0]].classes) > 2:
-            return f"{title} needs two classes"
-        return f"{title} is undefined in {undefined} of {expected} folds{f': {when}' if when else ''}"
-    status, reason = faulty.iloc[0][["status", "reason"]]
-    what = status if status == terms.INFEASIBLE else f"{len(faulty)} of {expected} folds failed"
-    return f"{what}: {reason}"
-
-
-def _why_not_stored(results: Experiment, metric: str) -> str:
-    return f"{results.metrics[metric].title} is newer than these results. Run their config again to get it"
+from imbbench.results.experiment import Experiment, Pair
 
 
 def cautions(results: Experiment) -> list[Paragraph]:
@@ -56,9 +29,7 @@ def _selection(results: Experiment) -> str:
     if not (whole := results.whole):
         return ""
     sizes = {"datasets": (results.datasets, whole.datasets), "methods": (results.methods, whole.methods)}
-    shares = [
-        f"{len(some)} of the {len(every)} {noun}" for noun, (some, every) in sizes.items() if some != every
-    ]
+    shares = [f"{len(kept)} of the {len(run)} {noun}" for noun, (kept, run) in sizes.items() if kept != run]
     return f"This is a selection of {terms.joined(shares)} that {results.name} ran."
 
 
@@ -102,20 +73,13 @@ def caption(scores: Scores, *notes: str, metrics: Sequence[str] = ()) -> str:
 def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequence[str]) -> list[Bullets]:
     """Each cause once, with the methods and datasets that it affects."""
     stored = [metric for metric in metrics if metric in results.run.metrics]
-    lines = [_why_not_stored(results, metric) for metric in metrics if metric not in stored]
-    methods_by_cause: dict[tuple[str, str], list[str]] = defaultdict(list)
+    causes = defaultdict(list)
     for cell in results.planned_cells:
         dataset, protocol, method = cell[0], cell[1], Pair(*cell[2:])
         if protocol in protocols or not method.resamples:
             name = f"{method} ({protocol})" if protocol == terms.BEFORE_SPLIT else str(method)
-            causes = dict.fromkeys(why_undefined(results, cell, metric) for metric in stored)
-            for cause in filter(None, causes):
-                methods_by_cause[dataset, cause].append(name)
-    causes_by_methods: dict[tuple[str, ...], list[tuple[str, str]]] = defaultdict(list)
-    for dataset_and_cause, names in methods_by_cause.items():
-        causes_by_methods[tuple(names)].append(dataset_and_cause)
-    for methods, messages in causes_by_methods.items():
-        lines += [f"{terms.listed(methods, 6)} on {line}" for line in terms.grouped(messages)]
+            causes[name] += [(dataset, why) for each in stored if (why := why_undefined(results, cell, each))]
+    lines = [*(why_not_stored(results, each) for each in metrics if each not in stored), *_lines(causes)]
     return [Bullets("Why some cells have no number (n/a)", list(map(Item, lines)))] if lines else []
 
 
@@ -127,16 +91,20 @@ def data_notes(results: Experiment) -> Iterator[str]:
 def method_notes(results: Experiment) -> Iterator[str]:
     """Each kind of note once for each method that this run fitted, with one example of its numbers."""
     noted = results.scores.loc[results.scores["notes"] != "", ["dataset", "resampler", "classifier", "notes"]]
-    examples: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
+    examples: dict[str, dict[tuple[str, str], tuple[str, str]]] = defaultdict(dict)
     own = set(results.own_methods)
     for dataset, resampler, classifier, notes in noted.drop_duplicates().itertuples(index=False):
         for note in str(notes).split(" | ") if (resampler, classifier) in own else ():
             role, _, text = note.partition(": ")
             label = resampler if role == "resampler" else classifier
-            examples[label].setdefault((dataset, terms.without_numbers(text)), text)
-    labels_by_line: dict[str, list[str]] = defaultdict(list)
-    for label, texts in examples.items():
-        for line in terms.grouped((dataset, text) for (dataset, _), text in texts.items()):
-            labels_by_line[line].append(label)
-    for line, labels in labels_by_line.items():
-        yield f"{terms.listed(labels, 3)} on {line}"
+            examples[label].setdefault((dataset, terms.without_numbers(text)), (dataset, text))
+    return _lines({label: each.values() for label, each in examples.items()})
+
+
+def _lines(messages: Mapping[str, Iterable[tuple[str, str]]]) -> Iterator[str]:
+    """From each method's (dataset, text) pairs. Methods of which the same is said share a line."""
+    methods = defaultdict(list)
+    for method, own in messages.items():
+        for line in terms.grouped(own):
+            methods[line].append(method)
+    return (f"{terms.listed(names, 6)} on {line}" for line, names in methods.items())

@@ -3,7 +3,8 @@
 import math
 import shlex
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import partial
 
 from imbbench import terms
 from imbbench.analysis import document
@@ -15,13 +16,11 @@ from imbbench.analysis.stats.scores import Scores, contenders, metric_bounds
 from imbbench.analysis.stats.significance import ALPHA
 from imbbench.analysis.views import words
 from imbbench.analysis.views.caveats import caption
-from imbbench.analysis.views.headline import ONE_SPLIT
-from imbbench.analysis.views.ranks import MOST_PAIRS_SHOWN, page, record
+from imbbench.analysis.views.ranks import MOST_PAIRS_SHOWN, ONE_SPLIT, page, record
 from imbbench.results.experiment import Pair
 
 _OUTCOMES = {1: "better", -1: "worse", 0: "unclear"}
 _SIGNIFICANT = {"better": "significantly better than", "worse": "significantly worse than"}
-_NO_DIFFERENCE = "does not differ significantly from"
 _PROBABLE = {
     "better": "very probably better than",
     "equivalent": "very probably equivalent in practice to",
@@ -38,7 +37,7 @@ def control_title(comparison: ControlComparison) -> str:
     return f"{scores.results.name}: {comparison.label} against its {whom}, by {scores.title} {where}"
 
 
-def name_in(family: Family, method: Pair) -> str:
+def _name_in(family: Family, method: Pair) -> str:
     """What tells a method from the others of its family."""
     protocol = family.tests[0].scores.protocol
     if not family.classifier:
@@ -49,38 +48,36 @@ def name_in(family: Family, method: Pair) -> str:
 
 
 def _subject(family: Family) -> str:
-    name = name_in(family, family.control)
+    name = _name_in(family, family.control)
     return f"With {family.classifier}, {name}" if family.classifier else name
 
 
-def _title(family: Family) -> str:
-    scores = family.tests[0].scores
-    whom = "of its variants" if family.of_variants else "rival"
-    return f"{_subject(family)} against each {whom}, by {scores.title}{words.protocol_suffix(scores)}"
+def _result(test: PairTest, rope: float | None) -> str:
+    if rope is not None:
+        return test.posterior(rope).decision
+    is_tie = not test.scores.within_dataset and test.wilcoxon.ties == len(test.gains)
+    return "equal" if is_tie else _OUTCOMES[test.outcome]
 
 
-def _finding(family: Family, rope: float | None = None) -> list[Paragraph]:
-    """What the tests of significance show or, given a rope, the Bayesian ones."""
-    relations, doubt = (
-        (_SIGNIFICANT, _NO_DIFFERENCE) if rope is None else (_PROBABLE, f"is {UNDECIDED} against")
-    )
-    names, noun = defaultdict(list), "variants" if family.of_variants else "rivals"
+def outcome_text(family: Family, name: Callable[[Pair], str], rope: float | None = None) -> str:
+    """What the tests show, as words to follow the control's name. Given a rope, those are the Bayesian tests."""
+    relations = _SIGNIFICANT if rope is None else _PROBABLE
+    doubt = "does not differ significantly from" if rope is None else f"is {UNDECIDED} against"
+    names = defaultdict(list)
     for test in family.tests:
-        result = _OUTCOMES[test.outcome] if rope is None else test.posterior(rope).decision
-        names[relations.get(result, doubt)].append(name_in(family, test.other))
+        names[relations.get(_result(test, rope), doubt)].append(name(test.other))
+    of_all = f"of its {len(family.tests)} {'variants' if family.of_variants else 'rivals'}"
     clauses = {
-        relation: f"{relation} {terms.joined(who) if len(who) <= _MOST_NAMED else f'{len(who)} {noun}'}"
+        relation: f"{relation} {terms.joined(who) if len(who) <= _MOST_NAMED else f'{len(who)} {of_all}'}"
         for relation, who in names.items()
     }
     shown = ", and ".join(clauses[relation] for relation in relations.values() if relation in clauses)
-    if not shown:
-        return paragraph(f"{_subject(family)} {clauses[doubt]}.")
-    return paragraph(f"{_subject(family)} is {shown}.", f"It {clauses[doubt]}." if doubt in clauses else "")
+    return ", and ".join(filter(None, [shown and f"is {shown}", clauses.get(doubt)]))
 
 
-def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str]:
-    """What limits the tests: those of significance or, given a rope, the Bayesian ones."""
-    scores, families = comparison.scores, comparison.every_family
+def doubts(comparison: ControlComparison) -> list[str]:
+    """What limits the tests."""
+    scores, families, rope = comparison.scores, comparison.every_family, comparison.rope
     tests = [test for family in families for test in family.tests]
     fewest = min((len(test.gains) for test in tests), default=0)
     sentences = [words.votes_text(scores), ONE_SPLIT if any(math.isnan(test.p) for test in tests) else ""]
@@ -111,23 +108,20 @@ def doubts(comparison: ControlComparison, rope: float | None = None) -> list[str
     return list(filter(None, sentences))
 
 
-def control_blocks(comparison: ControlComparison, rope: float | None = None) -> list[Block]:
-    """The tests of significance or, given a rope, the Bayesian ones."""
-    scores, families = comparison.scores, comparison.every_family
-    shown = families[:1] if comparison.all_pairs else families
-    body: list[Block] = [block for family in shown for block in _finding(family, rope)]
-    body += paragraph(*doubts(comparison, rope))
-    n_pairs = sum(len(family.tests) for family in families)
+def control_blocks(comparison: ControlComparison) -> list[Block]:
+    """The findings, what limits them, and a table for each family. Of all pairs, the leader's are the answer."""
+    scores, families, rope = comparison.scores, comparison.every_family, comparison.rope
     if not families:
-        body = [Paragraph("No two methods have a number on the same dataset, so nothing can be compared.")]
-    elif rope is None:
-        body += [*map(_family_table, families), Paragraph(_gains_defined(scores, comparison.label))]
-    elif comparison.all_pairs and n_pairs <= MOST_PAIRS_SHOWN:
-        body += [_bayes_table(families, rope), Paragraph(_probabilities_defined(scores, rope))]
-    else:
-        more = f"--format csv lists all {n_pairs:,} pairs." if comparison.all_pairs else ""
-        body += [_bayes_table([family], rope) for family in shown]
-        body += paragraph(_probabilities_defined(scores, rope), more)
+        nothing = "No two methods have a number on the same dataset, so nothing can be compared."
+        return page(control_title(comparison), scores, paragraph(nothing))
+    answers = families[:1] if comparison.all_pairs else families
+    n_pairs = sum(len(family.tests) for family in families)
+    shown = families if n_pairs <= MOST_PAIRS_SHOWN else answers
+    findings = (f"{_subject(each)} {outcome_text(each, partial(_name_in, each), rope)}." for each in answers)
+    body: list[Block] = list(map(Paragraph, findings))
+    body += [*paragraph(*doubts(comparison)), *(_family_table(family, rope) for family in shown)]
+    more = f"--format csv lists all {n_pairs:,} pairs." if len(shown) < len(families) else ""
+    body += paragraph(_columns_defined(scores, comparison.label, rope), more)
     return page(control_title(comparison), scores, body)
 
 
@@ -138,12 +132,9 @@ def variant_blocks(scores: Scores) -> list[Block]:
     results, rivals = scores.results, contenders(scores.results)
     parents = {results.roles[method].parent for method in results.methods if method not in rivals}
     owners = (method for method in results.methods if method in parents)
-    tables = [
-        _family_table(family)
-        for each in owners
-        for family in families_of(scores, each, variants_of(results, each))
-    ]
-    return [*tables, *paragraph(_gains_defined(scores, "the method itself"))] if tables else []
+    families = [family for each in owners for family in families_of(scores, each, variants_of(results, each))]
+    defined = Paragraph(_columns_defined(scores, "the method itself"))
+    return [*map(_family_table, families), defined] if families else []
 
 
 def gain_entry(test: PairTest) -> Score:
@@ -152,60 +143,48 @@ def gain_entry(test: PairTest) -> Score:
     return document.with_interval(*test.effect, f"+{spec}")
 
 
-def _family_table(family: Family) -> Table:
-    """The control's own mean comes first."""
-    scores = family.tests[0].scores
-
-    def start(method: Pair) -> dict[str, Entry]:
-        return {"method": name_in(family, method), f"mean\n{scores.title}": words.mean_entry(scores, method)}
-
-    rows = [start(family.control)]
-    for test in family.tests:
-        rows.append(row := start(test.other))
-        row["W/T/L"], row["gain (interval)"] = record(test), gain_entry(test)
-        row["Holm's p"], row["result"] = p_value(test.p_adjusted), _OUTCOMES[test.outcome]
-    notes = caption(scores, _gains_defined(scores, name_in(family, family.control)))
-    return by_rows(_title(family), rows, caption=notes)
-
-
-def _gains_defined(scores: Scores, label: str) -> str:
-    side = "higher" if scores.direction > 0 else "lower"
-    gain = f"The gain is how much {side} {scores.title} is with {label}"
-    typical = (
-        f" on a typical {scores.unit} (the Hodges–Lehmann estimate), and W/T/L counts the {scores.unit}s on which "
-        "it wins, ties and loses."
-    )
-    return (
-        f"{gain}{', on average.' if scores.within_dataset else typical} Each p is from "
-        f"{words.pair_test_title(scores)}, two-sided, with Holm's correction over the rows of its table. The 95% "
-        f"interval is widened by the same correction, so it excludes 0 where p is below {ALPHA}."
-    )
-
-
 def probability(p: float) -> str:
     """Never rounded to certainty, which a posterior does not give."""
     return "<0.001" if p < 0.001 else ">0.999" if p > 0.999 else document.number(p)
 
 
-def _bayes_table(families: Sequence[Family], rope: float) -> Table:
-    scores, rows = families[0].tests[0].scores, []
-    for family, test in [(each, test) for each in families for test in each.tests]:
-        posterior = test.posterior(rope)
-        row: dict[str, Entry] = {"method": name_in(family, test.method) if families[1:] else ""}
-        row |= {"other": name_in(family, test.other), "W/T/L": record(test)}
-        row["mean gain"] = gain_entry(test).mean if scores.within_dataset else ""
-        for title, p in zip(("P(better)", "P(equiv.)", "P(worse)"), posterior, strict=True):
-            row[title] = Score(probability(p), value=p)
-        rows.append(row | {"result": posterior.decision})
-    title = f"All pairs {words.by_what(scores)}" if families[1:] else _title(families[0])
-    notes = caption(scores, _probabilities_defined(scores, rope))
-    return by_rows(title, rows, 2 if families[1:] else 1, notes)
+def _family_table(family: Family, rope: float | None = None) -> Table:
+    """The control's own mean comes first, and then the others from the best mean down."""
+    scores = family.tests[0].scores
+
+    def start(method: Pair) -> dict[str, Entry]:
+        return {"method": _name_in(family, method), f"mean\n{scores.title}": words.mean_entry(scores, method)}
+
+    rows, places = [start(family.control)], {method: place for place, method in enumerate(scores.means)}
+    for test in sorted(family.tests, key=lambda each: places.get(each.other, 0)):
+        rows.append(row := start(test.other) | {"W/T/L": record(test)})
+        if rope is None:
+            row["gain (interval)"], row["adjusted\np"] = gain_entry(test), p_value(test.p_adjusted)
+        else:
+            for title, p in zip(("P(better)", "P(equiv.)", "P(worse)"), test.posterior(rope), strict=True):
+                row[title] = Score(probability(p), value=p)
+        row["result"] = _result(test, rope)
+    whom = "of its variants" if family.of_variants else "rival"
+    title = f"{_subject(family)} against each {whom}, by {scores.title}{words.protocol_suffix(scores)}"
+    defined = _columns_defined(scores, _name_in(family, family.control), rope)
+    return by_rows(title, rows, caption=caption(scores, defined))
 
 
-def _probabilities_defined(scores: Scores, rope: float) -> str:
-    side = "higher" if scores.direction > 0 else "lower"
-    claim = f"{scores.title} is {side} with the first method by more than {rope:g}"
-    meaning = f"this is the likeliest of the three outcomes on other such {scores.unit}s: {claim}"
+def _columns_defined(scores: Scores, label: str, rope: float | None = None) -> str:
+    side, unit = "higher" if scores.direction > 0 else "lower", scores.unit
+    if rope is None:
+        typical = (
+            f" on a typical {unit} (the Hodges–Lehmann estimate), and W/T/L counts the {unit}s on which it wins, "
+            "ties and loses."
+        )
+        return (
+            f"The gain is how much {side} {scores.title} is with {label}"
+            f"{', on average.' if scores.within_dataset else typical} Each p is from "
+            f"{words.pair_test_title(scores)}, two-sided, with Holm's correction over the rows of its table. The 95% "
+            f"interval is widened by the same correction, so it excludes 0 where p is below {ALPHA}."
+        )
+    claim = f"{scores.title} is {side} with the table's first method by more than {rope:g}"
+    meaning = f"this is the likeliest of the three outcomes on other such {unit}s: {claim}"
     test = "correlated t-test" if scores.within_dataset else "signed-rank test"
     return (
         f"The probabilities are from the Bayesian {test} of Benavoli et al. (2017). Differences within "

@@ -5,7 +5,6 @@ from typing import Any
 
 import pandas as pd
 
-from imbbench.analysis.stats.bayes import Probabilities
 from imbbench.analysis.stats.cells import CellMean, estimate
 from imbbench.analysis.stats.control import ControlComparison
 from imbbench.analysis.stats.pairs import PairTest
@@ -17,6 +16,7 @@ _PAIR = ["experiment", "protocol", "metric", "test", "unit", "votes", "method", 
 _RECORD = ["wins", "ties", "losses"]
 _TEST = ["r_plus", "r_minus", "p", "p_adjusted", "different"]
 _GAIN = ["gain", "gain_low", "gain_high"]
+_BAYES = ["rope", "p_better", "p_equivalent", "p_worse", "decision"]
 _ELO = ["elo", "elo_low", "elo_high"]
 
 
@@ -50,7 +50,8 @@ def rank_frame(ranking: Ranking) -> pd.DataFrame:
 
 
 def _pair_row(test: PairTest, name: str = "wilcoxon") -> dict[str, Any]:
-    scores, name = test.scores, "corrected-t" if test.scores.within_dataset else name
+    if (scores := test.scores).within_dataset:
+        name = "bootstrap" if scores.on_test_file else "corrected-t"
     context = scores.results.name, scores.protocol, scores.metric, name, scores.unit, len(test.gains)
     methods = (method.title(scores.protocol) for method in (test.method, test.other))
     row = dict(zip(_PAIR, (*context, *methods), strict=True)) | test.wilcoxon._asdict()
@@ -61,9 +62,8 @@ def _pair_row(test: PairTest, name: str = "wilcoxon") -> dict[str, Any]:
 
 def pairs_frame(ranking: Ranking) -> pd.DataFrame:
     """A row for each pair of methods."""
-    pairs = pd.DataFrame(
-        [_pair_row(test, ranking.test) for test in ranking.pairs], columns=_PAIR + _RECORD + _TEST
-    )
+    rows = [_pair_row(test, ranking.test) for test in ranking.pairs]
+    pairs = pd.DataFrame(rows, columns=_PAIR + _RECORD + _TEST)
     each = rank_frame(ranking).set_index("method")[["mean_rank", *_ELO]]
     pairs = pairs.join(each, on="method").join(each.add_prefix("other_"), on="other")
     ratings = [*_ELO, *(f"other_{name}" for name in _ELO)]
@@ -72,26 +72,17 @@ def pairs_frame(ranking: Ranking) -> pd.DataFrame:
 
 def control_frame(comparison: ControlComparison) -> pd.DataFrame:
     """A row for each rival, and then for each variant."""
-    rows = []
+    rows, rope, scores = [], comparison.rope, comparison.scores
     for family in comparison.every_family:
         for test in family.tests:
-            outcomes = list(map(test.outcome_on, test.scores.results.datasets))
-            row = _pair_row(test) | dict(zip(_GAIN, test.effect, strict=True))
-            row |= {"datasets_better": outcomes.count(1), "datasets_worse": outcomes.count(-1)}
-            rows.append(row | {"is_variant": family.of_variants})
-    more = ["rank_biserial", "datasets_better", "datasets_worse", "is_variant"]
-    return pd.DataFrame(rows, columns=[*_PAIR, *_RECORD, *_TEST, *_GAIN, *more])
-
-
-def bayes_frame(comparison: ControlComparison, rope: float) -> pd.DataFrame:
-    """A row for each pair."""
-    columns = ["rope", *(f"p_{word}" for word in Probabilities._fields), "decision"]
-    name = "bayes-correlated-t" if comparison.scores.within_dataset else "bayes-signed-rank"
-    rows = [
-        _pair_row(test)
-        | dict(zip(columns, (rope, *test.posterior(rope), test.posterior(rope).decision), strict=True))
-        | {"test": name}
-        for family in comparison.every_family
-        for test in family.tests
-    ]
-    return pd.DataFrame(rows, columns=[*_PAIR, *_RECORD, *columns])
+            rows.append(row := _pair_row(test))
+            if rope is None:
+                outcomes = list(map(test.outcome_on, scores.results.datasets))
+                row |= dict(zip(_GAIN, test.effect, strict=True)) | {"is_variant": family.of_variants}
+                row |= {"datasets_better": outcomes.count(1), "datasets_worse": outcomes.count(-1)}
+            else:
+                posterior = test.posterior(rope)
+                row |= dict(zip(_BAYES, (rope, *posterior, posterior.decision), strict=True))
+                row["test"] = "bayes-correlated-t" if scores.within_dataset else "bayes-signed-rank"
+    more = [*_TEST, *_GAIN, "rank_biserial", "datasets_better", "datasets_worse", "is_variant"]
+    return pd.DataFrame(rows, columns=[*_PAIR, *_RECORD, *(more if rope is None else _BAYES)])

@@ -12,9 +12,8 @@ from imbbench.analysis.views import advice, words
 from imbbench.analysis.views.caveats import cautions, data_warnings, left_out, missing_cells, partial_notice
 from imbbench.analysis.views.classes import class_blocks
 from imbbench.analysis.views.control import variant_blocks
-from imbbench.analysis.views.headline import answer, leader_text
-from imbbench.analysis.views.levels import level_blocks
-from imbbench.analysis.views.tables import ScoreTables, means_table
+from imbbench.analysis.views.ranks import answer, leader_text
+from imbbench.analysis.views.tables import ScoreTables, level_blocks, means_table
 from imbbench.results.experiment import Experiment
 
 _SUMMARY_ROWS = 10
@@ -61,16 +60,13 @@ class Overview:
         has_scores = self.show_all or scores.within_dataset or scores.matrix.size <= _MOST_SCORES
         n_classes = sum(len(dataset.classes) for dataset in words.multi_class(scores.results))
         has_classes = self.show_all or n_classes * len(tables.runs) <= _MOST_CLASS_SCORES
-        blocks += [
-            *self._opening(),
-            *paragraph(tables.notes(has_spreads=has_scores), results.run.config.note),
-        ]
+        blocks += self._opening()
+        blocks += paragraph(tables.notes(has_spreads=has_scores), results.run.config.note)
         if not scores.within_dataset:
             protocols = self.protocols if tables.leaks else [scores.protocol]
             blocks += [means_table(scores.by(protocol=protocol), self.metrics) for protocol in protocols]
-            blocks += paragraph(
-                *(left_out(scores.by(each)) for each in self.metrics if each != scores.metric)
-            )
+            others = [scores.by(metric) for metric in self.metrics if metric != scores.metric]
+            blocks += paragraph(*map(left_out, others))
         blocks += [*level_blocks(scores, self.metrics), *variant_blocks(scores)]
         blocks += tables.tables(results.run.config.first_table if numbered else None) if has_scores else []
         blocks += class_blocks(scores.results, self.protocols) if has_classes else []

@@ -1,7 +1,7 @@
 """The papers' two answers, one row each, and the documents that `table`, `audit` and the report make of them."""
 
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -10,21 +10,15 @@ from imbbench import terms
 from imbbench.analysis.audit import rules
 from imbbench.analysis.audit.cells import CELL_COLUMNS
 from imbbench.analysis.audit.comparisons import RATIO_FREE_METRICS
+from imbbench.analysis.audit.papers import Reading
 from imbbench.analysis.audit.rules import Verdict
 from imbbench.analysis.audit.verdicts import CLOSE, ENOUGH, Answer, Audit, Rerun
 from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, paragraph
-from imbbench.analysis.views import papers_claims, words
+from imbbench.analysis.views import papers_claims, papers_tables, words
 from imbbench.analysis.views.caveats import cautions, missing_cells, partial_notice
 from imbbench.analysis.views.overview import Overview, experiment_blocks
-from imbbench.analysis.views.papers_tables import (
-    LostTables,
-    columns_explained,
-    inconsistent_rows,
-    published_tables,
-)
 from imbbench.evaluation.metrics import METRICS
-from imbbench.results.experiment import Experiment
-from imbbench.results.record import Pair
+from imbbench.results.experiment import Experiment, Pair
 
 _TIDY_COLUMNS = [
     *["paper", "experiment", "kind", *(name for name in CELL_COLUMNS if name != "decimals")],
@@ -47,7 +41,8 @@ def summary(audits: Sequence[Audit]) -> list[Block]:
     """A row for each paper, then what its words mean, then whatever limits the answers."""
     key = [
         "A paper reproduces if we get its numbers or, where those are lost, its claims. Its gain is real if it beats "
-        'its rivals by more than chance; "not shown" means too close to call.',
+        'its rivals by more than chance. That answer is "no" if it clearly loses to one, and "not shown" if it is too '
+        "close to call.",
         _LEAK_EXPLAINED if any(audit.paper.leaks for audit in audits) else "",
         "A reading is one way to fill in what a paper leaves unclear. An answer stands only if all readings give it."
         if any(audit.paper.file.guesses for audit in audits)
@@ -60,26 +55,24 @@ def summary(audits: Sequence[Audit]) -> list[Block]:
 def summary_table(audits: Sequence[Audit]) -> Table:
     rows: list[list[Entry]] = []
     for audit in audits:
-        reproduces = _answer(audit, lambda rerun: rerun.reproduces, _reproduced_part)
-        is_real = (
-            _answer(audit, lambda rerun: rerun.gain_is_real) if audit.paper.main_claims else "It claims none"
-        )
+        by_reading = {each.reading: (each.reproduces, _reproduced_part(each)) for each in audit.reruns}
+        reproduces = _answer(audit.reproduces, by_reading)
+        by_reading = {each.reading: (each.gain_is_real, "") for each in audit.reruns}
+        is_real = _answer(audit.gain_is_real, by_reading) if audit.paper.main_claims else "It claims none"
         rows.append([audit.paper.title, reproduces, is_real, _key_figure(audit)])
     header = ["paper", "Does it reproduce?", "Is its gain real?", "The figure that shows it"]
     title = f"{terms.counted(len(audits), 'paper')}, rerun" if audits[1:] else "The paper, rerun"
     return Table(title, header, rows, len(header), rules=range(len(rows)))
 
 
-def _answer(
-    audit: Audit, answer: Callable[[Rerun], Answer], detail: Callable[[Rerun], str] = lambda _: ""
-) -> str:
-    best_first = sorted(audit.reruns, key=lambda rerun: list(Answer).index(answer(rerun)))
-    best, worst = answer(best_first[0]), answer(best_first[-1])
-    named = papers_claims.readings_named({each.reading: (answer(each), detail(each)) for each in best_first})
-    if best is worst:
-        return best if len(named) > 1 else best + detail(best_first[0])
-    each_answer = (f"{word.lower()}{more} with {name}" for (word, more), name in named.items())
-    return f"{Answer.DEPENDS}: {'; '.join(each_answer)}"
+def _answer(overall: Answer, by_reading: dict[Reading, tuple[Answer, str]]) -> str:
+    """Each reading gives its answer, and any words that qualify it."""
+    named = papers_claims.readings_named(by_reading)
+    if overall is not Answer.DEPENDS:
+        return overall if len(named) > 1 else "".join(*named)
+    best_first = sorted(named.items(), key=lambda each: list(Answer).index(each[0][0]))
+    answers = (f"{word.lower()}{more} with {name}" for (word, more), name in best_first)
+    return f"{overall}: {'; '.join(answers)}"
 
 
 def _reproduced_part(rerun: Rerun) -> str:
@@ -100,11 +93,8 @@ def _key_figure(audit: Audit) -> str:
             spec = words.value_format(leak_free.results, leak_free.metric)
             ours, theirs = comparisons[terms.BEFORE_SPLIT].figures
             text = f"leak-free, {text} (with the leak, {ours:{spec}} and {theirs:{spec}})"
-        sentences.append(
-            papers_claims.sentence(
-                papers_claims.with_reading(rerun.reading) if firsts[1:] else "", f"{text}."
-            )
-        )
+        reading = papers_claims.with_reading(rerun.reading) if firsts[1:] else ""
+        sentences.append(papers_claims.sentence(reading, f"{text}."))
     return " ".join(sentences)
 
 
@@ -147,7 +137,7 @@ def reproduction(audit: Audit) -> str:
         return ""
     if len(counts) == 1:
         return f"{opening}: {next(iter(counts))}."
-    return " ".join([f"{opening}.", *(f"With {name}, {text}." for text, name in counts.items())])
+    return " ".join([f"{opening}.", *(f"With {name}: {text}." for text, name in counts.items())])
 
 
 def _counts(rerun: Rerun) -> str:
@@ -179,8 +169,8 @@ def paper_tables(audit: Audit, after: Sequence[Audit] = ()) -> list[Block]:
         *paragraph(paper.file.about, reproduction(audit)),
         *(each for each in cautions(results) if each.text != partial_notice(results)),
         *(paragraph(*_how_to_read(audit, results, metrics, defined)) if metrics else []),
-        *published_tables(rerun, results),
-        *(table for shape in paper.file.tables for table in LostTables(paper, shape, results).tables()),
+        *papers_tables.published_tables(rerun, results),
+        *(table for shape in paper.file.tables for table in papers_tables.lost_tables(paper, shape, results)),
         *missing_cells(results, metrics, results.protocols),
         *paragraph(_LARGE_GAIN if (rerun.gains["reproduced"] > 100).any() else "", paper.file.caveat),
     ]
@@ -189,7 +179,7 @@ def paper_tables(audit: Audit, after: Sequence[Audit] = ()) -> list[Block]:
 def _how_to_read(audit: Audit, results: Experiment, metrics: list[str], defined: set[str]) -> Iterator[str]:
     paper = audit.paper
     if paper.cells or paper.gains:
-        yield columns_explained(paper)
+        yield papers_tables.columns_explained(paper)
     yield f"Our scores are means over {words.describe_design(results)}."
     if any(shape.layout != "by-dataset" and not shape.datasets for shape in paper.file.tables):
         which = "dataset that the paper names" if paper.file.datasets else "dataset"
@@ -211,9 +201,7 @@ def table_blocks(overviews: Sequence[Overview], audits: Sequence[Audit]) -> list
     shown = [each.results for each in audits if _metrics_of(each) and not each.reruns[0].is_another_design]
     rest = [each for each in overviews if each.show_all or each.results not in shown]
     folder = overviews[0].results.folder
-    flags = (
-        word for each in audits if not each.paper.is_bundled for word in ("--published", each.paper.path)
-    )
+    flags = [f"--published={each.paper.path}" for each in audits if not each.paper.is_bundled]
     path = shlex.join(map(str, [folder.parent if overviews[1:] else folder, *flags]))
     more = f"`imbbench audit {path}` gives the evidence for each claim."
     if not overviews[0].show_all:
@@ -240,9 +228,9 @@ def audit_document(audits: Sequence[Audit]) -> list[Block]:
         blocks += [Heading(file.title), *paragraph(file.citation), *paragraph(file.caveat)]
         if results := audit.results:
             blocks += [*cautions(results), *paragraph(reproduction(audit))]
-            blocks += paragraph(columns_explained(audit.paper) if audit.paper.cells else "")
-            blocks += published_tables(audit.reruns[0], results)
-        blocks += [*papers_claims.claims(audit), *inconsistent_rows(audit)]
+            blocks += paragraph(papers_tables.columns_explained(audit.paper) if audit.paper.cells else "")
+            blocks += papers_tables.published_tables(audit.reruns[0], results)
+        blocks += [*papers_claims.claims(audit), *papers_tables.inconsistent_rows(audit)]
     return blocks
 
 

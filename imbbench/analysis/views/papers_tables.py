@@ -1,52 +1,46 @@
 """A paper's own tables in its own shape, with our numbers beside the published ones where those survive."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import chain, product
 
 import numpy as np
 import pandas as pd
 
 from imbbench import terms
-from imbbench.analysis.audit.cells import compare_cells, compare_gains
-from imbbench.analysis.audit.numbers import MEAN_ROW
+from imbbench.analysis import document
+from imbbench.analysis.audit.numbers import MEAN_ROW, Published
 from imbbench.analysis.audit.papers import Paper, TableShape
 from imbbench.analysis.audit.verdicts import Audit, Rerun
-from imbbench.analysis.document import Block, Entry, Mark, Paragraph, Score, Table, best_marked, number, score
-from imbbench.analysis.stats.cells import matched_pairs
+from imbbench.analysis.document import Block, Column, Entry, Paragraph, Score, Table, number, score
+from imbbench.analysis.views.tables import gain_title
 from imbbench.analysis.views.words import dataset_title, value_format
 from imbbench.evaluation.metrics import METRICS
 from imbbench.methods.registry import NO_RESAMPLER
-from imbbench.results.experiment import Experiment, cell_name
-from imbbench.results.record import Pair
+from imbbench.results.experiment import Experiment, Pair, cell_name
 
 
 def published_tables(rerun: Rerun, results: Experiment) -> Iterator[Table]:
     """A table for each dataset that was run, and one of the gains. `more_metrics` have only our values."""
-    paper, more = rerun.paper, rerun.paper.file.more_metrics
-    cells = {cell._replace(metric=name, value=np.nan, decimals=0): 0 for cell in paper.cells for name in more}
-    gains = {gain._replace(metric=name, percent=np.nan): 0 for gain in paper.gains for name in more}
-    context = (paper.file.protocol, results, rerun.reading)
-    first = results.run.config.first_table
-    by_dataset = _joined(rerun.cells, compare_cells(list(cells), *context)).groupby("dataset", sort=False)
+    paper, first = rerun.paper, results.run.config.first_table
+
+    def frames(published: list[Published], key: str) -> list[tuple[str, pd.DataFrame]]:
+        more = [name for name in paper.file.more_metrics if all(each.metric != name for each in published)]
+        ours = (each._replace(metric=name, value=np.nan, decimals=0) for each in published for name in more)
+        frame = rerun.compared([*published, *dict.fromkeys(ours)])
+        return [(str(name), rows) for name, rows in frame.groupby(key, sort=False)]
+
+    by_dataset = frames(paper.cells, "dataset")
     for position, (name, frame) in enumerate(by_dataset):
-        if dataset := results.datasets.get(str(name)):
-            yield _side_by_side(paper, dataset_title(dataset), frame, False, first and first + position)
-    by_resampler = _joined(rerun.gains, compare_gains(list(gains), *context)).groupby("resampler", sort=False)
-    for position, (resampler, frame) in enumerate(by_resampler, len(by_dataset)):
-        name = paper.file.names.get(str(resampler), resampler)
-        classifiers = terms.counted(len(matched_pairs(results, str(resampler))), "classifier")
-        title = f"Gain of {name} over no resampling, in % of the mean over {classifiers}"
-        yield _side_by_side(paper, title, frame, True, first and first + position)
+        if name in results.datasets:
+            table = _side_by_side(paper, dataset_title(results.datasets[name]), frame, is_gain=False)
+            yield replace(table, number=first and first + position)
+    for position, (name, frame) in enumerate(frames(paper.gains, "resampler"), len(by_dataset)):
+        title = gain_title(results, name, paper.file.names.get(name, name))
+        yield replace(_side_by_side(paper, title, frame, is_gain=True), number=first and first + position)
 
 
-def _joined(published: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
-    return published if more.empty else pd.concat([published, more])
-
-
-def _side_by_side(
-    paper: Paper, title: str, frame: pd.DataFrame, is_gain: bool, position: int | None
-) -> Table:
+def _side_by_side(paper: Paper, title: str, frame: pd.DataFrame, is_gain: bool) -> Table:
     """For each metric: the published value, the rerun under the paper's protocol and, if that leaks, in-fold."""
     titles = {"published": "paper", "reproduced": "rerun"} | ({"in_fold": "no\nleak"} if paper.leaks else {})
     columns = [
@@ -70,8 +64,8 @@ def _side_by_side(
         entries = (entry(cells.get(metric), column) for metric, column in columns)
         rows.append([*(names.get(str(label), str(label)) for label in labels), *entries])
     header = [*keys.values(), *(f"{METRICS[str(name)].title}\n{titles[each]}" for name, each in columns)]
-    n_totals = int(len(rows) > 1 and str(rows[-1][0]).casefold() == MEAN_ROW)
-    return Table(title, header, rows, len(keys), n_totals, columns_explained(paper), position)
+    rules = [position for position, row in enumerate(rows) if str(row[0]).casefold() == MEAN_ROW]
+    return Table(title, header, rows, len(keys), columns_explained(paper), rules=rules)
 
 
 def columns_explained(paper: Paper) -> str:
@@ -80,72 +74,51 @@ def columns_explained(paper: Paper) -> str:
     return '"Paper" is the published value, "rerun" is ours before-split, which leaks, and "no leak" is ours in-fold.'
 
 
-@dataclass(frozen=True)
-class LostTables:
+def lost_tables(paper: Paper, shape: TableShape, results: Experiment) -> list[Table]:
     """Our numbers in the shape of tables whose published values are lost. Each dataset has one vote in a mean."""
+    run = {str(method): method for method in results.methods}
+    methods = {title: names for title, names in shape.methods.items() if set(names) <= set(run)}
+    datasets = [name for name in shape.datasets or results.datasets if name in results.datasets]
+    counted = [name for name in datasets if name in (paper.file.datasets or datasets)]
 
-    paper: Paper
-    shape: TableShape
-    results: Experiment
+    def means(names: Sequence[str], protocol: str, metric: str, column: int) -> list[Score]:
+        """Each method's, with the best marked."""
+        shown = [run[each[column]] for each in methods.values()]
+        cells = ([cell_name(name, protocol, method) for name in names] for method in shown)
+        values = (np.mean([results.values(cell, metric).mean() for cell in each]) for each in cells)
+        scores = [score(float(value), spec=value_format(results, metric)) for value in values]
+        return document.best_marked(scores, METRICS[metric].direction, document.BEST_UNDER[protocol])
 
-    def tables(self) -> Iterator[Table]:
-        shape, results = self.shape, self.results
-        datasets = [name for name in shape.datasets or results.datasets if name in results.datasets]
-        counted = [name for name in datasets if name in (self.paper.file.datasets or datasets)]
-        if not (counted and self._methods):
-            return
-        if shape.layout == "by-metric":
-            for position, metric in enumerate(shape.metrics):
-                yield self._of_metric(metric, datasets, counted, shape.number and shape.number + position)
-        elif shape.layout == "by-dataset":
-            for position, name in enumerate(datasets):
-                title = dataset_title(results.datasets[name])
-                yield self._of_methods(title, [name], shape.number and shape.number + position)
-        else:
-            title = f"Means over {terms.counted(len(counted), 'dataset')}"
-            yield self._of_methods(title, counted, shape.number)
+    def of_methods(title: str, names: Sequence[str]) -> Table:
+        columns: list[Column] = [("method", list(methods))]
+        for protocol, (column, name) in product(paper.protocols, enumerate(shape.columns)):
+            above = f"{terms.PROTOCOL_TITLES[protocol] if paper.leaks else ''} {name}".strip()
+            for metric in shape.metrics:
+                header = f"{above}\n{METRICS[metric].title}".strip()
+                columns.append((header, means(names, protocol, metric, column)))
+        return document.by_columns(title, columns)
 
-    @property
-    def _methods(self) -> dict[str, list[Pair]]:
-        """Those of the shape that were run."""
-        run = {str(method): method for method in self.results.methods}
-        titled = self.shape.methods.items()
-        return {title: [run[name] for name in names] for title, names in titled if set(names) <= set(run)}
-
-    def _scores(self, datasets: Sequence[str], protocol: str, metric: str, column: int) -> list[Score]:
-        """Each method's mean, with the best marked."""
-        results, spec = self.results, value_format(self.results, metric)
-        cells = (
-            [cell_name(name, protocol, each[column]) for name in datasets] for each in self._methods.values()
-        )
-        means = (np.mean([results.values(cell, metric).mean() for cell in each]) for each in cells)
-        mark: Mark = "best" if protocol == terms.IN_FOLD else "best-leaking"
-        return best_marked([score(float(mean), spec=spec) for mean in means], METRICS[metric].direction, mark)
-
-    def _of_methods(self, title: str, datasets: Sequence[str], position: int | None) -> Table:
-        columns = {}
-        for protocol, (column, name) in product(self.paper.protocols, enumerate(self.shape.columns)):
-            above = f"{terms.PROTOCOL_TITLES[protocol] if self.paper.leaks else ''} {name}"
-            for metric in self.shape.metrics:
-                header = f"{above.strip()}\n{METRICS[metric].title}".strip()
-                columns[header] = self._scores(datasets, protocol, metric, column)
-        rows: list[list[Entry]] = [list(row) for row in zip(self._methods, *columns.values(), strict=True)]
-        return Table(title, ["method", *columns], rows, number=position)
-
-    def _of_metric(self, metric: str, datasets: list[str], counted: list[str], position: int | None) -> Table:
-        groups = {name: [name] for name in counted} | ({} if self.shape.datasets else {MEAN_ROW: counted})
+    def of_metric(metric: str) -> Table:
+        groups = {name: [name] for name in counted} | ({} if shape.datasets else {MEAN_ROW: counted})
         groups |= {f"{name} (a guess)": [name] for name in datasets if name not in counted}
-        labels = ["protocol", "dataset"] if self.paper.leaks else ["dataset"]
+        labels = ["protocol", "dataset"] if paper.leaks else ["dataset"]
         rows: list[list[Entry]] = []
-        for protocol, (label, names) in product(self.paper.protocols, groups.items()):
-            scores = [self._scores(names, protocol, metric, each) for each in range(len(self.shape.columns))]
+        for protocol, (label, names) in product(paper.protocols, groups.items()):
+            scores = [means(names, protocol, metric, column) for column in range(len(shape.columns))]
             rows.append([*[terms.PROTOCOL_TITLES[protocol], label][-len(labels) :], *chain(*scores)])
-        header = [
-            *labels,
-            *(f"{name}\n{each}".strip() for name in self.shape.columns for each in self._methods),
-        ]
+        header = [*labels, *(f"{name}\n{each}".strip() for name in shape.columns for each in methods)]
         title, rules = f"{METRICS[metric].title} on each dataset", range(0, len(rows), len(groups))
-        return Table(title, header, rows, len(labels), number=position, rules=rules)
+        return Table(title, header, rows, len(labels), rules=rules)
+
+    if not (counted and methods):
+        return []
+    if shape.layout == "by-metric":
+        tables = list(map(of_metric, shape.metrics))
+    elif shape.layout == "by-dataset":
+        tables = [of_methods(dataset_title(results.datasets[name]), [name]) for name in datasets]
+    else:
+        tables = [of_methods(f"Means over {terms.counted(len(counted), 'dataset')}", counted)]
+    return document.numbered(tables, shape.number)
 
 
 def inconsistent_rows(audit: Audit) -> list[Block]:

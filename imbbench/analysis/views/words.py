@@ -118,17 +118,17 @@ def votes_text(scores: Scores) -> str:
     n_datasets, n_sources = len(scores.voters), len({each.source for each in scores.results.run.datasets})
     if n_sources == n_datasets:
         return "Each dataset has one vote." if scores.by_dataset and n_datasets > 1 else ""
-    cut = f"The datasets are cut from {terms.counted(n_sources, 'source')}"
+    cut = f"The datasets are cut from {terms.counted(n_sources, 'source')} (studies or files)"
     if scores.by_dataset:
         return f"Each dataset has one vote. {cut}, so the intervals and tests overstate the evidence."
-    return f"{cut}, and each source has one vote."
+    return f"{cut}, and those of one source are averaged into one vote."
 
 
 def interval_basis(scores: Scores) -> str:
     """A sentence that says what the interval of a method's mean covers."""
     if not scores.within_dataset:
         basis = f"the spread between {scores.unit}s" if len(scores.votes) > 1 else ""
-    elif scores.results.run.datasets[0].split == "test-file":
+    elif scores.on_test_file:
         basis = "drawing the test rows again at random (the bootstrap)"
     else:
         basis = "the spread between splits, widened because splits share training rows"
@@ -138,9 +138,7 @@ def interval_basis(scores: Scores) -> str:
 def pair_test_title(scores: Scores) -> str:
     if not scores.within_dataset:
         return "Wilcoxon's signed-rank test"
-    if scores.results.run.datasets[0].split == "test-file":
-        return "a paired bootstrap test"
-    return "Nadeau and Bengio's corrected t-test"
+    return "a paired bootstrap test" if scores.on_test_file else "Nadeau and Bengio's corrected t-test"
 
 
 def multi_class(results: Experiment, names: Iterable[str] | None = None) -> list[StoredDataset]:
@@ -169,9 +167,8 @@ def metric_defined(results: Experiment, metric: str) -> str:
     for_two, for_several = results.metrics[metric].meaning, results.metrics[metric].meaning_for_several
     if not (multi_class(results) and for_several):
         return for_two
-    return (
-        for_several if is_all_multi_class(results) else f"{for_two} With more than two classes, {for_several}"
-    )
+    for_both = f"{for_two} With more than two classes, {for_several}"
+    return for_several if is_all_multi_class(results) else for_both
 
 
 def definitions(results: Experiment, metrics: Sequence[str]) -> str:
@@ -196,7 +193,6 @@ def multi_class_caption(
             subject = "The classifier {} was" if len(labels) == 1 else "The classifiers {} were"
             sentences.append(f"{subject.format(terms.listed(labels, 10))} decomposed into {description}.")
     if sentences and not is_all_multi_class(results, names):
-        which = terms.listed(datasets, 3) if len(datasets) > 3 else terms.joined(datasets)
-        verb = "has" if len(datasets) == 1 else "have"
+        which, verb = terms.joined(datasets, 3), "have" if datasets[1:] else "has"
         sentences.insert(0, f"The following holds for {which}, which {verb} more than two classes.")
     return " ".join(sentences)
