@@ -73,7 +73,7 @@ def caption(scores: Scores, *notes: str, metrics: Sequence[str] = ()) -> str:
 def missing_cells(results: Experiment, metrics: Sequence[str], protocols: Sequence[str]) -> list[Bullets]:
     """Each cause once, with the methods and datasets that it affects."""
     stored = [metric for metric in metrics if metric in results.run.metrics]
-    causes = defaultdict(list)
+    causes: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for cell in results.planned_cells:
         dataset, protocol, method = cell[0], cell[1], Pair(*cell[2:])
         if protocol in protocols or not method.resamples:
