@@ -10,22 +10,12 @@ import pandas as pd
 
 from imbbench import terms
 from imbbench.analysis import document
-from imbbench.analysis.document import (
-    Block,
-    Column,
-    Entry,
-    Score,
-    Table,
-    best_marked,
-    by_columns,
-    interval,
-    score,
-)
+from imbbench.analysis.document import Block, Column, Entry, Paragraph, Score, Table, by_columns, score
 from imbbench.analysis.stats import cells
 from imbbench.analysis.stats.scores import Scores, at_levels
 from imbbench.analysis.views import words
 from imbbench.analysis.views.caveats import caption, left_out, missing_cells
-from imbbench.evaluation.variation import FACTORS, Factor
+from imbbench.evaluation.variation import FACTORS
 from imbbench.results.experiment import Experiment, Pair, cell_name
 
 # Up to this many datasets get a table each. More get a table for each metric.
@@ -57,7 +47,7 @@ def _entries(scores: Scores, runs: Sequence[Run], dataset: str = "") -> list[Sco
     entries = {run: _entry(scores, run, dataset) for run in runs}
     for protocol, mark in document.BEST_UNDER.items():
         rivals = [run for run in runs if run[1] == protocol]
-        marked = best_marked([entries[run] for run in rivals], scores.direction, mark)
+        marked = document.best_marked([entries[run] for run in rivals], scores.direction, mark)
         entries.update(zip(rivals, marked, strict=True))
     return list(entries.values())
 
@@ -68,8 +58,8 @@ def _entry(scores: Scores, run: Run, dataset: str) -> Score:
     results, metric, cell = scores.results, scores.metric, cell_name(dataset, run[1], run[0])
     mean, std, _ = cells.estimate(results, cell, metric, scores.pooled)
     spec = words.value_format(results, metric)
-    ends = "" if math.isnan(mean) else interval(*cells.bootstrap_interval(results, cell, metric), spec)
-    return replace(score(mean, std, spec=spec), interval=ends)
+    ends = document.interval(*cells.bootstrap_interval(results, cell, metric), spec)
+    return replace(score(mean, std, spec=spec), interval="" if math.isnan(mean) else ends)
 
 
 def _prevalence(scores: Scores, run: Run, dataset: str = "") -> Score:
@@ -95,7 +85,7 @@ def means_table(scores: Scores, metrics: Sequence[str], most: int | None = None)
     runs = [(method, scores.protocol if method.resamples else terms.IN_FOLD) for method in scores.means]
     names = ("method", [words.row_name(scores, method) for method in scores.means])
     columns: list[Column] = [names, *_columns(scores, dict.fromkeys([scores.metric, *metrics]), runs)]
-    if any(ends := [interval(low, high, spec) for _, low, high in scores.means.values()]):
+    if any(ends := [document.interval(low, high, spec) for _, low, high in scores.means.values()]):
         columns.insert(2, ("95% interval", ends))
     title = f"Means {words.over_what(scores)}{words.protocol_suffix(scores)}"
     title += ", from confusion counts summed in each repeat" if scores.pooled else ""
@@ -107,17 +97,17 @@ def means_table(scores: Scores, metrics: Sequence[str], most: int | None = None)
 def level_blocks(scores: Scores, metrics: Sequence[str]) -> list[Block]:
     """For each factor of `vary`, what it means and a table for each metric."""
     blocks: list[Block] = []
-    for factor in (factor for factor in FACTORS if factor in scores.all_levels.run.config.vary):
-        blocks += document.paragraph(FACTORS[factor].meaning)
-        blocks += [level_table(scores.by(metric), factor) for metric in metrics]
+    for name, factor in FACTORS.items():
+        if name in scores.all_levels.run.config.vary:
+            blocks += [Paragraph(factor.meaning), *(level_table(scores.by(each), name) for each in metrics)]
     return blocks
 
 
-def level_table(scores: Scores, factor: Factor) -> Table:
+def level_table(scores: Scores, factor: str) -> Table:
     levels, columns = at_levels(scores, factor), list[Column]([("method", list(map(str, scores.means)))])
     for value, each in levels.items():
         means = [words.mean_entry(each, method) for method in scores.means]
-        columns.append((f"{value:g}", best_marked(means, scores.direction)))
+        columns.append((f"{value:g}", document.best_marked(means, scores.direction)))
     first = next(iter(levels.values()))
     where = f"on {first.results.run.datasets[0].family}" if first.within_dataset else words.over_what(first)
     title = f"Mean {scores.title} {where}, by {FACTORS[factor].title.lower()}"
