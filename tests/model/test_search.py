@@ -44,7 +44,7 @@ def test_it_chooses_what_a_plain_study_of_the_training_rows_chooses(user):
 
 
 def test_it_is_repeatable_and_learns_nothing_from_noise(user):
-    smote = {"name": "smote", "tune": {"sampling_strategy": {"uniform": [0.4, 1]}}}
+    smote = {"name": "smote", "tune": {"sampling_strategy": {"uniform": [0.4, 1]}}, "trials": 4}
     knn = {"name": "knn", "tune": {"n_neighbors": {"log-int": [1, 30]}}, "trials": 4}
     keys = {"datasets": [user.gaussians(480, 120, shift=0, features=5)], "cv": {"folds": 3}}
     for jobs in (1, 2):
