@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from imbbench import own_code, terms
 from imbbench.analysis.stats.control import control_families
+from imbbench.analysis.stats.pairs import check_rope
 from imbbench.analysis.stats.scores import Scores, default_metric, require_direction
 from imbbench.analysis.views.caveats import cautions, missing_cells
 from imbbench.config.load import load_config
@@ -30,15 +31,14 @@ def code_of(config: str | Path | None, experiments: Sequence[Experiment]) -> Ite
         yield set()
         return
     loaded = load_config(config)
-    names = {results.name for results in experiments} & {loaded.config.name}
-    if not names:
+    if loaded.config.name not in (names := [results.name for results in experiments]):
         raise InputError(
-            f"--config {config}: that runs {loaded.config.name}, and these results are of "
-            f"{terms.listed(each.name for each in experiments)}. Give the config of that run, or run this one first."
+            f"--config {config}: that runs {loaded.config.name}, and these results are of {terms.listed(names)}. "
+            "Give the config of that run, or run this one first."
         )
     own_code.activate({}, loaded.folder.absolute())
     try:
-        yield names
+        yield {loaded.config.name}
     finally:
         own_code.activate({})
 
@@ -60,13 +60,12 @@ def plot(
 ) -> "Figure":
     """The first figure of a kind. By default, that of the levels or the variants if there are any, or the means."""
     from imbbench.analysis import figures
-    from imbbench.analysis.figures.request import Request
 
     refuse_unknown("figure", [figure] if figure else [], list(figures.KINDS))
     if control:
         control_families(results, control)
     scores = Scores.of(results, metric and metric_named(metric, results.metrics), by_dataset=by_dataset)
-    request, remarks = Request(scores, control=control, trust=trust), list[str]()
+    request, remarks = figures.Request(scores, control=control, trust=trust), list[str]()
     for kind in [figure] if figure else ["levels", "ablation", "means"]:
         remarks.clear()
         for drawn in figures.draw(request, [kind], remarks.append, explain_unsuited=True):
@@ -97,6 +96,7 @@ def write_paper(
 
     out, control = Path(out), control or _own_method(experiments[0])
     studies = [_study(results, control, metrics, protocol, by_dataset) for results in _joined(experiments)]
+    check_rope(studies[0].scores, rope or 0)
     for line in dict.fromkeys(line for study in studies for line in _warnings(study)):
         say(f"warning: {line}")
     files = Writer(studies, Manuscript(width), say, rope, trust).files()
@@ -113,10 +113,7 @@ def _own_method(results: Experiment) -> str:
     parts = results.run.resamplers | results.run.classifiers
     own = {parts[label].family for method in results.own_methods for label in method if parts[label].imported}
     if len(own) != 1:
-        raise InputError(
-            f"--control is needed, to say which method the paper is about. {results.name} has "
-            f"{terms.listed(results.methods, 8)}."
-        )
+        raise InputError(f"--control is needed: name one of {terms.listed(results.methods, 8)}.")
     return own.pop()
 
 

@@ -13,8 +13,6 @@ from imbbench.errors import InputError
 if TYPE_CHECKING:
     from imbbench.results.selection import Selection
 
-IMAGE_FORMATS = ("png", "svg", "pdf")
-
 config_option = click.option(
     "--config",
     metavar="CONFIG",
@@ -27,26 +25,17 @@ config_option = click.option(
 @click.option(
     "--format",
     "form",
-    type=choice(IMAGE_FORMATS),
+    type=choice(["png", "svg", "pdf"]),
     default="png",
-    show_default=True,
-    help="The kind of image file.",
+    help="Of the files.  [default: png]",
 )
 @click.option("--out", type=PATH, metavar="FOLDER", help="[default: figures/ in each experiment's folder]")
 @click.option("--figure", "kinds", multiple=True, metavar="KIND", help="Draw only this kind. Repeatable.")
 @click.option("--metric", metavar="NAME", help="What ranks, times and gains go by.  [default: as for `rank`]")
 @unit_option
 @selection_options
-@click.option(
-    "--method",
-    "methods",
-    multiple=True,
-    metavar="NAME",
-    help="For curves and time, as tables name it. Repeatable.",
-)
-@click.option(
-    "--control", metavar="LABEL", help="The method or resampler whose gain is drawn, as for `rank`."
-)
+@click.option("--method", "methods", multiple=True, metavar="NAME", help="For curves and time. Repeatable.")
+@click.option("--control", metavar="LABEL", help="The method whose gain is drawn, as for `rank`.")
 @config_option
 @published_option
 def plot(
@@ -70,7 +59,6 @@ def plot(
     """
     from imbbench.analysis import figures
     from imbbench.analysis.audit.verdicts import audits_of
-    from imbbench.analysis.figures.request import Request
     from imbbench.analysis.stats.control import control_families, has_control
     from imbbench.analysis.stats.scores import Scores
     from imbbench.api.drawing import code_of, refuse_unknown
@@ -78,9 +66,7 @@ def plot(
 
     experiments = load_experiments(paths, selection)
     refuse_unknown("--figure", kinds, list(figures.KINDS))
-    refuse_unknown(
-        "--method", methods, [str(method) for results in experiments for method in results.methods]
-    )
+    refuse_unknown("--method", methods, [str(each) for results in experiments for each in results.methods])
     controlled = [results for results in experiments if control and has_control(results, control)]
     for results in (controlled or experiments) if control else ():
         control_families(results, control or "")  # Refuses a wrong name before any figure is drawn.
@@ -90,13 +76,10 @@ def plot(
     with code_of(config, experiments) as trusted:
         for results in experiments:
             warn(results)
-            scores = Scores.of(
-                results, metric and metric_named(metric, results.metrics), by_dataset=by_dataset
-            )
+            name = metric and metric_named(metric, results.metrics)
+            scores, trust = Scores.of(results, name, by_dataset=by_dataset), results.name in trusted
             own_control = control if results in controlled else None
-            request = Request(
-                scores, audits, selection.datasets, methods, own_control, results.name in trusted
-            )
+            request = figures.Request(scores, audits, selection.datasets, methods, own_control, trust)
             # The folder's name, not the stored one: a results file must not steer where files are written.
             start = f"{out / results.folder.resolve().name}-" if out else f"{results.folder / 'figures'}/"
             for figure in figures.draw(request, kinds or list(figures.KINDS), skipped.append, bool(kinds)):
@@ -139,9 +122,8 @@ def report(
     if selection and published:
         say("note: --published is not used, as a paper is judged on whole experiments, not on a selection.")
     audits = [] if selection else audits_of(experiments, published)
-    page = report_page(
-        [Scores.of(each, by_dataset=by_dataset) for each in experiments], audits, everything, say
-    )
+    scores = [Scores.of(each, by_dataset=by_dataset) for each in experiments]
+    page = report_page(scores, audits, everything, say)
     with writing_whole(path, REPORT) as file:
         file.write(page.encode())
     click.echo(path)

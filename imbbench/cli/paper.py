@@ -23,21 +23,8 @@ if TYPE_CHECKING:
     metavar="LABEL",
     help="The method or resampler that the paper is about, as tables name it.  [default: the one that you imported]",
 )
-@click.option(
-    "--out",
-    type=PATH,
-    default="paper",
-    show_default=True,
-    metavar="FOLDER",
-    help="Where to write main.tex and the rest.",
-)
-@click.option(
-    "--metric",
-    "metrics",
-    multiple=True,
-    metavar="M",
-    help="The first leads. Repeatable.  [default: the config's]",
-)
+@click.option("--out", type=PATH, default="paper", metavar="FOLDER", help="Where to write.  [default: paper]")
+@click.option("--metric", "metrics", multiple=True, metavar="M", help="Repeatable, and the first leads.")
 @click.option("--protocol", type=choice(terms.PROTOCOLS), help="[default: in-fold, if it was run]")
 @unit_option
 @click.option(
@@ -80,6 +67,5 @@ def paper(
             f"one first, such as {experiments[0].folder}."
         )
     with code_of(config, experiments) as trusted:
-        click.echo(
-            write_paper(experiments, control, out, say, trust=experiments[0].name in trusted, **options)
-        )
+        trust = experiments[0].name in trusted
+        click.echo(write_paper(experiments, control, out, say, trust=trust, **options))

@@ -112,18 +112,10 @@ def rank(
 
 
 def _draw(outcome: "Ranking | ControlComparison", file: Path) -> None:
-    from imbbench.analysis.figures import critical_difference, effects, posteriors, style
-    from imbbench.analysis.figures.request import CannotDraw
-    from imbbench.analysis.stats.ranking import Ranking
+    from imbbench.analysis.figures import CannotDraw, comparisons, style
 
     try:
         with style.styled(say):
-            if isinstance(outcome, Ranking):
-                figure = critical_difference.diagram(outcome)
-            elif outcome.rope is None:
-                figure = effects.effects_figure(outcome)
-            else:
-                figure = posteriors.posterior_figure(outcome, outcome.rope)
-            style.write(figure, file)
+            style.write(comparisons.diagram(outcome), file)
     except CannotDraw as reason:
         raise InputError(f"--diagram {file}: {reason}") from None

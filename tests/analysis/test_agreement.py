@@ -5,9 +5,10 @@ import pandas as pd
 import pytest
 
 from imbbench.analysis.document import Paragraph
+from imbbench.analysis.figures.scores import means_figure
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.paper.tables import main_table
-from imbbench.analysis.report.opening import experiment_opening
+from imbbench.analysis.report import page
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views.overview import Overview
@@ -35,11 +36,12 @@ def test_every_command_gives_one_answer(folder):
     scores = Scores.of(results)
     expected = plain_means(results, scores.metric)[list(map(str, scores.methods))]
     table, ranks = Overview(results).in_full(), ranking_page(rank(scores))
-    report, study = experiment_opening(scores), Study(scores, str(scores.leader))
+    (_, report, _), study = page.opening(scores), Study(scores, str(scores.leader))
 
     assert column(tables_in(table)[0], scores.title) == pytest.approx(expected.to_dict())
     assert column(tables_in(ranks)[0], f"mean\n{scores.title}") == pytest.approx(expected.to_dict())
-    charted = {name: means["in-fold"].estimate for name, means in report.chart.rows.items()}
+    (chart,) = means_figure("", scores, [scores.metric], scores.ordered[:8]).axes
+    charted = dict(zip(map(str, scores.ordered), chart.lines[0].get_xdata(), strict=False))
     assert charted == pytest.approx(expected[list(charted)].to_dict())
     # The paper has the field's names for the control and its rivals.
     in_paper = [row[1].value for row in main_table(study).rows if row[1]]
@@ -49,7 +51,7 @@ def test_every_command_gives_one_answer(folder):
     assert expected[str(scores.leader)] == pytest.approx(expected.max()) and next(iter(charted)) == str(
         scores.leader
     )
-    assert opening(table) == opening(ranks) == opening(report.blocks) == headline(study.scores)
+    assert opening(table) == opening(ranks) == opening(report) == headline(study.scores)
     assert opening(table).startswith(f"{scores.leader} has the best") and f"{expected.max():.3f}" in opening(
         table
     )

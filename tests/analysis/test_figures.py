@@ -15,15 +15,13 @@ from sklearn.calibration import calibration_curve
 
 from imbbench.analysis.audit.verdicts import audits_of
 from imbbench.analysis.figures import KINDS, curves, style
-from imbbench.analysis.figures.effects import effects_figure
+from imbbench.analysis.figures.comparisons import effects, posteriors
 from imbbench.analysis.figures.gain import gains_by_dataset
-from imbbench.analysis.figures.heat_map import grids_of
-from imbbench.analysis.figures.posteriors import posterior_figure
+from imbbench.analysis.figures.grids import grids_of
 from imbbench.analysis.figures.request import CannotDraw, Request
 from imbbench.analysis.figures.resampling import surplus
 from imbbench.analysis.figures.rows import Rows
 from imbbench.analysis.figures.speed import Standings
-from imbbench.analysis.figures.threshold import counts_at
 from imbbench.analysis.stats.control import compare_with_control
 from imbbench.analysis.stats.scores import Scores
 from imbbench.api.drawing import code_of, plot
@@ -75,7 +73,7 @@ def test_ranks_are_drawn_once_winning_everywhere_could_be_significant(user):
         drawn(stored(user), "ranks")
     store_means(user, {"a": [0.9] * 8, "b": [0.6, 0.5] * 4, "c": [0.5, 0.6] * 4})
     ((panel,),) = (figure.axes for figure in drawn(stored(user), "ranks"))
-    assert [text.get_text() for text in panel.texts] == ["a (1.00)", "b (2.50)", "c (2.50)"]
+    assert [text.get_text().strip() for text in panel.texts] == ["a (1.00)", "b (2.50)", "c (2.50)"]
     (bar,) = (line for line in panel.lines if line.get_linewidth() == 3)
     assert bar.get_xdata() == pytest.approx([2.5, 2.5], abs=0.02)
 
@@ -84,11 +82,11 @@ def test_gains_and_posteriors_are_those_of_the_tests(user):
     noise = np.linspace(-0.002, 0.002, 8)
     store_means(user, {"mine": [0.8] * 8, "worse": 0.7 + noise, "same": 0.8 + noise})
     comparison = compare_with_control(Scores.of(read_results(stored(user))), "mine")
-    dots = [line for line in effects_figure(comparison).axes[0].lines if line.get_marker() == "o"]
+    dots = [line for line in effects(comparison).axes[0].lines if line.get_marker() == "o"]
     assert [dot.get_xdata()[0] for dot in dots] == pytest.approx([0.1, 0], abs=1e-6)
     assert [dot.get_markerfacecolor() for dot in dots] == [style.BLUE, "white"]
     worse, same = (
-        [text.get_text().split() for text in each.texts] for each in posterior_figure(comparison, 0.01).axes
+        [text.get_text().split() for text in each.texts] for each in posteriors(comparison, 0.01).axes
     )
     assert ["better", ">0.999"] in worse and ["equivalent", ">0.999"] in same
 
@@ -181,11 +179,10 @@ def test_a_grid_may_span_both_steps_but_is_never_a_diagonal(user):
         methods=[{"resampler": "none", "classifier": {"name": "tree", "sweep": diagonal}}],
         cv={"folds": 2},
     )
-    (grid,) = grids_of(read_results(stored(user)))
-    assert (grid.parameters, grid.values) == (
-        ["rus: sampling_strategy", "knn: n_neighbors"],
-        [["0.5", "1"], ["1", "3"]],
-    )
+    ((_, grid),) = grids_of(read_results(stored(user)))
+    assert (grid.index.name, list(grid.index)) == ("rus: sampling_strategy", ["0.5", "1"])
+    assert (grid.columns.name, list(grid.columns)) == ("knn: n_neighbors", ["1", "3"])
+    assert grid.loc["0.5", "3"] == "rus(sampling_strategy=0.5) + knn(n_neighbors=3)"
 
 
 def test_the_areas_under_the_curves_are_the_tables_auc_and_ap():
@@ -214,7 +211,7 @@ def test_the_calibration_curve_equals_scikit_learns():
 def test_the_counts_at_a_threshold_equal_scikit_learns():
     values, chance = np.random.default_rng(0).random((2, 200)).round(1)
     truth = (chance < values).astype(int)
-    counts = counts_at(truth, values, np.array([0.3, 0.5]))
+    counts = curves.counts_at(truth, values, np.array([0.3, 0.5]))
     assert counts.counts.tolist() == [
         metrics.confusion_matrix(truth, values >= at).tolist() for at in (0.3, 0.5)
     ]

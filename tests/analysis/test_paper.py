@@ -89,13 +89,17 @@ def test_scores_ranks_tests_and_sentences_of_a_worked_case(user):
     (methods,) = study.groups().values()
     on_each = rows_of(tables.scores_table(study, "auc", methods))
     assert on_each["d1"] == ["0.800±0.001", "0.690±0.001 •", "0.900±0.001 ◦", "0.800±0.001"]
-    said = " ".join([findings.overall(study), *findings.comparison_sentences(study, "auc")])
+    said = " ".join(
+        [findings.overall(study), findings.gain_range(study), *findings.comparison_sentences(study, "auc")]
+    )
     # Friedman's statistic is 12 × 8 / (4 × 5) × (2.5² + 4² + 1² + 2.5² − 4 × 5² / 4) = 21.6,
     # and Iman and Davenport's is 7 × 21.6 / (8 × 3 − 21.6).
     for part in (
         "better in 1 and worse in 1",
-        "F_F = 63.0",
-        "better than no resampling, but significantly worse than best",
+        "F_F(3, 21) = 63.0",
+        "better than no resampling",
+        "worse than best",
+        "from $-$0.1000 over best to +0.1350 over no resampling",
     ):
         assert part in said
 
@@ -156,6 +160,14 @@ def test_levels_and_variants_are_tables_of_the_stored_scores(study):
     auc = pd.read_csv(study("ablation") / "scores.csv").groupby(["classifier", "resampler"])["auc"].mean()
     table = tables.ablation_table(study_of(study("ablation"), "Mirror"))
     assert [row[1].value for row in table.rows[-2:]] == pytest.approx(list(auc["tree"]))
+
+
+def test_a_further_study_says_when_the_same_method_has_another_score(user):
+    for name, mine in (("a", 0.9), ("b", 0.8)):
+        store_means(user, {"mine": [mine, 0.7], "other": [0.6, 0.5]}, name=name)
+    main, same, other = (study_of(user.folder / "results" / name, "mine") for name in "aab")
+    assert setup.differences(same, main) == []
+    assert len(said := setup.differences(other, main)) == 1 and "another score" in said[0]
 
 
 def test_fifty_rivals_on_a_hundred_datasets_fit_the_page(user, no_figures):
@@ -221,7 +233,12 @@ def test_leaks_warnings_and_copies_are_said_in_the_setup_and_with_every_result(n
 
 
 @pytest.mark.parametrize(
-    ("flags", "message"), [(["--control=fmc"], "no method or resampler"), ([], "--control is needed")]
+    ("flags", "message"),
+    [
+        (["--control=fmc"], "no method or resampler"),
+        ([], "--control is needed"),
+        (["--control=fcm", "--rope=5"], "--rope 5"),
+    ],
 )
 def test_refusals_write_nothing(user, flags, message):
     assert message in user.refused("paper", RESULTS / "ecfcm", *flags)

@@ -6,12 +6,11 @@ from html import escape, unescape
 
 import numpy as np
 import pytest
-from scipy import stats
 
 from imbbench.analysis.audit.verdicts import audits_of
 from imbbench.analysis.document import Heading, Paragraph, Table
 from imbbench.analysis.render.html import to_html
-from imbbench.analysis.report import opening, page
+from imbbench.analysis.report import page
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import papers
 from imbbench.analysis.views.caveats import cautions
@@ -64,7 +63,7 @@ def test_the_papers_verdicts_come_first_and_fit_the_first_screen(user, no_figure
         const bottom = page.querySelector('#findings table, .chart').getBoundingClientRect().bottom;
         page.querySelectorAll('details').forEach(part => part.open = true);
         const excess = page.documentElement.scrollWidth - this.width;
-        this.title = JSON.stringify([bottom, excess, page.querySelectorAll('script, img').length]);
+        this.title = JSON.stringify([bottom, excess, page.querySelectorAll('script, img:not([src^=data])').length]);
     """
     frames = (
         f'<iframe srcdoc="{escape(each)}" width="{width}" height="800" onload="{measure}"></iframe>'
@@ -78,16 +77,14 @@ def test_the_papers_verdicts_come_first_and_fit_the_first_screen(user, no_figure
     assert all(label in text_of(hostile) for label in HOSTILE)
 
 
-def test_the_chart_is_sorted_with_intervals(user):
-    scores = {"low": [0.5, 0.6, 0.7], "failed": [0.9, np.nan, np.nan], "high": [0.7, 0.75, 0.8]}
-    store_means(user, scores)
-    chart = opening.means_chart(Scores.of(read_results(user.folder / "results/e")))
-    assert list(chart.rows) == ["high", "low"]
-    for label, by_protocol in chart.rows.items():
-        mean, low, high = by_protocol["in-fold"]
-        interval = stats.ttest_1samp(scores[label], 0).confidence_interval()
-        assert (mean, low, high) == pytest.approx((np.mean(scores[label]), *interval))
-        assert chart.limits[0] < low < high < chart.limits[1]
+def test_the_chart_has_the_best_eight_methods_and_their_means(user, monkeypatch):
+    store_means(user, {f"m{n}": [n / 10, n / 10 + 0.1] for n in range(9)} | {"failed": [0.99, np.nan]})
+    drawn = []
+    monkeypatch.setattr(page.style, "content", lambda figure, *options: drawn.append(figure) or b"")
+    assert figure_titles(report(user))[0].endswith("the best 8 of 10 methods")
+    panel = drawn[-1].axes[0]
+    assert [label.get_text() for label in panel.get_yticklabels()] == [f"m{n}" for n in range(8, 0, -1)]
+    assert panel.lines[0].get_xdata() == pytest.approx(np.arange(8, 0, -1) / 10 + 0.05)
 
 
 def test_stored_warnings_and_copies_are_on_the_first_screen(no_figures):
@@ -99,9 +96,9 @@ def test_stored_warnings_and_copies_are_on_the_first_screen(no_figures):
 
 def test_a_run_with_costs_goes_by_cost_and_shows_its_thresholds(study, user):
     html = (user.folder / user("report", study("costs"), "--out=r.html").stdout.strip()).read_text("utf-8")
-    assert re.search("lowest mean Cost.*Lower is better.*Cost is ", first_screen(html))
+    assert re.search("lowest mean Cost.*Cost is ", first_screen(html))
     assert "'fraud' predicted as 'genuine'" in text_of(html)
-    assert "precision, recall and cost against the threshold" in figure_titles(html)[0]
+    assert "precision, recall and cost against the threshold" in figure_titles(html)[1]
     assert not re.search("before-split|leak", text_of(html))
 
 
@@ -117,16 +114,18 @@ def test_several_classes_levels_and_variants_have_their_parts(study, no_figures)
 def test_a_folder_gets_every_figure_on_request(user):
     for name in ("a", "b"):
         store_means(user, {"tree": [0.6, 0.7]}, name=name)
-    assert figure_titles(report(user)) == []
-    assert [title[:14] for title in figure_titles(report(user, "--all"))] == [
-        "a: mean scores",
-        "b: mean scores",
+    assert len(figure_titles(report(user))) == 2
+    assert [title[:7] for title in figure_titles(report(user, "--all"))] == [
+        "Mean AU",
+        "a: mean",
+        "Mean AU",
+        "b: mean",
     ]
 
 
 def test_the_verdict_of_compare_leads_and_its_table_follows(user, monkeypatch, no_figures):
     verdict = [Heading("Which one?"), Paragraph("Use the tree."), Table("The panel", ["method"], [["tree"]])]
-    monkeypatch.setattr(opening, "verdict_blocks", lambda results: verdict)
+    monkeypatch.setattr(page, "verdict_blocks", lambda results: verdict)
     store_means(user, {"tree": [0.6]})
     html = report(user)
     assert first_screen(html).startswith("e: Which one? Use the tree.")

@@ -5,40 +5,37 @@ from collections.abc import Callable, Iterator, Sequence
 from matplotlib.figure import Figure
 
 from imbbench.analysis.figures import (
-    confusion,
-    critical_difference,
+    comparisons,
     curves,
     gain,
-    heat_map,
+    grids,
     illustrations,
-    published,
     resampling,
     scores,
     series,
     speed,
     style,
-    threshold,
 )
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.views.caveats import partial_notice
 
 KINDS: dict[str, Callable[[Request], Iterator[Figure]]] = {
     "leak": scores.leak,
-    "published": published.published,
+    "published": scores.published,
     "means": scores.means,
-    "ranks": critical_difference.ranks,
+    "ranks": comparisons.ranks,
     "time": speed.time,
     "sweep": series.sweeps,
     "levels": series.levels,
     "ablation": series.ablation,
-    "heat-map": heat_map.heat_maps,
+    "heat-map": grids.heat_maps,
     "gain": gain.gain,
     "runs": series.runs,
     "roc": curves.roc,
     "pr": curves.precision_recall,
     "calibration": curves.calibration,
-    "threshold": threshold.threshold,
-    "confusion": confusion.confusion,
+    "threshold": curves.threshold,
+    "confusion": grids.confusion,
     "resampling": resampling.resampling,
     "clustering": illustrations.clustering,
     "svm-errors": illustrations.svm_errors,

@@ -1,6 +1,7 @@
 """Where the control gains: against each dataset's imbalance ratio, and against its overlap."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from imbbench import terms
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.point_labels import label_points
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
@@ -40,20 +40,23 @@ def gain(request: Request) -> Iterator[Figure]:
     measures = {"imbalance ratio": ratios}
     if len(overlaps) >= _FEWEST_DATASETS:
         measures["overlap"] = overlaps
-    title = request.title(
-        f"the gain of {style.short(request.name(control))} against {' and '.join(measures)}"
-    )
-    figure, axes = style.panels(title, gains.shape[1] * len(measures), len(measures), 2.5, sharey="row")
-    views = [(rivals, measure) for rivals in gains for measure in measures]
-    for panel, (rivals, measure) in zip(axes, views, strict=True):
+    name = style.short(request.name(control))
+    title = request.title(f"the gain of {name} against {' and '.join(measures)}")
+    figure, axes = style.panels(title, gains.shape[1] * len(measures), len(measures), 2.3, sharey="row")
+    views = dict(zip(axes, product(gains, measures), strict=True))
+    for panel, (rivals, measure) in views.items():
         _draw(panel, measure, measures[measure], gains[rivals])
-    for panel, rivals in zip(axes[:: len(measures)], gains, strict=True):
-        panel.set_ylabel(f"gain in {request.scores.title} over\n{style.wrapped(rivals, 34)}")
-    style.note_below(
-        figure, _note(request, control, len(gains), len(overlaps) if "overlap" in measures else 0)
-    )
-    figure.draw_without_rendering()
-    for panel, (rivals, measure) in zip(axes, views, strict=True):
+        if measure != "overlap":
+            panel.set_ylabel(f"gain in {request.scores.title} over\n{style.wrapped(rivals, 34)}")
+    note = f"Each point is a dataset, and {name} is better where its gain is above 0."
+    if len(families := control_families(results, control)) > 1:
+        note += f" Gains are means over {len(families)} classifiers."
+    if "overlap" in measures:
+        note += " The overlap is the share of minority rows whose nearest neighbour is of another class (N3)."
+    if any(len(values) < len(results.datasets) for values in measures.values()):
+        note += " A dataset is left out where a score or its overlap is unknown."
+    style.explained(figure, note).draw_without_rendering()
+    for panel, (rivals, measure) in views.items():
         shown = gains.loc[measures[measure].index, rivals]
         unusual = (shown - shown.median()).abs().sort_values(ascending=False, kind="stable").index
         points = np.column_stack([measures[measure][unusual], shown[unusual]])
@@ -112,21 +115,3 @@ def _draw(panel: Axes, measure: str, values: pd.Series, gains: pd.Series) -> Non
     panel.set_xlabel(measure)
     panel.margins(0.08)
     panel.grid()
-
-
-def _note(request: Request, control: str, n_drawn: int, n_overlaps: int) -> str:
-    results = request.results
-    sentences = [
-        f"Each point is a dataset, and {style.short(request.name(control))} is better where its gain is above 0."
-    ]
-    if len(families := control_families(results, control)) > 1:
-        sentences.append(f"Gains are means over {len(families)} classifiers.")
-    if n_overlaps:
-        sentences.append(
-            "The overlap is the share of minority rows whose nearest neighbour is of another class (N3)."
-        )
-    if 0 < n_overlaps < n_drawn:
-        sentences.append(f"It is known for {n_overlaps} of the {n_drawn} datasets.")
-    if left_out := len(results.datasets) - n_drawn:
-        sentences.append(f"Left out, as a method has no number there: {terms.counted(left_out, 'dataset')}.")
-    return " ".join(sentences)

@@ -25,11 +25,8 @@ def _params_of(request: Request, name: str) -> dict[str, Any]:
     run = request.results.run
     for part in (*run.resamplers.values(), *run.classifiers.values()):
         if part.name == name:
-            return {
-                key: value
-                for key, value in part.params.items()
-                if not isinstance(value, dict) and "__" not in key
-            }
+            nested = {key for key, value in part.params.items() if isinstance(value, dict) or "__" in key}
+            return {key: value for key, value in part.params.items() if key not in nested}
     raise Unsuited(f"it shows how {name} works, which {request.results.name} does not use.")
 
 
@@ -52,8 +49,7 @@ def clustering(request: Request) -> Iterator[Figure]:
         plane.dots(after, centres, label="centres that replace the majority", **_CENTRES)
         plane.frame(before, f"{name}: {(y == 0).sum():,} majority rows", points)
         plane.frame(after, f"{name}: {len(centres):,} centres", points)
-    style.legend_below(figure)
-    yield figure
+    yield style.explained(figure)
 
 
 def svm_errors(request: Request) -> Iterator[Figure]:
@@ -72,13 +68,12 @@ def svm_errors(request: Request) -> Iterator[Figure]:
         wrong = model.predict(X) != y
         margin = model.decision_function(np.reshape(grid, (2, -1)).T).reshape(grid[0].shape)
         if margin.min() < 0 < margin.max():
-            panel.contour(*grid, margin, [0], colors=style.GREY, linewidths=1).set_label("_child")
+            panel.contour(*grid, margin, [0], colors=style.GREY, linewidths=1)
         _MARKS.given(panel, X, y)
         plane.dots(panel, X[wrong], label="misclassified", **_CIRCLES)
         errors = f"{wrong.sum()} errors, {(wrong & (y == 1)).sum()} of them minority rows"
         panel.set(title=f"{label}, {kernel}: {errors}", xticks=[], yticks=[])
-    style.legend_below(figure)
-    yield figure
+    yield style.explained(figure)
 
 
 def bins(request: Request) -> Iterator[Figure]:
@@ -100,8 +95,7 @@ def bins(request: Request) -> Iterator[Figure]:
         plane.dots(panel, model.centroids_[index : index + 1], label="centroid", **_CENTRES)
         is_rest = index == len(model.centroids_)
         plane.frame(panel, "the rows that none took" if is_rest else f"bin {index + 1}", points)
-    style.legend_below(figure, 4)
-    yield figure
+    yield style.explained(figure)
 
 
 def decision_graph(request: Request) -> Iterator[Figure]:
@@ -114,5 +108,4 @@ def decision_graph(request: Request) -> Iterator[Figure]:
         peaks.fit(X[y == 0])
         marks.given(panel, np.column_stack([peaks.rho_, peaks.delta_]), (peaks.rho_ == 1).astype(int), len(y))
         panel.set(title=style.short(name, 30), xlabel="density ρ", ylabel="distance δ")
-    style.legend_below(figure)
-    yield figure
+    yield style.explained(figure)

@@ -45,16 +45,16 @@ def frame(panel: Axes, title: str, *groups: np.ndarray) -> None:
     low, high = ends.min(axis=0), ends.max(axis=0)
     room = 0.1 * (high - low) + 1e-9
     xlim, ylim = zip(low - room, high + room, strict=True)
-    panel.set(title=title, xticks=[], yticks=[], xlim=xlim, ylim=ylim)
+    panel.set_title(title, fontsize=8.5)
+    panel.set(xticks=[], yticks=[], xlim=xlim, ylim=ylim)
 
 
 class ClassMarks:
     def __init__(self, classes: list[str]) -> None:
         # Past the number of shapes, the commonest classes share the first.
         self._shared = max(0, len(classes) - len(_MARKERS))
-        self._names = [
-            f"class {name}" if len(name) <= 2 else style.short(name, 24) for name in classes[self._shared :]
-        ]
+        names = [f"class {name}" if len(name) <= 2 else style.short(name, 24) for name in classes]
+        self._names = names[self._shared :]
         if self._shared:
             self._names[0] = f"the {self._shared + 1} commonest classes"
 
@@ -79,14 +79,6 @@ class ClassMarks:
     def made(self, panel: Axes, points: np.ndarray, y: np.ndarray) -> None:
         are_two = len(self._names) == 2
         for index, own in self._by_class(points, y):
-            dots(
-                panel,
-                own,
-                facecolors="none",
-                edgecolors=(style.BLUE, style.GREEN)[index] if are_two else _COLOURS[index],
-                marker=_MARKERS[index],
-                s=34 if _MARKERS[index] in "^v*" else 26,
-                linewidths=0.6,
-                zorder=3,
-                label=f"{self._names[index]}, made" if are_two else "made (any hollow shape)",
-            )
+            colour, marker = (style.BLUE, style.GREEN)[index] if are_two else _COLOURS[index], _MARKERS[index]
+            label = f"{self._names[index]}, made" if are_two else "made (any hollow shape)"
+            dots(panel, own, fc="none", ec=colour, marker=marker, s=30, linewidths=0.6, zorder=3, label=label)

@@ -23,23 +23,18 @@ def resampling(request: Request) -> Iterator[Figure]:
         raise Unsuited(f"{results.name} has no resampler.")
     reasons = []
     for name in request.datasets(_MOST_DATASETS):
-        known = []
+        known = {}
         for label in labels:
             try:
                 step_of(request, label, name)
                 dataset_of(results, name)
-                known.append(label)
+                known[request.name(label)] = partial(prepared, request, name, label)
             except CannotDraw as reason:
                 reasons.append(reason)
         if known:
-            plain = results.datasets[name].family
-            yield before_and_after(
-                f"{results.name}: {plain} before and after resampling",
-                plain,
-                results.datasets[name].classes,
-                prepared(request, name),
-                {request.name(label): partial(prepared, request, name, label) for label in known},
-            )
+            dataset = results.datasets[name]
+            title = f"{results.name}: {dataset.family} before and after resampling"
+            yield before_and_after(title, dataset.family, dataset.classes, prepared(request, name), known)
     if reasons:
         raise reasons[0]
 
@@ -55,18 +50,14 @@ def _resamplers(request: Request) -> list[str]:
 
 
 def before_and_after(
-    title: str,
-    name: str,
-    classes: list[str],
-    given: Rows,
-    resamplers: Mapping[str, Callable[[], Rows]],
+    title: str, name: str, classes: list[str], given: Rows, resamplers: Mapping[str, Callable[[], Rows]]
 ) -> Figure:
     """A panel for the given rows, and one for those that each resampler gives."""
     (X, y), marks = given, plane.ClassMarks(classes)
     project = plane.projection(X)
     points = project(X)
-    columns = 2 if len(resamplers) in (1, 3) else 3
-    figure, axes = style.panels(title, 1 + len(resamplers), columns, 2.7 if columns == 2 else 2.2)
+    columns = {1: 2, 3: 2, 6: 4, 7: 4}.get(len(resamplers), 3)
+    figure, axes = style.panels(title, 1 + len(resamplers), columns, 1 + 3.4 / columns)
     marks.given(axes[0], points, y)
     outcomes = [f"{terms.counted(len(X), 'row')}, as given"]
     in_view, largest_group = [points], np.bincount(y).max()
@@ -87,13 +78,12 @@ def before_and_after(
             largest_group = max(largest_group, np.bincount(after.y[is_made]).max())
         outcomes.append(f"{is_made.sum():,} made, {is_removed.sum():,} removed")
     for panel, label, outcome in zip(axes, [name, *resamplers], outcomes, strict=True):
-        plane.frame(panel, f"{style.short(label, 34)}\n{outcome}", *in_view)
+        plane.frame(panel, f"{style.short(label, 100 // columns)}\n{outcome}", *in_view)
     directions = "first two principal components" if X.shape[1] > 2 else "features"
     note = f"Each resampler was run once. The axes are the {directions}; outliers may lie outside."
     if largest_group > plane.MOST_DOTS:
         note += f" At most {plane.MOST_DOTS} marks of each kind are drawn, picked at random."
-    style.legend_below(figure, 5, note)
-    return figure
+    return style.explained(figure, note)
 
 
 def surplus(rows: Rows, others: Rows) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import Request, Unsuited
 from imbbench.analysis.stats.control import control_families
 from imbbench.analysis.stats.scores import Scores, at_levels
-from imbbench.analysis.views.words import over_what
+from imbbench.analysis.views.words import has_leaking_cells, over_what
 from imbbench.evaluation.variation import FACTORS
 from imbbench.results.experiment import Pair, cell_name
 
@@ -31,18 +31,10 @@ class Panel(NamedTuple):
 
 
 def _figure(
-    title: str,
-    xlabel: str,
-    panels: list[Panel],
-    thick: str = "",
-    note: str = "",
-    is_log: bool = False,
-    columns: int = 3,
+    title: str, xlabel: str, panels: list[Panel], thick: str = "", is_log: bool = False, columns: int = 3
 ) -> Figure:
     """The line `thick` stands out. Points whose x is a name are not joined."""
-    figure, axes = style.panels(
-        title, len(panels), 2 if len(panels) == 4 else columns, 2.8 if len(panels) == 1 else 2.2
-    )
+    figure, axes = style.panels(title, len(panels), 2 if len(panels) == 4 else columns, 2.2)
     labels = list(dict.fromkeys(label for each in panels for label in each.lines if label != thick))
     for panel, (subject, ylabel, lines) in zip(axes, panels, strict=True):
         are_names = lines.index.dtype.kind not in "iuf"
@@ -59,16 +51,15 @@ def _figure(
             panel.set_xticks(list(lines.index))
         panel.set(title=style.short(subject, 30), xlabel=xlabel, ylabel=ylabel)
         panel.grid()
-    style.legend_below(figure, 4, note)
     return figure
 
 
-def _means(scores: Scores, methods: Mapping[float, Pair] | Mapping[str, Pair]) -> pd.Series:
+def _means(scores: Scores, methods: Mapping[Any, Pair]) -> pd.Series:
     return pd.Series({key: scores.mean(method).estimate for key, method in methods.items()})
 
 
-def _on(scores: Scores, dataset: str, methods: Mapping[float, Pair]) -> pd.Series:
-    return pd.Series({key: scores.matrix.loc[dataset, str(method)] for key, method in methods.items()})
+def _means_note(scores: Scores) -> str:
+    return "" if scores.within_dataset else f"The scores are means {over_what(scores)}."
 
 
 def sweeps(request: Request) -> Iterator[Figure]:
@@ -87,9 +78,17 @@ def sweeps(request: Request) -> Iterator[Figure]:
         for figure in _sweep(request, family, parameter, curves) if curves else ():
             number += 1
             figure.set_label(f"sweep-{number}")
-            yield figure
+            yield style.explained(figure)
     if not number:
         raise Unsuited(f"no method of {results.name} has a `sweep` over two or more numbers.")
+
+
+def _by_dataset(scores: Scores, datasets: list[str], points: dict[float, Pair]) -> pd.DataFrame:
+    """A row for each point, and a column for each dataset. With several datasets, their mean comes first."""
+    frame = scores.matrix.loc[datasets, list(map(str, points.values()))].T.set_axis(list(points))
+    if not scores.within_dataset:
+        frame.insert(0, f"mean {over_what(scores)}", _means(scores, points))
+    return frame
 
 
 def _sweep(
@@ -100,30 +99,30 @@ def _sweep(
     is_log = min(points) > 0 and max(points) >= 100 * min(points)
     protocols = results.protocols if method.resamples else [terms.IN_FOLD]
     views = [request.scores.by(*each) for each in product(results.run.config.metrics, protocols)]
-    mean = f"mean {over_what(request.scores)}" if len(results.datasets) > 1 else ""
-    panels = []
-    for scores in views:
-        where = terms.PROTOCOL_TITLES[scores.protocol] if results.protocols != [terms.IN_FOLD] else ""
-        if len(curves) == 1:
-            lines = {name: _on(scores, name, points) for name in request.datasets()}
-            lines |= {mean: _means(scores, points)} if mean else {}
-            panels.append(Panel(where, scores.title, pd.DataFrame(lines)))
-            continue
-        named = {request.name(key): each for key, each in curves.items()}
-        frames = {mean: {key: _means(scores, each) for key, each in named.items()}} if mean else {}
-        for name in request.datasets(11):
-            frames[name] = {key: _on(scores, name, each) for key, each in named.items()}
-        title = f"{results.name}: {scores.title} against {parameter} of {style.short(request.name(family))}"
-        by_dataset = [Panel(key, scores.title, pd.DataFrame(each)) for key, each in frames.items()]
-        yield _figure(f"{title}, {where}" if where else title, parameter, by_dataset, is_log=is_log)
-    if panels:
+    where = terms.PROTOCOL_TITLES if has_leaking_cells(results) else dict.fromkeys(terms.PROTOCOLS, "")
+    if len(curves) == 1:
         title = f"{results.name}: {style.short(request.name(method))} against {parameter}"
-        figure = _figure(title, parameter, panels, mean, is_log=is_log, columns=2)
+        panels = [
+            Panel(where[each.protocol], each.title, _by_dataset(each, request.datasets(), points))
+            for each in views
+        ]
+        figure = _figure(title, parameter, panels, f"mean {over_what(request.scores)}", is_log, columns=2)
         # A metric's panels share a scale, so that the protocols can be compared.
         for left, right in zip(figure.axes[::2], figure.axes[1::2], strict=True) if protocols[1:] else ():
             right.sharey(left)
             left.autoscale()
         yield figure
+        return
+    for scores in views:
+        frames = {
+            request.name(key): _by_dataset(scores, request.datasets(11), each) for key, each in curves.items()
+        }
+        lines = pd.concat(frames, axis=1, sort=True).swaplevel(axis=1)
+        panels = [Panel(name, scores.title, lines[name]) for name in lines.columns.unique(0)]
+        title = f"{results.name}: {scores.title} against {parameter} of {style.short(request.name(family))}"
+        yield _figure(
+            f"{title}, {where[scores.protocol]}".removesuffix(", "), parameter, panels, is_log=is_log
+        )
 
 
 def levels(request: Request) -> Iterator[Figure]:
@@ -142,18 +141,18 @@ def levels(request: Request) -> Iterator[Figure]:
         for control, rivals in families.items():
             subject = request.name(control.classifier) if by_resampler else ""
             groups.append((subject, request.scores, [control, *unnamed.methods(_MOST_LINES - 1, rivals)]))
+    is_cut = max(len(methods) for *_, methods in groups) == _MOST_LINES < len(results.methods)
     for factor in factors:
-        panels = []
+        panels, noun = [], FACTORS[factor].title.lower()
         for subject, scores, methods in groups:
             names = {request.name(each.resampler if subject else each): each for each in methods}
             lines = {level: _means(each, names) for level, each in sorted(at_levels(scores, factor).items())}
             panels.append(Panel(subject, scores.title, pd.DataFrame(lines).T))
-        info, first = FACTORS[factor], next(iter(at_levels(request.scores, factor).values()))
-        shown = max(len(methods) for *_, methods in groups)
-        note = f"The scores are means {over_what(first)}." if not first.within_dataset else ""
-        note += f" Only {shown} methods are drawn." if shown == _MOST_LINES < len(results.methods) else ""
-        title = request.title(f"the scores against {info.title.lower()}")
-        yield _figure(title, info.title.lower(), panels, thick, note, info.is_log)
+        figure = _figure(
+            request.title(f"the scores against {noun}"), noun, panels, thick, FACTORS[factor].is_log
+        )
+        note = _means_note(next(iter(at_levels(request.scores, factor).values())))
+        yield style.explained(figure, note, f"Only {_MOST_LINES} methods are drawn." if is_cut else "")
 
 
 def ablation(request: Request) -> Iterator[Figure]:
@@ -162,20 +161,17 @@ def ablation(request: Request) -> Iterator[Figure]:
     for method, role in results.roles.items():
         for part in (results.run.resamplers[method.resampler], results.run.classifiers[method.classifier]):
             if part.variant and role.parent:
-                variants = by_family.setdefault(part.family, {}).setdefault(
-                    role.parent, {"whole": role.parent}
-                )
-                variants[style.short(part.variant, 20)] = method
+                by_parent = by_family.setdefault(part.family, {})
+                by_parent.setdefault(role.parent, {"whole": role.parent})[part.variant] = method
     if not by_family:
         raise Unsuited(f"no method of {results.name} has variants from `ablate`.")
     for family, by_parent in by_family.items():
         panels = []
         for scores in map(request.scores.by, results.run.config.metrics):
             lines = {request.name(parent): _means(scores, each) for parent, each in by_parent.items()}
-            panels.append(Panel("", scores.title, pd.DataFrame(lines)))
+            panels.append(Panel("", scores.title, pd.DataFrame(lines).rename(index=style.short)))
         title = request.title(f"{style.short(request.name(family))} and its variants")
-        note = f"The scores are means {over_what(request.scores)}." if len(results.datasets) > 1 else ""
-        yield _figure(title, "", panels, note=note)
+        yield style.explained(_figure(title, "", panels), _means_note(request.scores))
 
 
 def runs(request: Request) -> Iterator[Figure]:
@@ -185,17 +181,14 @@ def runs(request: Request) -> Iterator[Figure]:
         raise Unsuited(f"{results.name} is not a repeated hold-out.")
     chosen, shown = request.methods(2 * _MOST_LINES), min(_RUNS_SHOWN, results.run.datasets[0].repeats)
     # More lines than colours cannot be told apart, so the methods go in two halves.
-    halves = (
-        [chosen[: len(chosen) // 2], chosen[len(chosen) // 2 :]] if len(chosen) > _MOST_LINES else [chosen]
-    )
+    half = len(chosen) // 2
+    halves = [chosen[:half], chosen[half:]] if len(chosen) > _MOST_LINES else [chosen]
     for (number, methods), metric in product(enumerate(halves, 1), results.run.config.metrics):
-        title, panels = results.metrics[metric].title, []
+        title, panels, protocol = results.metrics[metric].title, [], request.protocol
         for dataset in request.datasets():
-            cells = {
-                each.title(request.protocol): cell_name(dataset, request.protocol, each) for each in methods
-            }
+            cells = {each.title(protocol): cell_name(dataset, protocol, each) for each in methods}
             lines = {name: results.values(cell, metric)[:shown] for name, cell in cells.items()}
             panels.append(Panel(dataset, title, pd.DataFrame(lines, index=np.arange(shown) + 1)))
         figure = _figure(request.title(f"{title} in the first {shown} runs"), "run", panels)
         figure.set_label(f"runs-{metric}-{number}")
-        yield figure
+        yield style.explained(figure)

@@ -44,13 +44,10 @@ def time(request: Request) -> Iterator[Figure]:
     missing = list(scores.index[scores.isna() | seconds.isna()])
     scores = scores.drop(missing).sort_values(ascending=direction < 0, kind="stable")
     if len(scores) < 2 or not direction:
-        raise Unsuited(
-            f"it needs two methods with a time and a score that can be ranked, which {results.name} lacks."
-        )
+        raise Unsuited(f"{results.name} has no two methods with a time and a score that can be ranked.")
     standings = Standings(scores.head(_MOST_METHODS), seconds, direction)
-    figure, (panel,) = style.panels(
-        request.title(f"mean {title} {over_what(request.scores)} against time"), 1, 1, panel_height(standings)
-    )
+    subject = f"mean {title} {over_what(request.scores)} against time"
+    figure, (panel,) = style.panels(request.title(subject), 1, 1, panel_height(standings))
     panel.set_xlabel("seconds to resample, fit and predict one split (log scale)")
     panel.set_ylabel(f"{style.short(title)} ({'higher' if direction > 0 else 'lower'} is better)")
     note = multi_class_caption(results, [request.scores.metric])
@@ -70,8 +67,7 @@ def panel_height(standings: Standings) -> float:
 def draw_standings(figure: Figure, panels: Sequence[tuple[Axes, Standings]], note: str = "") -> None:
     """This fixes the figure's layout, so give it its titles first."""
     points = [_draw_points(panel, standings) for panel, standings in panels]
-    style.legend_below(figure, note=note)
-    figure.draw_without_rendering()
+    style.explained(figure, note).draw_without_rendering()
     figure.set_layout_engine("none")
     for (panel, standings), xy in zip(panels, points, strict=True):
         is_unbeaten = standings.is_unbeaten()

@@ -26,17 +26,10 @@ BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, BLACK, GREY = COLOURS = (
 )
 MARKERS = "os^Dv<P>"
 DASHES = ("-", "--", "-.", ":", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (2, 3)), (0, (8, 2, 1, 2)))
-WIDTH = 7.5
-_NOTE_WIDTH = 120
 
 IN_FOLD_STYLE: dict[str, Any] = {"color": BLUE, "marker": "o", "label": "in-fold (leak-free)"}
 LEAKING_STYLE: dict[str, Any] = {"color": VERMILION, "marker": "^", "label": "before-split (leaks)"}
-PLAIN_STYLE: dict[str, Any] = {
-    "color": GREY,
-    "marker": "s",
-    "markerfacecolor": "white",
-    "label": "no resampling",
-}
+PLAIN_STYLE: dict[str, Any] = {"color": GREY, "marker": "s", "mfc": "white", "label": "no resampling"}
 
 _SETTINGS: Any = {
     "font.size": 9,
@@ -47,6 +40,8 @@ _SETTINGS: Any = {
     "grid.color": "#e4e4e4",
     "axes.axisbelow": True,
     "legend.frameon": False,
+    "legend.handlelength": 3,
+    "legend.title_fontsize": 8,
     "lines.markersize": 5,
     # Labels are text, even with a dollar sign in them.
     "text.parse_math": False,
@@ -56,7 +51,6 @@ _SETTINGS: Any = {
 _CJK_FONTS = ("Noto Sans CJK SC", "Noto Sans CJK JP", "WenQuanYi Zen Hei", "PingFang SC", "Microsoft YaHei")
 # The end of the first warning differs between releases of matplotlib.
 _NO_GLYPH = "Glyph .* missing from|Matplotlib currently does not support"
-FORMATS = ("png", "svg", "pdf")
 _METADATA: dict[str, dict[str, str | None]] = {
     "png": {"Software": "imbbench"},
     "svg": {"Creator": "imbbench", "Date": None},
@@ -72,25 +66,24 @@ class _Figure(Figure):
 
 
 @contextmanager
-def styled(say: Callable[[str], None]) -> Iterator[None]:
-    """`say` is told if a label has characters that no font here can draw."""
+def styled(say: Callable[[str], None], inches: float = 7.5) -> Iterator[None]:
+    """Figures are made so many inches wide. `say` is told if no font here can draw some character."""
     installed = {font.name for font in fontManager.ttflist}
-    fonts: Any = {"font.family": ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]}
-    with matplotlib.rc_context(_SETTINGS | fonts), warnings.catch_warnings(record=True) as caught:
+    fonts = ["DejaVu Sans", *(name for name in _CJK_FONTS if name in installed)]
+    settings = _SETTINGS | {"font.family": fonts, "figure.figsize": (inches, inches)}
+    with matplotlib.rc_context(settings), warnings.catch_warnings(record=True) as caught:
         warnings.filterwarnings("always", _NO_GLYPH)
         yield
     if any(re.match(_NO_GLYPH, str(warning.message)) for warning in caught):
-        say(
-            "Some characters are drawn as boxes. Install the font Noto Sans CJK, or use labels in Latin script."
-        )
+        say("Some characters are drawn as boxes. Install the font Noto Sans CJK, or use Latin script.")
 
 
 def panels(title: str, count: int, columns: int, height: float, **shared: Any) -> tuple[Figure, list[Axes]]:
     """`height` is one row's, in inches."""
     columns = min(columns, count)
-    rows = math.ceil(count / columns)
-    figure = _Figure(figsize=(WIDTH, rows * height + 0.9), layout="constrained")
-    figure.suptitle(textwrap.fill(title, 84))
+    rows, figure = math.ceil(count / columns), _Figure(layout="constrained")
+    figure.set_figheight(rows * height + 0.7)
+    figure.suptitle(textwrap.fill(title, int(11 * figure.get_figwidth())))
     axes = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
     for unused in axes[count:]:
         unused.remove()
@@ -116,33 +109,22 @@ def log_x_axis(panel: Axes) -> None:
         panel.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
 
 
-def legend_below(figure: Figure, columns: int = 3, note: str = "") -> None:
-    """The note stands above the entries. A figure is lifted into papers, so it takes its caveat along."""
+def explained(figure: Figure, *notes: str) -> Figure:
+    """Adds the legend, with the notes as its title. A figure is lifted into papers, so it takes them along."""
     # Taken from the artists, since matplotlib's own search drops a user's label that starts with an underscore.
     artists = (artist for axes in figure.axes for artist in (*axes.lines, *axes.collections, *axes.patches))
-    by_label = {
-        label: artist for artist in artists if not (label := str(artist.get_label())).startswith("_child")
+    by_label = {str(artist.get_label() or "_child"): artist for artist in artists}
+    entries = {
+        f" {short(label, 100)}": each for label, each in by_label.items() if not label.startswith("_child")
     }
-    labels = [f" {short(label, 100)}" for label in by_label]
-    fitting = max(1, min(columns, 110 // (max(map(len, labels), default=0) + 8)))
-    note_lines = textwrap.wrap(note, _NOTE_WIDTH)
+    characters = int(16 * figure.get_figwidth())
+    columns = max(1, min(5, characters // (max(map(len, entries), default=0) + 10)))
+    lines = textwrap.wrap(" ".join(filter(None, notes)), characters)
     figure.legend(
-        list(by_label.values()),
-        labels,
-        loc="outside lower center",
-        ncols=fitting,
-        handlelength=3,
-        title="\n".join(note_lines),
-        title_fontsize=8,
+        entries.values(), entries, loc="outside lower center", ncols=columns, title="\n".join(lines)
     )
-    figure.set_figheight(figure.get_figheight() + 0.18 * (math.ceil(len(labels) / fitting) + len(note_lines)))
-
-
-def note_below(figure: Figure, note: str) -> None:
-    """For a figure without a legend."""
-    lines = textwrap.wrap(note, _NOTE_WIDTH)
-    figure.supxlabel("\n".join(lines), fontsize=8)
-    figure.set_figheight(figure.get_figheight() + 0.14 * (len(lines) - 1))
+    figure.set_figheight(figure.get_figheight() + 0.16 * (math.ceil(len(entries) / columns) + len(lines)))
+    return figure
 
 
 def name_rows(panel: Axes, names: list[str]) -> None:
@@ -178,7 +160,7 @@ def save(figure: Figure, target: Path | IO[bytes], form: str, dpi: int = 200) ->
 
 def write(figure: Figure, path: Path, in_own_folder: bool = False) -> None:
     """In the format of its suffix. It replaces only a figure that imbbench drew."""
-    if (form := path.suffix.lower().lstrip(".")) not in FORMATS:
+    if (form := path.suffix.lower().lstrip(".")) not in _METADATA:
         raise InputError(f"{path}: end the name in .png, .svg or .pdf.")
     # Earlier releases left only matplotlib's mark, which counts only in the folder that they drew in by default.
     marks = (*_MARKS, b"matplotlib.org") if in_own_folder else _MARKS

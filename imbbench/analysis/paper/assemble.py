@@ -11,11 +11,10 @@ from matplotlib.figure import Figure
 
 from imbbench import terms
 from imbbench.analysis.document import Table
-from imbbench.analysis.figures import KINDS, critical_difference, style
-from imbbench.analysis.figures.effects import effects_figure
+from imbbench.analysis.figures import KINDS, comparisons, style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.paper import findings, setup, tables
-from imbbench.analysis.paper.manuscript import Manuscript, paragraph
+from imbbench.analysis.paper.manuscript import DETAILS, FIGURE_INCHES, FURTHER, SCORES, Manuscript, paragraph
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render import to_csv
 from imbbench.analysis.render.latex import breakable
@@ -26,7 +25,6 @@ from imbbench.analysis.views.ranks import headline
 from imbbench.evaluation.variation import FACTORS
 
 _MOST_ROWS, _MOST_METRICS, _MOST_WITH_SPREADS = 24, 3, 6
-_DETAILS, _FURTHER, _SCORES = "Details of the setup", "Further results", "The scores on each dataset"
 
 
 @dataclass
@@ -41,7 +39,7 @@ class Writer:
     """Whether the user's own resampler may be run, to draw the rows that it makes."""
 
     def files(self) -> dict[str, bytes]:
-        with style.styled(self.say):
+        with style.styled(self.say, FIGURE_INCHES):
             self._setup()
             for study in self.studies:
                 if study.has_rivals and (study is self.studies[0] or not study.factors):
@@ -56,10 +54,7 @@ class Writer:
                 f"warning: pdflatex cannot print {terms.listed(characters)}, so the PDF shows their Unicode numbers. "
                 "Use labels in Latin script, or compile with XeLaTeX or LuaLaTeX and a font that has them."
             )
-        frames = [
-            tidy(each.scores.all_levels, list(each.comparisons), [each.scores.protocol])
-            for each in self.studies
-        ]
+        frames = [tidy(s.scores.all_levels, list(s.comparisons), [s.scores.protocol]) for s in self.studies]
         return self.paper.files() | {"scores.csv": f"{to_csv(pd.concat(frames))}\n".encode()}
 
     def _setup(self) -> None:
@@ -69,21 +64,13 @@ class Writer:
         said: list[str] = []
         for study in self.studies:
             new = [sentence for sentence in setup.detail_sentences(study) if sentence not in said]
-            paper.note(_DETAILS, paragraph(new, f"The study “{study.results.name}”" if said else ""))
+            paper.note(DETAILS, paragraph(new, f"The study “{study.results.name}”" if said else ""))
             said += new
-        paper.note(_DETAILS, paragraph(setup.credit_sentences(datasets)))
-        paper.table(setup.datasets_table(datasets), "datasets", _DETAILS)
-        paper.table(setup.parameters_table(self.studies), "parameters", _DETAILS)
-        paper.section(
-            "setup", "Setup", *(paragraph(text, title) for title, text in setup.sentences(main).items())
-        )
-
-    def _differences(self, study: Study) -> list[str]:
-        """The sentences of its setup that the main study's lacks."""
-        said = {sentence for text in setup.sentences(self.studies[0]).values() for sentence in text}
-        own = setup.sentences(study)
-        new = [each for title in ("Data", "Methods", "Protocol") for each in own[title] if each not in said]
-        return [*new, "The rest of the setup is as above."] if new else []
+        paper.note(DETAILS, paragraph(setup.credit_sentences(datasets)))
+        paper.table(setup.datasets_table(datasets), "datasets", DETAILS)
+        paper.table(setup.parameters_table(self.studies), "parameters", DETAILS)
+        paragraphs = (paragraph(text, title) for title, text in setup.sentences(main).items())
+        paper.section("setup", "Setup", *paragraphs)
 
     def _table(self, study: Study, table: Table, stem: str, appendix: str = "") -> str:
         return self.paper.table(table, self._stem(study, stem), appendix)
@@ -95,7 +82,7 @@ class Writer:
         reference = self._table(study, shown, stem)
         if shown.rows == whole.rows:
             return reference
-        return f"{reference} (in full in {self._table(study, whole, f'{stem} all', _FURTHER)})"
+        return f"{reference} (in full in {self._table(study, whole, f'{stem} all', FURTHER)})"
 
     def _stem(self, study: Study, stem: str) -> str:
         return stem if study is self.studies[0] else f"{study.results.name} {stem}"
@@ -108,41 +95,39 @@ class Writer:
         )
         level = study.results.run.datasets[0].varied
         opening = [
-            *self._differences(study),
+            f"% imbbench table: {' '.join(headline(study.scores).split())}",
+            *setup.differences(study, self.studies[0]),
             *(f"Here the {FACTORS[factor].title.lower()} is {value:g}." for factor, value in level.items()),
-            f"{scores} gives the scores, and {tests} the tests.",
+            f"{scores} gives the mean scores, and {tests} the tests.",
             findings.overall(study),
+            r"Appendix~\ref{app:the-scores-on-each-dataset} has the scores on each dataset." * is_main,
         ]
-        by_metric = [
+        paragraphs = [
             paragraph(findings.comparison_sentences(study, metric), each.scores.title)
             for metric, each in study.comparisons.items()
         ]
-        pointers = [*self._figures(study, "" if is_main else _FURTHER), *self._further_tests(study)]
-        self.paper.section(
-            "findings" if is_main else study.results.name,
-            "Results" if is_main else f"Results of {study.results.name}",
-            f"% imbbench table: {' '.join(headline(study.scores).split())}\n{paragraph(opening)}",
-            *by_metric,
-            paragraph(findings.time_sentences(study), "Time"),
-            paragraph(pointers, f"Where {study.name(study.control)} gains and loses"),
-        )
+        sizes = [*self._figures(study, "" if is_main else FURTHER), *self._further_tests(study)]
+        paragraphs += [paragraph(sizes, "The size of the differences")]
+        paragraphs += [paragraph(findings.time_sentences(study), "Time")]
+        name = study.results.name
+        heading = ("findings", "Results") if is_main else (name, f"Results of the study “{name}”")
+        self.paper.section(*heading, paragraph(opening), *paragraphs)
 
     def _figures(self, study: Study, appendix: str) -> Iterator[str]:
         """By the first metric."""
-        scores, control = study.scores, study.name(study.control)
-        add = partial(self._figure, study)
-        figure = effects_figure(study.comparisons[scores.metric], study.name)
+        scores, control, add = study.scores, study.name(study.control), partial(self._figure, study)
+        figure = comparisons.effects(study.comparisons[scores.metric], study.rival_name)
         reference = add(figure, "gains", f"The gain of {control} in {scores.title} over each rival", appendix)
-        yield f"{reference} shows the size of each difference in {breakable(scores.title)}."
+        yield f"{findings.gain_range(study)} ({reference})."
         for position, method in enumerate(study.rivals):
             ranking, classifier = study.rankings[scores.metric, method], study.with_classifier(method)
             if ranking.friedman and not ranking.too_few and len(ranking.mean_ranks) > 2:
-                title = f"Mean ranks by {scores.title}{classifier}, with tests of all pairs of methods"
-                figure = critical_difference.diagram(ranking, study.short_name)
-                reference = add(figure, f"ranks{classifier}", title, _FURTHER if position else appendix)
-                yield f"{reference} draws {breakable(f'the mean ranks{classifier}')}."
+                title = f"Mean ranks by {scores.title}{classifier}"
+                figure = comparisons.critical_difference(ranking, study.short_name)
+                reference = add(figure, f"ranks{classifier}", title, FURTHER if position else appendix)
+                yield f"{reference} tests {breakable(f'all pairs of methods{classifier}')}, which is stricter."
         for figure in self._drawn(study, "gain") if len(study.results.datasets) > 2 else ():
-            reference = add(figure, "gain", f"The gain of {control} on each dataset", _FURTHER)
+            reference = add(figure, "gain", f"The gain of {control} on each dataset", FURTHER)
             yield f"{reference} relates the gains to how difficult each dataset is."
         for figure in self._drawn(study, "resampling") if study.by_resampler and not appendix else ():
             title = f"The dataset {study.results.run.datasets[0].family} before and after resampling"
@@ -150,42 +135,44 @@ class Writer:
 
     def _further_tests(self, study: Study) -> Iterator[str]:
         first = study.scores.metric
-        for metric in () if study.scores.within_dataset else study.comparisons:
-            self._table(study, tables.wilcoxon_table(study, metric), f"tests {metric}", _FURTHER)
+        if not study.scores.within_dataset:
+            each = {f"tests {metric}": tables.wilcoxon_table(study, metric) for metric in study.comparisons}
+            references = [self._table(study, table, stem, FURTHER) for stem, table in each.items()]
+            yield f"The rank sums and the gains with their intervals are in {terms.joined(references)}."
         # The default rope suits only a metric with a fixed scale.
         has_rope = self.rope is not None or math.isfinite(metric_bounds(first)[1])
         if has_rope and not math.isnan(study.comparisons[first].families[0].tests[0].p):
             table = tables.bayes_table(study, DEFAULT_ROPE if self.rope is None else self.rope)
-            reference = self._table(study, table, f"bayes {first}", _FURTHER)
+            reference = self._table(study, table, f"bayes {first}", FURTHER)
             yield rf"{reference} adds Bayesian tests~\cite{{benavoli2017time}}."
 
     def _levels(self, study: Study, factor: str) -> None:
         info, stem = FACTORS[factor], factor.replace("_", " ")
         table = tables.levels_table(study, factor, study.scores.metric, _MOST_ROWS)
-        references = [self.paper.table(table, stem)]
+        in_body, further = self.paper.table(table, stem), []
         for metric in study.comparisons:
             whole = tables.levels_table(study, factor, metric)
             if (whole.title, whole.rows) != (table.title, table.rows):
-                self.paper.table(whole, f"{stem} {metric}", _FURTHER)
+                further.append(self.paper.table(whole, f"{stem} {metric}", FURTHER))
         figure = self._drawn(study, "levels")[study.factors.index(factor)]
-        title = f"Mean {study.scores.title} against {info.title.lower()}"
-        references.append(self.paper.figure(figure, f"{stem} curves", title, study.caveat))
+        title = f"{study.scores.title} against {info.title.lower()}"
+        curves = self.paper.figure(figure, f"{stem} curves", title, study.caveat)
         others = {key: value for key, value in study.results.run.datasets[0].varied.items() if key != factor}
         opening = [
             breakable(info.meaning),
             "The test rows are left as they are.",
             *(f"The {FACTORS[key].title.lower()} stays at {value:g}." for key, value in others.items()),
-            *self._differences(study),
+            *setup.differences(study, self.studies[0]),
         ]
-        outcome = [f"{terms.joined(references)} give the scores.", *findings.level_sentences(study, factor)]
+        more = f" (see also {terms.joined(further)})" if further else ""
+        outcome = [f"{in_body} and {curves} give the scores{more}.", *findings.level_sentences(study, factor)]
         self.paper.section(f"{stem} study", info.title, paragraph(opening), paragraph(outcome))
 
     def _ablation(self, study: Study) -> None:
         sentences = []
         if any(each.variants for each in study.comparisons.values()):
-            table = self._narrowed(
-                study, partial(tables.ablation_table, study), tables.ablation_table(study), "variants"
-            )
+            make = partial(tables.ablation_table, study)
+            table = self._narrowed(study, make, make(), "variants")
             sentences += [
                 f"{table} compares {breakable(study.name(study.control))} with variants that differ from it only in "
                 r"the parameters that Table~\ref{tab:parameters} gives.",
@@ -194,24 +181,25 @@ class Writer:
         for kind in ("sweep", "heat-map") if study.is_swept else ():
             for position, figure in enumerate(self._drawn(study, kind)):
                 title = " ".join(figure.get_suptitle().split()).removeprefix(f"{study.results.name}: ")
-                reference = self._figure(study, figure, kind, title, _FURTHER * position)
+                reference = self._figure(study, figure, kind, title, FURTHER * position)
                 sentences.append(f"{reference} shows {breakable(title)}.")
         if sentences:
-            said_before = study.has_rivals or study.factors
-            text = paragraph([*sentences, *([] if said_before else self._differences(study))])
-            self.paper.section("ablation", "Parameters" if study.is_swept else "Ablation", text)
+            differences = (
+                [] if study.has_rivals or study.factors else setup.differences(study, self.studies[0])
+            )
+            title = "Parameters" if study.is_swept else "Ablation"
+            self.paper.section("ablation", title, paragraph([*sentences, *differences]))
 
     def _scores(self, study: Study) -> None:
         """A large study would take hundreds of pages, so it shows only the first metric and the body's methods."""
         groups = study.groups(_MOST_ROWS)
         if is_large := study.factors or groups != study.groups():
-            self.paper.note(_SCORES, r"Any other scores are in the file \texttt{scores.csv}.")
+            self.paper.note(SCORES, r"Any other scores are in the file \texttt{scores.csv}.")
         for metric, control in product([study.scores.metric] if is_large else study.comparisons, groups):
             make = partial(tables.scores_table, study, metric, [*groups[control], *study.variants(control)])
-            table = make() if len(groups[control]) <= _MOST_WITH_SPREADS else None
-            if not (table and self.paper.fits(table)):
-                table = make(has_spreads=False)
-            self._table(study, table, f"{metric} {control.classifier if study.by_resampler else ''}", _SCORES)
+            has_room = len(groups[control]) <= _MOST_WITH_SPREADS and self.paper.fits(make())
+            table = make(has_spreads=has_room)
+            self._table(study, table, f"{metric} {control.classifier if study.by_resampler else ''}", SCORES)
 
     def _figure(self, study: Study, figure: Figure, stem: str, title: str, appendix: str = "") -> str:
         return self.paper.figure(figure, self._stem(study, stem), title, study.caveat, appendix)

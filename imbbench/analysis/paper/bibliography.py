@@ -36,9 +36,7 @@ def cite(*keys: str) -> str:
 
 def bibtex(sources: Iterable[str]) -> str:
     """The entries that the LaTeX cites."""
-    cited = {
-        key for text in sources for keys in re.findall(r"\\cite\{(.*?)\}", text) for key in keys.split(",")
-    }
+    cited = set(",".join(re.findall(r"\\cite\{(.*?)\}", "".join(sources))).split(",")) - {""}
     return "\n".join(_METHODS_FIELD.sub("", entries()[key]) for key in sorted(cited))
 
 
@@ -70,10 +68,8 @@ def method_title(label: str, part: StoredMethod) -> str:
             title = _REGISTERED[name].title
         elif part.family.startswith(f"{name}-"):
             rest = part.family.removeprefix(f"{name}-").replace("-", " ")
-            title, details = (
-                _REGISTERED[name].title,
-                [rest.replace("f1", "F1").replace("gmean", "G-mean"), *details],
-            )
+            title = _REGISTERED[name].title
+            details.insert(0, rest.replace("f1", "F1").replace("gmean", "G-mean"))
     if part.swept:
         details.append(label.removeprefix(part.family).removeprefix("(").removesuffix(")"))
     return f"{title} ({', '.join(details)})" if details else title

@@ -3,21 +3,19 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
 from imbbench import terms
-from imbbench.analysis.document import number, p_clause
+from imbbench.analysis.document import p_clause
 from imbbench.analysis.paper.setup import in_sentence
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.control import Family
 from imbbench.analysis.stats.ranking import Ranking
 from imbbench.analysis.stats.scores import at_levels, mean_seconds
-from imbbench.analysis.stats.significance import Friedman
-from imbbench.analysis.views.words import value_format
+from imbbench.analysis.views.control import gain_entry, outcome_text
+from imbbench.analysis.views.words import mean_text
 from imbbench.results.experiment import Pair
-
-# More rivals than this are counted. The table names them.
-_MOST_NAMED = 5
 
 
 def overall(study: Study) -> str:
@@ -36,48 +34,55 @@ def overall(study: Study) -> str:
 
 
 def comparison_sentences(study: Study, metric: str) -> Iterator[str]:
-    comparison = study.comparisons[metric]
-    for family in comparison.families:
+    scores = study.scores.by(metric)
+    for family in study.comparisons[metric].families:
         subject, ranking = _subject(study, family.control), study.rankings[metric, family.control]
-        if not study.scores.within_dataset and family.control in ranking.mean_ranks:
-            friedman = ranking.friedman if len(ranking.mean_ranks) > 2 else None
-            test = f" (Friedman test: {_statistic(friedman)})" if friedman else ""
-            yield f"{subject} {_standing(study, ranking, family.control)}{test}."
+        if not scores.within_dataset and family.control in ranking.mean_ranks:
+            yield f"{subject} {_standing(study, ranking, family.control)}{_friedman(ranking)}."
             subject = breakable(study.name(study.control))
         if not family.too_few:
             yield f"{subject} {_outcomes(study, family)}."
-    if (n_complete := len(comparison.scores.datasets)) < len(study.results.datasets):
+    if scores.matrix[list(map(str, study.methods))].isna().any(axis=None):
         yield (
-            f"Some fits have no score, so the means are over {n_complete} of the {len(study.results.datasets)} "
+            f"Some fits have no score. The means are over {len(scores.datasets)} of the {len(scores.matrix)} "
             "datasets, and each test is over those on which both methods have one."
         )
-    elif comparison.scores.matrix[list(map(str, study.methods))].isna().any(axis=None):
-        yield "A method that lacks a score on some dataset has no mean and no rank."
 
 
 def _subject(study: Study, control: Pair) -> str:
-    opening = f"With {breakable(study.name(control.classifier))}, " if len(study.rivals) > 1 else ""
-    return opening + breakable(study.name(study.control))
+    opening = f"With {study.name(control.classifier)}, " if len(study.rivals) > 1 else ""
+    return breakable(opening + study.name(study.control))
 
 
-def _statistic(friedman: Friedman) -> str:
-    """Iman and Davenport's, which is infinite where every vote ranks the methods alike."""
-    value = f"{friedman.f:.1f}" if math.isfinite(friedman.f) else r"\infty"
-    return f"$F_F = {value}$, ${p_clause(friedman.p)}$"
+def _friedman(ranking: Ranking) -> str:
+    """Iman and Davenport's statistic, which is infinite where every vote ranks the methods alike."""
+    test, dof = ranking.friedman, len(ranking.mean_ranks) - 1
+    if not test or dof < 2:
+        return ""
+    value = f"{test.f:.1f}" if math.isfinite(test.f) else r"\infty"
+    return f" (Friedman test: $F_F({dof}, {dof * (ranking.n_votes - 1)}) = {value}$, ${p_clause(test.p)}$)"
 
 
 def _standing(study: Study, ranking: Ranking, control: Pair) -> str:
-    ranks = ranking.mean_ranks
-    best = min(ranks.values())
+    ranks, best = ranking.mean_ranks, min(ranking.mean_ranks.values())
     leaders = [in_sentence(study.short_name(method)) for method, each in ranks.items() if each == best]
     if ranks[control] == best:
-        return (
-            f"{'shares' if leaders[1:] else 'has'} the best mean rank of the {len(ranks)} methods, {best:.2f}"
-        )
+        return f"{'shares' if leaders[1:] else 'has'} the best mean rank of {len(ranks)} methods, {best:.2f}"
     return (
         f"has a mean rank of {ranks[control]:.2f} among {len(ranks)} methods, where "
         f"{terms.joined(leaders)} {'lead' if leaders[1:] else 'leads'} with {best:.2f}"
     )
+
+
+def gain_range(study: Study) -> str:
+    """By the first metric."""
+    tests = [test for family in study.comparisons[study.scores.metric].families for test in family.tests]
+    ends = dict.fromkeys(pick(tests, key=lambda test: test.effect.estimate) for pick in (min, max))
+    gains = [
+        f"{gain_entry(test).mean.replace('-', '−')} over {study.rival_name(test.other)}" for test in ends
+    ]
+    span = f"runs from {gains[0]} to {gains[1]}" if gains[1:] else f"is {gains[0]}"
+    return in_sentence(f"The gain of {study.name(study.control)} in {study.scores.title} {span}")
 
 
 def _outcomes(study: Study, family: Family) -> str:
@@ -87,41 +92,19 @@ def _outcomes(study: Study, family: Family) -> str:
     if all(math.isnan(test.p) for test in family.tests):
         ahead = sum(test.effect.estimate > 0 for test in family.tests)
         return f"scores better than {ahead} of {terms.counted(n_tests, noun)}, on a single split that allows no test"
-
-    def whom(outcome: int) -> str:
-        names = [
-            in_sentence(study.short_name(test.other)) for test in family.tests if test.outcome == outcome
-        ]
-        if len(names) > _MOST_NAMED:
-            return f"{len(names)} of its {n_tests} {noun}s"
-        return terms.joined(names) if names else ""
-
-    clauses = [
-        f"significantly {word} than {whom(sign)}"
-        for sign, word in ((1, "better"), (-1, "worse"))
-        if whom(sign)
-    ]
-    if not clauses:
-        return f"does not differ significantly from {f'any {noun}' if n_tests > 1 else whom(0)}"
-    return f"is {', but '.join(clauses)}" + (
-        f"; it does not differ significantly from {whom(0)}" if whom(0) else ""
-    )
+    return in_sentence(outcome_text(family, study.short_name))
 
 
 def time_sentences(study: Study) -> Iterator[str]:
-    seconds, has_local_rivals = mean_seconds(study.scores), False
+    seconds = mean_seconds(study.scores)
     for control, rivals in study.rivals.items():
-        if not math.isnan(own := seconds[str(control)]):
-            text = f"{_subject(study, control)} takes {_duration(own)} for one split"
-            if len(others := seconds[list(map(str, rivals))].dropna()):
-                span = " to ".join(dict.fromkeys(map(_duration, (others.min(), others.max()))))
-                text, has_local_rivals = (
-                    f"{text}, against {span} for {terms.counted(len(others), 'rival')}",
-                    True,
-                )
-            yield f"{text}."
+        own, others = seconds[str(control)], seconds[list(map(str, rivals))].dropna()
+        span = " to ".join(dict.fromkeys(map(_duration, (others.min(), others.max()))))
+        against = f", against {span} for {terms.counted(len(others), 'rival')}" if len(others) else ""
+        if not math.isnan(own):
+            yield f"{_subject(study, control)} takes {_duration(own)} for one split{against}."
     if study.results.timed_elsewhere:
-        yield f"The {'other ' * has_local_rivals}rivals were timed in another run, so their times are not compared."
+        yield "Rivals that were timed in another run are not compared by time."
 
 
 def _duration(seconds: float) -> str:
@@ -130,16 +113,13 @@ def _duration(seconds: float) -> str:
 
 
 def level_sentences(study: Study, factor: str) -> Iterator[str]:
-    """From the config's first level to its last."""
-    (first, before), *_, (last, after) = at_levels(study.scores, factor).items()
-    spec, families = value_format(study.results, before.metric), study.compared(after).families
-    for control in study.rivals:
-        start, end = (number(each.mean(control).estimate, spec) for each in (before, after))
-        yield (
-            f"{_subject(study, control)} has a mean {breakable(before.title)} of {start} at a level of {first:g}, and "
-            f"of {end} at {last:g}."
-        )
-        yield from (f"There it {_outcomes(study, each)}." for each in families if each.control == control)
+    """At the config's first level and at its last."""
+    first, *_, last = at_levels(study.scores, factor).items()
+    for control, (level, scores) in product(study.rivals, (first, last)):
+        mean = f"a mean {breakable(scores.title)} of {mean_text(scores, control)} at a level of {level:g}"
+        families = [each for each in study.compared(scores).families if each.control == control]
+        outcome = f", where it {_outcomes(study, *families)}" if families else ""
+        yield f"{_subject(study, control)} has {mean}{outcome}."
 
 
 def ablation_sentences(study: Study) -> Iterator[str]:

@@ -15,6 +15,7 @@ from imbbench.results.digest import file_digest
 
 MANIFEST, PDF, NEW = ".imbbench-paper.json", "main.pdf", ".new"
 BY_HAND = "pdflatex main && bibtex main && pdflatex main && pdflatex main"
+_LATEX = ("pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape")
 
 
 class NotCompiled(Exception):
@@ -26,9 +27,8 @@ def write_folder(folder: Path, contents: Mapping[str, bytes], say: Callable[[str
     if folder.exists() and not folder.is_dir():
         raise InputError(f"--out {folder}: that is a file. Name a folder.")
     earlier = _read_manifest(folder)
-    edited = {
-        name for name in earlier if (folder / name).is_file() and file_digest(folder / name) != earlier[name]
-    }
+    present = {name: file_digest(folder / name) for name in earlier if (folder / name).is_file()}
+    edited = {name for name in present if present[name] != earlier[name]}
     outdated = [
         name
         for name in sorted(edited & contents.keys())
@@ -70,13 +70,9 @@ def _is_inside(folder: Path, name: str) -> bool:
 
 def _is_free(folder: Path, name: str, digest: str, is_ours: bool) -> bool:
     path = folder / name
-    if not path.is_file():
-        return (
-            _is_inside(folder, name)
-            and not path.exists()
-            and not any(each.is_file() for each in path.parents)
-        )
-    return _is_inside(folder, name) and (is_ours or file_digest(path) == digest)
+    if path.is_file():
+        return _is_inside(folder, name) and (is_ours or file_digest(path) == digest)
+    return _is_inside(folder, name) and not path.exists() and not any(map(Path.is_file, path.parents))
 
 
 def _read_manifest(folder: Path) -> dict[str, str]:
@@ -93,13 +89,7 @@ def compile_pdf(folder: Path) -> Path:
     if missing := [program for program in ("pdflatex", "bibtex") if not shutil.which(program)]:
         raise NotCompiled(f"{missing[0]} is not installed")
     with TemporaryDirectory() as work:
-        latex = [
-            "pdflatex",
-            "-interaction=nonstopmode",
-            "-halt-on-error",
-            "-no-shell-escape",
-            f"-output-directory={work}",
-        ]
+        latex = [*_LATEX, f"-output-directory={work}"]
         places = dict.fromkeys(("BIBINPUTS", "BSTINPUTS"), f"{folder.resolve()}{os.pathsep}")
         # Citations and the widths of long tables need a pass each to settle.
         for step in ([*latex, "-draftmode"], ["bibtex"], [*latex, "-draftmode"], latex):

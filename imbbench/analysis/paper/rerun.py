@@ -17,36 +17,24 @@ def rerun_files(experiments: Sequence[Experiment], out: Path, say: Callable[[str
     for results in experiments:
         folder = f"rerun/{new_name(results.name, taken)}" if experiments[1:] else "rerun"
         config, (code, missing_code) = f"{folder}/config.yaml", inputs.own_code(results)
-        lacks = []
+        parts = results.run.resamplers | results.run.classifiers
+        imported, lacks = sorted({part.family for part in parts.values() if part.imported}), []
         if missing_code:
+            lacks.append(f"Put {terms.listed(missing_code)} beside it, as at the time of the run.")
+        elif imported and not code:
             lacks.append(
-                f"Put these files beside it, as they were when it ran: {terms.listed(missing_code)}."
+                f"Check that the `import` of {terms.listed(imported)} names a module, not a notebook."
             )
         if missing_data := inputs.missing_data(results):
-            lacks.append(
-                f"Correct the paths of data that has moved or changed: {terms.listed(missing_data)}."
-            )
-        imported = sorted(
-            {
-                part.family
-                for part in (results.run.resamplers | results.run.classifiers).values()
-                if part.imported
-            }
-        )
-        if imported and not code and not missing_code:
-            lacks.append(
-                f"Check that its `import` of {terms.listed(imported)} names a module, and not a notebook."
-            )
+            lacks.append(f"Correct the paths of data that moved or changed: {terms.listed(missing_data)}.")
         if code and results.run.own_files is None:
             lacks.append(f"The results are too old to tell whether {terms.listed(code)} changed since.")
         if lacks:
             say(f"warning: {out / config} may not run as it is. {' '.join(lacks)}")
-        comment = "".join(
-            f"# {' '.join(line.split())}\n" for line in [f"To run it again: imbbench run {config}", *lacks]
-        )
+        remarks = [f"To run it again: imbbench run {config}", *lacks]
+        comment = "".join(f"# {' '.join(line.split())}\n" for line in remarks)
         keys = inputs.as_config(results, out / folder)
         text = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, default_flow_style=None, width=110)
-        files |= {config: (comment + text).encode()} | {
-            f"{folder}/{name}": each for name, each in code.items()
-        }
+        files[config] = (comment + text).encode()
+        files |= {f"{folder}/{name}": content for name, content in code.items()}
     return files

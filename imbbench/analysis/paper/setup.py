@@ -5,18 +5,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib import metadata
+from itertools import compress
 from typing import Any
+
+import numpy as np
 
 from imbbench import __version__, terms
 from imbbench.analysis.document import Cited, Entry, Table, by_rows
-from imbbench.analysis.paper.bibliography import (
-    cite,
-    credit,
-    dataset_keys,
-    is_class_of,
-    method_keys,
-    registered_name,
-)
+from imbbench.analysis.paper import bibliography
+from imbbench.analysis.paper.bibliography import cite, credit, dataset_keys, method_keys, registered_name
 from imbbench.analysis.paper.study import Study
 from imbbench.analysis.render.latex import breakable
 from imbbench.analysis.stats.significance import ALPHA
@@ -72,6 +69,22 @@ def sentences(study: Study) -> dict[str, list[str]]:
     return {title: list(part(study)) for title, part in parts.items()}
 
 
+def differences(study: Study, main: Study) -> list[str]:
+    """The sentences of its setup that the main study's lacks, and why a method may have two means."""
+    said, own = {sentence for text in sentences(main).values() for sentence in text}, sentences(study)
+    new = [each for title in ("Data", "Methods", "Protocol") for each in own[title] if each not in said]
+    shared = [each for each in study.methods if each in main.methods]
+    here, there = (
+        each.scores.by(main.scores.metric).matrix[list(map(str, shared))] for each in (study, main)
+    )
+    if len(here) == len(there) and not np.allclose(here, there, equal_nan=True):
+        new.append(
+            r"The splits, the training rows or some parameters (Table~\ref{tab:parameters}) are not those of the "
+            "main study, so the same method can have another score here."
+        )
+    return new
+
+
 def _data(study: Study) -> Iterator[str]:
     results = study.results
     datasets, n = results.run.datasets, len(results.datasets)
@@ -79,21 +92,21 @@ def _data(study: Study) -> Iterator[str]:
     ratios = _span(f"{ratio:,.1f}" for ratio in sorted(map(_imbalance, datasets)))
     classes = _span(map(str, sorted(len(each.classes) for each in datasets)))
     collections = {name: key for each in datasets for name, key in dataset_keys(each).items()}
-    origin = terms.joined(name + cite(key) for name, key in collections.items()) if collections else ""
-    n_taken = sum(bool(dataset_keys(each)) for each in datasets)
-    origin = origin and (f" from {origin}" if n_taken == n else f", {n_taken} of them from {origin}")
+    origin, n_taken = "", sum(bool(dataset_keys(each)) for each in datasets)
+    if collections:
+        some = "" if n_taken == n else f", {n_taken} of them"
+        origin = f"{some} from {terms.joined(name + cite(key) for name, key in collections.items())}"
     yield (
         f"We use {terms.counted(n, 'dataset')}{origin}, with {'two' if classes == '2' else classes} classes, {rows} "
         f"rows and {'an imbalance ratio' if n == 1 else 'imbalance ratios'} of {ratios} "
         r"(Table~\ref{tab:datasets})."
     )
-    sampled = [each for each in datasets if each.sample and each.rows != each.rows_before_sample]
     shares = [
-        f"{each.rows:,} of {f'the {each.rows_before_sample:,}' if each.rows_before_sample else 'the'} rows of "
-        + each.family
-        for each in sampled
+        f"{each.rows:,} of the {f'{whole:,} ' if whole else ''}rows of {each.family}"
+        for each in datasets
+        if each.sample and each.rows != (whole := each.rows_before_sample)
     ]
-    if sampled:
+    if shares:
         yield f"We use a stratified random sample of {breakable(terms.listed(shares, 3))}."
 
 
@@ -118,6 +131,8 @@ def _methods(study: Study) -> Iterator[str]:
         classifiers = [named(each.classifier) for each in study.rivals] if study.by_resampler else []
         under = f", each followed by {' or '.join(classifiers)}" if classifiers else ""
         yield f"We compare {control}{cite(*study.keys(next(iter(study.rivals))))} with {whom}{under}."
+    if any(each not in study.results.own_methods for each in study.methods) and study.results.run.joined:
+        yield "Some scores are taken from an earlier run on the same rows and splits."
     tuning = f"What is tuned or calibrated is fitted on {INNER_FOLDS} inner folds of each training set."
     yield r"Table~\ref{tab:parameters} gives the parameters."
     yield tuning if any(map(_chooses, study.shown_parts.values())) else "None of them is tuned."
@@ -133,7 +148,7 @@ def _protocol(study: Study) -> Iterator[str]:
     design = describe_design(replace(study.results, run=run.model_copy(update={"datasets": plain})))
     yield f"The scores come from {prose(design)}."
     if n_grouped := sum(each.copies == "group" for each in run.datasets):
-        where = f" in {n_grouped} of the datasets" if n_grouped < len(plain) else ""
+        where = f" in {n_grouped} of the datasets" if any(each.copies_across for each in plain) else ""
         yield f"Copies of a row stay on one side of every split{where}."
     if study.leaks:
         yield (
@@ -143,10 +158,9 @@ def _protocol(study: Study) -> Iterator[str]:
         )
     else:
         yield "Preprocessing and any resampling use only the training rows, and all methods share the same splits."
-    # A closing sentence that starts with a config's key is advice for the author, and not for the reader.
-    yield from (
-        prose(each.text.partition(". `")[0].rstrip(".") + ".") for each in cautions(study.scores.all_levels)
-    )
+    for caution in cautions(study.scores.all_levels):
+        # A closing sentence that starts with a config's key is advice for the author, and not for the reader.
+        yield prose(caution.text.partition(". `")[0].rstrip(".") + ".")
 
 
 def _evaluation(study: Study) -> Iterator[str]:
@@ -201,18 +215,17 @@ def detail_sentences(study: Study) -> Iterator[str]:
     )
     if config.max_categories:
         yield f"A nominal feature with more than {config.max_categories} categories is target-encoded instead."
-    for change, names in {
-        "Repeated rows were removed from": [each for each in run.datasets if each.copies == "drop"],
-        "Any class too small to split was removed from": [
-            each for each in run.datasets if each.rare_classes == "drop"
+    changes = {
+        "Repeated rows were removed from": [each.copies == "drop" for each in run.datasets],
+        "Classes too small to split were removed from": [
+            each.rare_classes == "drop" for each in run.datasets
         ],
-        "Any classes too small to split were merged in": [
-            each for each in run.datasets if each.rare_classes == "merge"
-        ],
-        "From two Gaussian classes we generated": [each for each in run.datasets if each.synthetic],
-    }.items():
-        if names:
-            yield f"{change} {breakable(terms.listed(each.family for each in names))}."
+        "Classes too small to split were merged in": [each.rare_classes == "merge" for each in run.datasets],
+        "From two Gaussian classes we generated": [bool(each.synthetic) for each in run.datasets],
+    }
+    for change, applies in changes.items():
+        if names := [each.family for each in compress(run.datasets, applies)]:
+            yield f"{change} {breakable(terms.listed(names))}."
     binary = [each for each in run.datasets if len(each.classes) == 2]
     if binary and all(each.positives == min(each.class_sizes) for each in binary):
         yield f"{'With two classes, the' if multi_class(results) else 'The'} minority class is the positive one."
@@ -220,27 +233,28 @@ def detail_sentences(study: Study) -> Iterator[str]:
         (_, fp), (fn, _) = results.costs
         yield f"A false negative costs {fn:g} and a false positive {fp:g}."
     if caption := multi_class_caption(results, list(study.comparisons)):
-        yield (
-            prose(caption).removesuffix(".")
-            + (cite("hand2001simple") if "auc" in study.comparisons else "")
-            + "."
-        )
+        source = cite("hand2001simple") if "auc" in study.comparisons else ""
+        yield f"{prose(caption).removesuffix('.')}{source}."
     if not study.scores.within_dataset and (tests := _dataset_tests(study)):
         yield f"On single datasets, two methods are compared by {tests}."
     yield f"Unless a method's parameters fix its seed, all seeds are derived from the master seed {config.seed}."
     if run.versions:
-        yield f"The experiments were run with {_versions(run.versions)}."
+        yield f"The experiments were run with {_versions(study, run.versions)}."
     for other in run.joined:
         if other.versions != run.versions and other.versions:
-            yield f"The scores that were taken from {breakable(other.name)} came from {_versions(other.versions)}."
+            yield f"The scores of the earlier run ({breakable(other.name)}) came from {_versions(study, other.versions)}."
     if run.machine:
         yield f"Times were measured on {breakable(str(run.machine))}."
 
 
-def _versions(versions: dict[str, str]) -> str:
+def _versions(study: Study, versions: dict[str, str]) -> str:
+    """Of the libraries that the paper's methods use."""
+    libraries = (part.class_path.partition(".")[0] for part in study.shown_parts.values())
+    used = {"imbbench", "python", "numpy", "scipy", *_LIBRARY_KEYS, *libraries}
     return terms.joined(
         breakable(f"{'Python' if name == 'python' else name} {version}") + cite(*_LIBRARY_KEYS.get(name, []))
         for name, version in versions.items()
+        if name.removesuffix("-cpu") in used
     )
 
 
@@ -295,9 +309,7 @@ def _settings(study: Study, part: StoredMethod) -> Iterator[str]:
             yield f"{key}={_value(value)}"
     yield from (f"{key} tuned {_search_space(space)}" for key, space in part.tune.items())
     if part.tune:
-        search = (
-            f"{terms.counted(part.trials, 'trial')} of Optuna's TPE sampler" if part.trials else "grid search"
-        )
+        search = f"{part.trials:,} trials of Optuna's TPE sampler" if part.trials else "grid search"
         yield f"{search} for the best {metrics[part.tune_metric].title}" if part.tune_metric else search
     if part.calibrate:
         yield f"{part.calibrate} calibration"
@@ -312,7 +324,7 @@ def _settings(study: Study, part: StoredMethod) -> Iterator[str]:
 def _telling_defaults(part: StoredMethod, versions: dict[str, str]) -> dict[str, Any]:
     """Only where the installed class is the one that ran, as another version may have other defaults."""
     method = (RESAMPLERS | CLASSIFIERS).get(registered_name(part) or "")
-    if method is None or method.extra or not is_class_of(method, part.class_path):
+    if method is None or method.extra or not bibliography.is_class_of(method, part.class_path):
         return {}
     library = _DISTRIBUTIONS.get(method.library, method.library)
     if versions.get(library) != (__version__ if library == "imbbench" else metadata.version(library)):

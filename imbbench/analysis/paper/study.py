@@ -119,12 +119,10 @@ class Study:
     @property
     def caveat(self) -> str:
         """For every caption of a result, as a float may be lifted out of the paper."""
-        sentences = ["All rows were resampled before splitting, which leaks."] if self.leaks else []
-        if n_datasets := sum(bool(each.copies_across) for each in self.results.run.datasets):
-            sentences.append(
-                f"In {terms.counted(n_datasets, 'dataset')}, some test rows have copies in training."
-            )
-        return " ".join(sentences)
+        n_datasets = sum(bool(each.copies_across) for each in self.results.run.datasets)
+        copies = f"In {terms.counted(n_datasets, 'dataset')}, some test rows have copies in training."
+        leak = "All rows were resampled before splitting, which leaks."
+        return f"{leak if self.leaks else ''} {copies if n_datasets else ''}".strip()
 
     @cached_property
     def parts(self) -> dict[str, StoredMethod]:
@@ -156,6 +154,10 @@ class Study:
     def short_name(self, method: Pair) -> str:
         """What tells it from the others of its comparison."""
         return self.name(method.resampler if self.by_resampler else method)
+
+    def rival_name(self, method: Pair) -> str:
+        """What tells it from the rivals in all the comparisons."""
+        return self.name(method) if len(self.rivals) > 1 else self.short_name(method)
 
     def keys(self, method: Pair) -> list[str]:
         """Those of the references for what `short_name` names."""
