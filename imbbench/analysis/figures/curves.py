@@ -100,7 +100,9 @@ def _draw(request: Request, subject: str, curve: Callable[[Folds], Curve], x: st
     figure, axes = style.panels(title, len(datasets), 3 if datasets[4:] else 2, 2.5 if datasets[1:] else 4)
     by_dataset, limits = dict(zip(datasets, axes, strict=True)), (-0.02, 1.02)
     for (dataset, method), points in curves.items():
-        look = style.series(methods.index(method)) | ({} if curve is reliability else {"marker": ""})
+        look: dict[str, Any] = style.series(methods.index(method)) | (
+            {} if curve is reliability else {"marker": ""}
+        )
         by_dataset[dataset].plot(
             *points, label=method.title(request.protocol), lw=1.3, markersize=3.5, **look
         )
@@ -143,15 +145,18 @@ def _draw_thresholds(panels: list[Axes], folds: Folds, used: np.ndarray, costs: 
     predictions = Predictions.joined([fold.predictions for fold in folds])
     is_probability = predictions.probability is not None
     values = np.asarray(predictions.probability if is_probability else predictions.score)
-    usual, ends = (0.5, (0, 1)) if is_probability else (0, (values.min(), values.max()))
+    usual, (low, high) = (0.5, (0, 1)) if is_probability else (0, (values.min(), values.max()))
     # The usual threshold is marked only if the model's predictions follow it.
     if not used.size and (((values > usual) == predictions.predicted) | np.isclose(values, usual)).all():
         used = np.array([usual])
     is_log = is_probability and used.size > 0 and used.min() > 0 and np.median(used) < _LOG_AXIS_BELOW
-    thresholds = np.geomspace(used.min() / 10, 1, 300) if is_log else np.linspace(*ends, 300)
+    thresholds = np.geomspace(used.min() / 10, 1, 300) if is_log else np.linspace(low, high, 300)
     counts = counts_at(np.concatenate([fold.truth for fold in folds]), values, thresholds, costs)
     for index, metric in enumerate(("precision", "recall", "cost")[: 1 + len(panels)]):
-        look = style.series(index) | {"marker": "", "label": metric.replace("cost", "mean cost of a row")}
+        look: dict[str, Any] = style.series(index) | {
+            "marker": "",
+            "label": metric.replace("cost", "mean cost of a row"),
+        }
         panels[metric == "cost"].plot(thresholds, METRICS[metric].from_counts(counts), **look)
     for panel, top in zip(panels, (1.03, None), strict=False):
         if used.size:

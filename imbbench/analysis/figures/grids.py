@@ -37,13 +37,14 @@ def _shade(panel: Axes, values: pd.DataFrame, texts: Mapping[Any, str], **colour
         panel.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, fontsize=size)
     if not texts:
         panel.figure.colorbar(mesh, ax=panel)
-    for axis, names in ((panel.yaxis, values.index), (panel.xaxis, values.columns)):
-        axis.set_ticks(np.arange(len(names)) + 0.5, [style.short(name, 24) for name in names])
+    n_columns, room = len(values.columns), _CHARACTERS_ACROSS // len(values.columns)
+    widths = 20, room // 2 if n_columns <= _FEW_COLUMNS else 24
+    for axis, names, width in zip((panel.yaxis, panel.xaxis), values.axes, widths, strict=True):
+        fitted = style.wrapped if len(names) <= _FEW_COLUMNS else style.short
+        axis.set_ticks(np.arange(len(names)) + 0.5, [fitted(name, width) for name in names])
         axis.set_tick_params(length=0, labelsize=min(8, 330 / len(names)))
-    room = _CHARACTERS_ACROSS // (2 if len(values.columns) <= _FEW_COLUMNS else 1)
-    if max(map(len, values.columns)) * len(values.columns) > room:
+    if n_columns > _FEW_COLUMNS and max(map(len, values.columns)) > room:
         panel.tick_params("x", labelrotation=90)
-        panel.get_figure().set_figheight(panel.get_figure().get_figheight() + 0.5)
     panel.set(ylabel=values.index.name, xlabel=values.columns.name, ylim=(len(values), 0))
     panel.spines[:].set_visible(False)
 
@@ -71,13 +72,13 @@ def _matrices(request: Request, dataset: StoredDataset, counts: dict[Pair, np.nd
     title = request.title(f"true and predicted classes on {style.short(dataset.name)}")
     if len(counts) < n_methods and not request.named_methods:
         title += f", for the best {len(counts)} of {n_methods} methods by {request.scores.title}"
-    height = 0.9 + 0.42 * n_classes if is_small else min(8, 1.6 + 0.25 * n_classes)
+    height = 0.9 + 0.42 * n_classes if is_small else min(8, 2.2 + 0.25 * n_classes)
     figure, axes = style.panels(title, len(counts), 2, height)
     rows, columns = (pd.Index(dataset.classes, name=f"{side} class") for side in ("true", "predicted"))
     for panel, (method, matrix) in zip(axes, counts.items(), strict=True):
         shares = pd.DataFrame(matrix, rows, columns).div(matrix.sum(axis=1), axis=0)
         texts = {
-            place: _percent(share) + (f"%\n({round(matrix[place], 1):,.10g})" if is_small else "")
+            place: _percent(share) + (f"%\n({round(float(matrix[place]), 1):,.10g})" if is_small else "")
             for place, share in np.ndenumerate(shares)
             if n_classes <= _MOST_PERCENTAGES and (is_small or share or place[0] == place[1])
         }

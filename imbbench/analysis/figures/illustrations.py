@@ -68,7 +68,7 @@ def svm_errors(request: Request) -> Iterator[Figure]:
         wrong = model.predict(X) != y
         margin = model.decision_function(np.reshape(grid, (2, -1)).T).reshape(grid[0].shape)
         if margin.min() < 0 < margin.max():
-            panel.contour(*grid, margin, [0], colors=style.GREY, linewidths=1)
+            panel.contour(*grid, margin, [0], colors=style.GREY, linewidths=1).set_label("")
         _MARKS.given(panel, X, y)
         plane.dots(panel, X[wrong], label="misclassified", **_CIRCLES)
         errors = f"{wrong.sum()} errors, {(wrong & (y == 1)).sum()} of them minority rows"

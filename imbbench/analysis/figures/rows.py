@@ -38,9 +38,8 @@ def step_of(request: Request, label: str, dataset: str) -> Step:
     try:
         return inputs.resampler_step(request.results, label, dataset, request.trust)
     except inputs.NotRebuilt as error:
-        results = request.results
-        command = shlex.join(["imbbench", "plot", str(results.folder), "--config", results.config_source])
-        raise CannotDraw(f"{error} For that, run `{command}`, which runs the config's code.") from None
+        option = shlex.join(["--config", request.results.config_source])
+        raise CannotDraw(f"{error} If that is in a module, add `{option}` to run it.") from None
 
 
 def prepared(request: Request, name: str, resampler: str | None = None) -> Rows:

@@ -1,6 +1,7 @@
 """Scores as dots: the means with their intervals, the size of the leak, and published numbers against ours."""
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -51,9 +52,11 @@ def means_figure(title: str, scores: Scores, metrics: Sequence[str], methods: Se
 
 def _draw_means(panel: Axes, scores: Scores, methods: Sequence[Pair], leaks: bool) -> None:
     for position, protocol in enumerate(scores.results.protocols if leaks else [terms.IN_FOLD]):
-        look = _LOOKS[protocol] | ({} if leaks else {"label": None})
+        look: dict[str, Any] = _LOOKS[protocol] | ({} if leaks else {"label": None})
         rows = np.flatnonzero([method.resamples or not position for method in methods])
-        values, lows, highs = np.transpose([scores.by(protocol=protocol).mean(methods[row]) for row in rows])
+        values, lows, highs = np.transpose(
+            [scores.by(protocol=protocol).mean(methods[int(row)]) for row in rows]
+        )
         for row in rows[np.isnan(values)] if not position else ():
             panel.text(
                 0.03, row, UNDEFINED, color=style.GREY, va="center", transform=panel.get_yaxis_transform()

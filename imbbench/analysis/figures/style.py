@@ -144,7 +144,7 @@ def short(label: str, most: int = 44) -> str:
 
 def wrapped(label: str, width: int = 44) -> str:
     """On one line, or on about two."""
-    return textwrap.fill(short(label, 2 * width - 8), width)
+    return textwrap.fill(short(label, max(24, 2 * width - 8)), width)
 
 
 def content(figure: Figure, form: str, dpi: int = 200) -> bytes:

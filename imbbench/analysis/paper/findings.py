@@ -92,6 +92,8 @@ def _outcomes(study: Study, family: Family) -> str:
     if all(math.isnan(test.p) for test in family.tests):
         ahead = sum(test.effect.estimate > 0 for test in family.tests)
         return f"scores better than {ahead} of {terms.counted(n_tests, noun)}, on a single split that allows no test"
+    if n_tests > 1 and not any(test.outcome for test in family.tests):
+        return f"does not differ significantly from any {noun}"
     return in_sentence(outcome_text(family, study.short_name))
 
 

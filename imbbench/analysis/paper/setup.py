@@ -242,7 +242,7 @@ def detail_sentences(study: Study) -> Iterator[str]:
         yield f"The experiments were run with {_versions(study, run.versions)}."
     for other in run.joined:
         if other.versions != run.versions and other.versions:
-            yield f"The scores of the earlier run ({breakable(other.name)}) came from {_versions(study, other.versions)}."
+            yield f"The earlier run ({breakable(other.name)}) used {_versions(study, other.versions)}."
     if run.machine:
         yield f"Times were measured on {breakable(str(run.machine))}."
 
