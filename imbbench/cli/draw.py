@@ -29,7 +29,7 @@ config_option = click.option(
     default="png",
     help="Of the files.  [default: png]",
 )
-@click.option("--out", type=PATH, metavar="FOLDER", help="[default: figures/ in each experiment's folder]")
+@click.option("--out", type=PATH, metavar="FOLDER", help="Write here, in files named EXPERIMENT-KIND.")
 @click.option("--figure", "kinds", multiple=True, metavar="KIND", help="Draw only this kind. Repeatable.")
 @click.option("--metric", metavar="NAME", help="What ranks, times and gains go by.  [default: as for `rank`]")
 @unit_option
@@ -52,6 +52,8 @@ def plot(
     published: Sequence[Path],
 ) -> None:
     """Draw every figure that suits the results, and list the files.
+
+    They go to figures/ in each experiment's folder, unless you give --out.
 
     The kinds are leak, published, means, ranks, time, sweep, levels, ablation, heat-map, gain, runs, roc, pr,
     calibration, threshold, confusion, resampling, clustering, svm-errors, bins and decision-graph. Several PATHs are
@@ -94,7 +96,7 @@ def plot(
 
 @click.command()
 @paths_argument
-@click.option("--out", type=PATH, metavar="FILE", help="[default: report.html in the first PATH]")
+@click.option("--out", type=PATH, metavar="FILE", help="The page.  [default: PATH/report.html]")
 @click.option("--all", "everything", is_flag=True, help="For a folder of experiments: every figure of each.")
 @unit_option
 @selection_options

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 )
 @click.option("--out", type=PATH, default="paper", metavar="FOLDER", help="Where to write.  [default: paper]")
 @click.option("--metric", "metrics", multiple=True, metavar="M", help="Repeatable, and the first leads.")
-@click.option("--protocol", type=choice(terms.PROTOCOLS), help="[default: in-fold, if it was run]")
+@click.option("--protocol", type=choice(terms.PROTOCOLS), help="Whose scores.  [default: in-fold]")
 @unit_option
 @click.option(
     "--rope",

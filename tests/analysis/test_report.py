@@ -114,13 +114,9 @@ def test_several_classes_levels_and_variants_have_their_parts(study, no_figures)
 def test_a_folder_gets_every_figure_on_request(user):
     for name in ("a", "b"):
         store_means(user, {"tree": [0.6, 0.7]}, name=name)
-    assert len(figure_titles(report(user))) == 2
-    assert [title[:7] for title in figure_titles(report(user, "--all"))] == [
-        "Mean AU",
-        "a: mean",
-        "Mean AU",
-        "b: mean",
-    ]
+    charts = set(figure_titles(report(user)))
+    others = [title[:14] for title in figure_titles(report(user, "--all")) if title not in charts]
+    assert charts == {"Mean AUC over 2 datasets"} and others == ["a: mean scores", "b: mean scores"]
 
 
 def test_the_verdict_of_compare_leads_and_its_table_follows(user, monkeypatch, no_figures):
