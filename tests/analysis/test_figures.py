@@ -136,6 +136,21 @@ def test_a_sweep_and_the_runs_are_the_stored_scores():
         )
 
 
+def test_a_sweep_under_several_classifiers_has_a_line_for_each(user):
+    rus = {"name": "rus", "sweep": {"sampling_strategy": [1.0, 0.5]}}
+    user.run(
+        "--jobs=1",
+        datasets=["glass2", "ecoli3"],
+        resamplers=[rus],
+        classifiers=["knn", "tree"],
+        cv={"folds": 2},
+    )
+    mean, glass2, _ = drawn(stored(user), "sweep")[0].axes
+    auc = means(stored(user), "auc", "classifier", "dataset", "resampler")["tree"].unstack()
+    assert lines(glass2)["rus + tree"] == pytest.approx(np.column_stack([[0.5, 1], auc.loc["glass2"]]))
+    assert lines(mean)["rus + tree"][:, 1] == pytest.approx(auc.mean().to_numpy())
+
+
 def test_score_against_level_has_a_panel_for_each_classifier(study):
     (figure,) = drawn(study("noise"), "levels", control="Mirror")
     auc = means(study("noise"), "auc", "classifier", "resampler", "label_noise")

@@ -87,7 +87,7 @@ def _matrices(request: Request, dataset: StoredDataset, counts: dict[Pair, np.nd
     averaged = f", as a mean over {dataset.repeats} repeats" if dataset.repeats > 1 else ""
     return style.explained(
         figure,
-        "Each square is a share of its true class's test rows, so the diagonal is each class's recall.",
+        "Each square is a percentage of its true class's test rows, so the diagonal is each class's recall.",
         f"The number of rows is in brackets{averaged}." if is_small else "The commonest class is first.",
         terms.LEAK_NOTICE if request.protocol == terms.BEFORE_SPLIT else "",
     )
