@@ -143,6 +143,7 @@ def test_a_sweep_under_several_classifiers_has_a_line_for_each(user):
         datasets=["glass2", "ecoli3"],
         resamplers=[rus],
         classifiers=["knn", "tree"],
+        metrics=["auc"],
         cv={"folds": 2},
     )
     mean, glass2, _ = drawn(stored(user), "sweep")[0].axes
