@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar, get_args, get_origin
@@ -24,6 +25,16 @@ _RATIO = re.compile(r"[-+]?[\d._]+(:[\d._]+)+")
 
 class _Loader(yaml.SafeLoader):
     """Reads `1e-5`, `None` and `010` as a Python user means them."""
+
+    def construct_scalar(self, node: Any) -> Any:
+        if isinstance(node, yaml.ScalarNode) and not node.style and _RATIO.fullmatch(node.value):
+            first, _, second = node.value.partition(":")  # YAML reads 10:1 in base 60, as 601.
+            raise InputError(
+                f"{self.name}, line {node.start_mark.line + 1}: {node.value} is not a number. Write a ratio as one "
+                f"number, such as 10 for 10:1 or 0.25 for 1:4. For a key and its value, write `{first}: {second}` "
+                "with a space. For text, put it in quotes."
+            )
+        return super().construct_scalar(node)
 
     def construct_decimal(self, node: yaml.ScalarNode) -> int:
         return int(node.value) if node.value.isdigit() else self.construct_yaml_int(node)
@@ -48,6 +59,14 @@ class Document:
         path = "".join(f"[{step + 1}]" if isinstance(step, int) else f".{step}" for step in place).lstrip(".")
         return InputError(f"{self.source}{line}: {path + ': ' if path else ''}{problem}")
 
+    @contextmanager
+    def blaming(self, *place: str | int) -> Iterator[None]:
+        """An `InputError` in the block points at this place."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(place, str(error)) from None
+
     def validate(self, model: type[Model]) -> Model:
         try:
             return model.model_validate(self.content)
@@ -68,12 +87,12 @@ def read_yaml(path: Path, model: type[pydantic.BaseModel]) -> Document:
         raise InputError(f"{path}: larger than the limit of {MAX_BYTES:,} bytes. Split it, or use `sweep`.")
     try:
         loader = _Loader(raw)
+        loader.name = str(path)
         root = loader.get_single_node()
         if root is None:
             raise InputError(f"{path}: the file is empty. `imbbench init` writes a starter config.")
         _check_nodes(root, path)
         _keep_text(root, model)
-        _refuse_ratios(root, path)
         return Document(loader.construct_document(root), str(path), root)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
@@ -167,21 +186,6 @@ def _keep_text(node: yaml.Node, annotation: Any, key: str = "") -> None:
             _keep_text(value, wanted, name.value)
     elif takes_text and node.value not in ("", "~", "null"):
         _as_text(node)
-
-
-def _refuse_ratios(node: yaml.Node, path: Path) -> None:
-    """YAML reads 10:1 in base 60, as 601."""
-    if isinstance(node, yaml.CollectionNode):
-        for item in node.value:
-            for child in item if isinstance(item, tuple) else [item]:
-                _refuse_ratios(child, path)
-    elif isinstance(node, yaml.ScalarNode) and not node.style and _RATIO.fullmatch(node.value):
-        first, _, second = node.value.partition(":")
-        raise InputError(
-            f"{path}, line {node.start_mark.line + 1}: {node.value} is not a number. Write a ratio as one number, "
-            f"such as 10 for 10:1 or 0.25 for 1:4. For a key and its value, write `{first}: {second}` with a "
-            "space. For text, put it in quotes."
-        )
 
 
 def _keep_class_labels(node: yaml.Node, parameter: str = "") -> None:

@@ -1,20 +1,24 @@
 """Running an experiment from Python."""
 
+import shutil
+import tempfile
+import weakref
 from collections.abc import Mapping, Sequence
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from imbbench.analysis.views.caveats import missing_cells
 from imbbench.api import running
-from imbbench.api.results import Results, say
+from imbbench.api.results import Results
 from imbbench.comparison.planning import Request, plan_comparison
 from imbbench.config.load import load_config
 from imbbench.errors import InputError
 from imbbench.execution.plan import Plan, make_plan
+from imbbench.execution.progress import say
 from imbbench.execution.runner import RunOptions
 from imbbench.results import files
 
@@ -87,12 +91,10 @@ def benchmark(
     if isinstance(rivals := keys.get("against"), Results):
         keys["against"] = rivals.folder.absolute()
     if not isinstance(config, str | Path | Mapping | None):
-        raise InputError(
-            f"`config` is a {type(config).__name__}. Give data as `datasets=`, or use `compare`."
-        )
+        raise InputError(f"`config` is a {type(config).__name__}. Give data as `datasets=`.")
     with running.users_code():
         plan = make_plan(load_config({} if config is None else config, changes=keys))
-        return _run(plan, running.Scratch() if out is None else out, options)
+        return _Destination(out).run(plan, options)
 
 
 def compare(
@@ -134,19 +136,21 @@ def compare(
         It shows the advice, and its `fit` gives the model that was picked.
     """
     run_options = _options(jobs, fresh, timeout)
-    if costs is not None and not (np.shape(costs) == (2,) and all(isinstance(each, Real) for each in costs)):
+    if costs is not None and not (np.shape(costs) == (2,) and all(map(_is_positive, costs))):
         raise InputError(
-            "`costs` is two numbers, such as (50, 1): the cost of a missed row, then of a false alarm."
+            "`costs` is two numbers above 0, such as (50, 1): for a missed row, then a false alarm."
         )
-    if minutes is not None and not (isinstance(minutes, int | float) and 0 < minutes < np.inf):
+    if minutes is not None and not _is_positive(minutes):
         raise InputError(f"`minutes` is {minutes!r}. Give a number above 0.")
+    if not (isinstance(seed, Integral) and seed >= 0):
+        raise InputError(f"`seed` is {seed!r}. Give a whole number, 0 or above.")
     given = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
-    where = running.Scratch() if out is None else Path(out).expanduser()
+    destination = _Destination(out)
     request = Request(
         Path(data) if isinstance(data, str) else data,
         given | ({} if target is None else {"target": target}),
-        where if isinstance(where, Path) else where.path,
-        seed,
+        destination.path,
+        int(seed),
         {"fn": float(costs[0]), "fp": float(costs[1])} if costs is not None else None,
         minutes,
         jobs,
@@ -155,7 +159,7 @@ def compare(
         plan, config, notes = plan_comparison(request)
         for note in notes:
             say(note)
-        return _run(plan, where, run_options, {files.CONFIG: config})
+        return destination.run(plan, run_options, {files.CONFIG: config})
 
 
 def run_experiment(
@@ -176,30 +180,46 @@ def run_experiment(
     return benchmark(config, out=out, jobs=jobs).table()
 
 
+def _is_positive(value: Any) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < np.inf
+
+
 def _options(
     jobs: int | None, fresh: bool, timeout: float | None, scheduler: str | None = None
 ) -> RunOptions:
     if jobs is not None and not (isinstance(jobs, Integral) and 1 <= jobs <= 1024):
         raise InputError(f"`jobs` is {jobs!r}. Give a number from 1 to 1,024, or None for all cores.")
-    if timeout is not None and not (isinstance(timeout, int | float) and 0 < timeout <= 1e6):
+    if timeout is not None and not (_is_positive(timeout) and timeout <= 1e6):
         raise InputError(f"`timeout` is {timeout!r}. Give a number of seconds above 0.")
     return RunOptions(jobs, fresh, timeout, scheduler)
 
 
-def _run(
-    plan: Plan,
-    out: str | Path | running.Scratch,
-    options: RunOptions,
-    more_files: Mapping[str, str] | None = None,
-) -> Results:
-    scratch = None
-    if isinstance(out, running.Scratch):
-        scratch, out = out, out.path
-        scratch.take_over_cache(plan.config.name)
-    (results,) = running.run([plan], Path(out).expanduser().absolute(), options, say, more_files)
-    if scratch and (tracebacks := results.folder / files.TRACEBACKS).exists():
-        say(tracebacks.read_text("utf-8"))
-    for gaps in missing_cells(results, plan.config.metric_names, results.protocols):
-        for gap in gaps.items:
-            say(f"no number: {gap.text}")
-    return Results(results, plan.loaded, scratch)
+class _Destination:
+    """The folder that `out` names, or else a temporary one that goes when nothing refers to it.
+
+    Each run has its own, so that a later one cannot change the files of earlier results.
+    """
+
+    _latest: ClassVar["tuple[_Destination, Path] | None"] = None
+    """The last temporary one with its cache, which holds the fits of all such runs so far."""
+
+    def __init__(self, out: str | Path | None) -> None:
+        self._is_temporary = out is None
+        self.path = Path(tempfile.mkdtemp(prefix="imbbench-") if out is None else out).expanduser().absolute()
+        if self._is_temporary:
+            weakref.finalize(self, shutil.rmtree, self.path, ignore_errors=True)
+
+    def run(self, plan: Plan, options: RunOptions, more_files: Mapping[str, str] | None = None) -> Results:
+        if self._is_temporary:
+            cache = self.path / plan.config.name / files.CACHE
+            cache.parent.mkdir()
+            if self._latest and self._latest[1].exists():
+                shutil.copy(self._latest[1], cache)
+            _Destination._latest = self, cache
+        (results,) = running.run([plan], self.path, options, more_files)
+        if self._is_temporary and (tracebacks := results.folder / files.TRACEBACKS).exists():
+            say(tracebacks.read_text("utf-8"))
+        for gaps in missing_cells(results, plan.config.metric_names, results.protocols):
+            for gap in gaps.items:
+                say(f"no number: {gap.text}")
+        return Results(results, plan.loaded, self)

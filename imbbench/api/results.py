@@ -1,17 +1,14 @@
 """The results of an experiment, as Python users get them."""
 
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from imbbench import terms
-from imbbench.analysis.audit.verdicts import audits_of
-from imbbench.analysis.document import Block
 from imbbench.analysis.render import render
 from imbbench.analysis.stats.pick import pick_method
 from imbbench.analysis.stats.ranking import rank
@@ -19,7 +16,6 @@ from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views.caveats import cautions
 from imbbench.analysis.views.frames import rank_frame, tidy
 from imbbench.analysis.views.overview import Overview
-from imbbench.analysis.views.papers import table_blocks
 from imbbench.api import drawing, running
 from imbbench.config import stored
 from imbbench.config.load import LoadedConfig, load_config
@@ -27,6 +23,7 @@ from imbbench.config.pickling import refuse_changed
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import metric_named
 from imbbench.execution.final_fit import choose_cell, fit_model
+from imbbench.execution.progress import say
 from imbbench.model import Model
 from imbbench.results.experiment import Experiment
 from imbbench.results.join import join
@@ -51,10 +48,6 @@ _STYLE = """<style>
 </style>"""
 
 
-def say(line: str) -> None:
-    print(line, file=sys.stderr)
-
-
 class Results:
     """The scores of an experiment, with the answers that the commands give of them.
 
@@ -63,14 +56,12 @@ class Results:
     """
 
     def __init__(
-        self,
-        experiment: Experiment,
-        loaded: LoadedConfig | None = None,
-        scratch: running.Scratch | None = None,
+        self, experiment: Experiment, loaded: LoadedConfig | None = None, owner: object = None
     ) -> None:
         # Only results that this process has made have their config, and only its code is run unasked.
         self._loaded = loaded and replace(loaded, folder=loaded.folder.absolute())
-        self._experiment, self._scratch = experiment, scratch
+        self._experiment = experiment
+        self._owner = owner  # A temporary folder lasts as long as this is referred to.
 
     @property
     def name(self) -> str:
@@ -168,16 +159,9 @@ class Results:
         -------
         matplotlib.figure.Figure
         """
+        options: dict[str, Any] = {"metric": metric, "control": control, "by_dataset": by_dataset}
         with running.users_code(self._loaded):
-            return drawing.plot(
-                self._experiment,
-                figure,
-                say,
-                metric=metric,
-                control=control,
-                by_dataset=by_dataset,
-                trust=bool(self._loaded),
-            )
+            return drawing.plot(self._experiment, figure, say, trust=bool(self._loaded), **options)
 
     def paper(
         self,
@@ -245,21 +229,18 @@ class Results:
             loaded = self._loaded or load_config(self.folder)
             refuse_changed(loaded.objects)
             try:
-                chosen = choose_cell(loaded, dataset, method or self._pick(dataset))
+                plan, cell = choose_cell(loaded, dataset, method or self._pick(dataset))
             except InputError as error:
                 raise InputError(re.sub(r"--(dataset|method)\b", r"`\1`", str(error))) from None
-            model = fit_model(chosen)
-        say(f"Fitted {model.about_['method']} on {terms.counted(model.about_['rows'], 'row')}.")
-        for note in model.notes_:
-            say(f"note: {note}")
+            model = fit_model(plan, cell)
+        say(f"Fitted {cell.method} on {terms.counted(model.about_['rows'], 'row')}.")
         return model
 
     def _pick(self, dataset: str | None) -> str | None:
         """None leaves the choice to the user, unless there is only one method."""
         results = self._experiment
-        names = [
-            each.name for each in results.run.datasets if each.family.casefold() == str(dataset).casefold()
-        ]
+        asked = str(dataset).casefold()
+        names = [each.name for each in results.run.datasets if each.family.casefold() == asked]
         own = results.only(names or results.datasets, results.own_methods)
         if own.main_protocol != terms.IN_FOLD:
             return None
@@ -278,14 +259,11 @@ class Results:
         for line in [*(each.text for each in cautions(self._experiment)), *leak]:
             say(f"warning: {line}")
 
-    def _blocks(self) -> list[Block]:
-        return table_blocks([Overview(self._experiment)], audits_of([self._experiment]))
-
     def __repr__(self) -> str:
-        return render(self._blocks(), "text")
+        return render(running.summary(self._experiment), "text")
 
     def _repr_html_(self) -> str:
-        return f'{_STYLE}<div class="imbbench">{render(self._blocks(), "html")}</div>'
+        return f'{_STYLE}<div class="imbbench">{render(running.summary(self._experiment), "html")}</div>'
 
 
 def load_results(path: str | Path, *more: str | Path) -> Results:

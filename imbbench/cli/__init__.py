@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from imbbench import __version__
-from imbbench.cli import analyse, catalogues, deploy, draw, methods, own_data, paper, rank, run
+from imbbench.cli import analyse, catalogues, deploy, draw, methods, paper, rank, run
 from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.threads import ONE_THREAD
 
@@ -35,21 +35,17 @@ class _Commands(click.Group):
             raise _BadInput(
                 f"{error.filename or 'output'}: {error.strerror}. Check the path, its permissions and the free space."
             ) from None
-        except KeyboardInterrupt:
-            message = "\nInterrupted."
-            if ctx.invoked_subcommand in ("run", "compare"):
-                command = "the same command without --fresh" if ctx.meta.get("fresh") else "the same command"
-                message += f" Finished fits are saved: {command} goes on from there."
-            click.echo(message, err=True)
+        except KeyboardInterrupt as advice:
+            click.echo(f"\nInterrupted. {advice}".rstrip(), err=True)
             ctx.exit(_INTERRUPTED)
 
 
 @click.group(
     cls=_Commands,
     commands=[
-        *(run.run, own_data.compare, deploy.fit, deploy.predict),
+        *(run.run, run.compare, deploy.fit, deploy.predict),
         *(analyse.table, analyse.audit, run.leak_test, rank.rank, deploy.predictions),
-        *(draw.plot, draw.report, paper.paper, catalogues.datasets, methods.methods, own_data.init),
+        *(draw.plot, draw.report, paper.paper, catalogues.datasets, methods.methods, run.init),
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
@@ -59,7 +55,7 @@ def main() -> None:
 
     Start with `imbbench run ecfcm`, or with `imbbench compare FILE` on your own data.
 
-    Exit status: 0 done, 1 some cells failed, 2 bad usage, config or data.
+    Exit status: 0 done, 1 some fits failed, 2 bad usage, config, data or results, 130 interrupted.
     """
 
 

@@ -10,8 +10,10 @@ from imbbench import terms
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table
 from imbbench.cli.reading_options import given_options, reading_options
 from imbbench.data.sources import catalogue
-from imbbench.data.sources.climb import CLIMB, climb_entries
+from imbbench.data.sources.climb import CLIMB, ClimbEntry, climb_entries
 from imbbench.errors import InputError, suggest
+
+_SIZES = ["dataset", "rows", "classes", "minority", "ratio"]
 
 
 @click.command()
@@ -20,7 +22,9 @@ from imbbench.errors import InputError, suggest
 def datasets(name: str | None, **flags: Any) -> None:
     """List the bundled datasets, or show what would be read from a file.
 
-    NAME is a suite or one bundled dataset. The options say how to read FILE, as they do for `compare`.
+    A suite's NAME lists only its datasets, and a dataset's NAME gives its credit and known flaws. For a FILE, it
+    shows the columns, the types of minority rows, and the notes and warnings. The options say how to read it, as
+    they do for `compare`.
     """
     from imbbench.analysis.render import render
 
@@ -91,23 +95,18 @@ def _row_types_note(entries: list[catalogue.Entry]) -> Paragraph:
 
 def _rows_by_class(entry: catalogue.Entry) -> str:
     if entry.classes == 2:
-        return (
-            f"{entry.rows:,}: {entry.minority:,} positive ('{entry.minority_class}'), "
-            f"{entry.majority:,} negative"
-        )
+        positive = f"{entry.minority:,} positive ('{entry.minority_class}')"
+        return f"{entry.rows:,}: {positive}, {entry.majority:,} negative"
     sizes = ", ".join(f"'{label}' ({rows:,})" for label, rows in entry.class_sizes.items())
     return f"{entry.rows:,} in {entry.classes} classes: {sizes}"
 
 
 def _listing(entries: list[catalogue.Entry]) -> list[Block]:
-    header = ["dataset", "rows", "features", "classes", "minority", "ratio", "suites"]
-    groups = {
-        "two classes": [_row(entry) for entry in entries if entry.classes == 2],
-        "three or more classes": [_row(entry) for entry in entries if entry.classes > 2],
-    }
-    tables = [
-        Table(f"{len(rows)} datasets with {kind}", header, rows) for kind, rows in groups.items() if rows
-    ]
+    tables = []
+    for kind, is_binary in (("two classes", True), ("three or more classes", False)):
+        chosen = (each for each in entries if (each.classes == 2) == is_binary)
+        if rows := [[*_sizes(each), str(each.features), " ".join(each.suites)] for each in chosen]:
+            tables.append(Table(f"{len(rows)} datasets with {kind}", [*_SIZES, "features", "suites"], rows))
     hints = [
         Paragraph(
             "The minority is the number of rows in the rarest class, and the ratio says how many times larger the "
@@ -125,18 +124,9 @@ def _listing(entries: list[catalogue.Entry]) -> list[Block]:
 
 
 def _climb_listing() -> list[Block]:
-    rows: list[list[Entry]] = [
-        [
-            each.name,
-            f"{each.rows:,}",
-            str(each.classes),
-            f"{each.minority:,}",
-            f"{each.majority / each.minority:.1f}",
-        ]
-        for each in climb_entries()
-    ]
+    rows = list(map(_sizes, climb_entries()))
     return [
-        Table(f"{len(rows)} datasets on OpenML", ["dataset", "rows", "classes", "minority", "ratio"], rows),
+        Table(f"{len(rows)} datasets on OpenML", _SIZES, rows),
         Paragraph(
             "These are the datasets of the CLIMB benchmark (Liu and others 2025). Each name ends with the id on "
             "OpenML. A run downloads a dataset once, and keeps it in scikit-learn's cache."
@@ -144,13 +134,6 @@ def _climb_listing() -> list[Block]:
     ]
 
 
-def _row(entry: catalogue.Entry) -> list[Entry]:
-    return [
-        entry.name,
-        f"{entry.rows:,}",
-        str(entry.features),
-        str(entry.classes),
-        f"{entry.minority:,}",
-        f"{entry.majority / entry.minority:.1f}",
-        " ".join(entry.suites),
-    ]
+def _sizes(entry: catalogue.Entry | ClimbEntry) -> list[Entry]:
+    ratio = entry.majority / entry.minority
+    return [entry.name, f"{entry.rows:,}", str(entry.classes), f"{entry.minority:,}", f"{ratio:.1f}"]

@@ -14,7 +14,7 @@ import click
 
 from imbbench import terms
 from imbbench.cli.analyse import load_experiments, warn
-from imbbench.cli.common import PATH, say, seed_option, selection_options
+from imbbench.cli.common import PATH, repeatable, say, seed_option, selection_options
 from imbbench.cli.csv_output import SCORED_ROWS, write_csv
 from imbbench.cli.reading_options import given_options, spelling_options
 from imbbench.errors import InputError
@@ -31,19 +31,14 @@ if TYPE_CHECKING:
 @click.argument("config")
 @click.option("--dataset", metavar="NAME", help="Needed if the config has several.")
 @click.option("--method", metavar="LABEL", help="As tables name it. Needed if the config has several.")
-@click.option(
-    "--out",
-    type=PATH,
-    metavar="MODEL",
-    required=True,
-    help="The file to write, such as model.skops. Only an earlier model is replaced.",
-)
+@click.option("--out", type=PATH, metavar="MODEL", required=True, help="The file, such as model.skops.")
 @seed_option
 def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: int | None) -> None:
     """Fit one method of a config on all of a dataset's rows, and save it.
 
     It is the pipeline that `run` measures, with its tuning, calibration and threshold. The rows of a `test`
     file stay out of it. After resampling or class weights, its probabilities are corrected to true risks.
+    --out replaces only an earlier model.
     """
     from imbbench.config.load import load_config
     from imbbench.execution.announce import data_announcements
@@ -53,27 +48,25 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
 
     check_replaceable(out, MODEL_FILE)
     loaded = load_config(config, seed)
-    chosen = choose_cell(loaded, dataset, method)
-    say("\n".join(data_announcements(chosen.plan)))
-    refit = ["imbbench", "fit", config, "--dataset", chosen.cell.dataset.name, "--method", chosen.method]
+    plan, cell = choose_cell(loaded, dataset, method)
+    say("\n".join(data_announcements(plan)))
+    refit = ["imbbench", "fit", config, "--dataset", cell.dataset.name, "--method", cell.method]
     refit += ["--seed", str(loaded.config.seed), "--out", str(out)]
     try:
         with redirect_stdout(sys.stderr):
-            model = fit_model(chosen)
+            model = fit_model(plan, cell)
             model.about_["refit"] = shlex.join(refit)
             save_model(model, out)
     except (InputError, OSError):
         raise
     except Exception as error:
-        if chosen.cell.classifier.is_imported or chosen.cell.resampler.is_imported:
+        if cell.is_imported:
             traceback.print_exception(error)
         raise click.ClickException(
-            f"{chosen.method} failed, and nothing was saved: {reason_for(error)}"
+            f"{cell.method} failed, and nothing was saved: {reason_for(error)}"
         ) from None
-    for note in model.notes_:
-        say(f"note: {note}")
     rows = terms.counted(model.about_["rows"], "row")
-    click.echo(f"Saved {out}: {chosen.method}, fitted on {rows} of {chosen.cell.dataset.name}.")
+    click.echo(f"Saved {out}: {cell.method}, fitted on {rows} of {cell.dataset.name}.")
     for line in _decisions(model):
         click.echo(line)
     click.echo(f"To score new rows: imbbench predict {shlex.quote(str(out))} NEW.csv --out scored.csv")
@@ -104,16 +97,9 @@ def _decisions(model: "Model") -> Iterator[str]:
 @click.command()
 @click.argument("model_file", type=PATH, metavar="MODEL")
 @click.argument("file", type=PATH)
-@click.option("--keep", metavar="COLUMN", multiple=True, help="Copy this column, such as an id. Repeatable.")
-@click.option(
-    "--out",
-    type=PATH,
-    metavar="FILE",
-    help="Only an earlier file of scored rows is replaced.  [default: standard output]",
-)
-@click.option(
-    "--trust", is_flag=True, help="Open a model that holds someone's own code, which runs that code."
-)
+@repeatable("--keep", metavar="COLUMN", help="Copy this column, such as an id, into the output.")
+@click.option("--out", type=PATH, metavar="FILE", help="Write there, and not to standard output.")
+@click.option("--trust", is_flag=True, help="Open a model that holds someone's own code, which runs it.")
 @spelling_options
 def predict(
     model_file: Path, file: Path, keep: Sequence[str], out: Path | None, trust: bool, **given: Any
@@ -121,7 +107,8 @@ def predict(
     """Score new rows with a model that `fit` saved.
 
     It writes CSV with one line for each row of FILE, in order: the kept columns, the prediction, and the
-    probability of the positive class. FILE is read with the training file's column types.
+    probability of the positive class. FILE is read with the training file's column types. --out replaces only
+    an earlier file of scored rows.
     """
     from imbbench.data.options import ReadOptions
     from imbbench.data.tally import Tally

@@ -14,7 +14,7 @@ _SET_BY_THE_RUNNER = {"random_state", "n_jobs", "verbose", "categorical_features
 @click.command()
 @click.argument("name", required=False)
 def methods(name: str | None) -> None:
-    """List the methods with their parameters, or describe one."""
+    """List every resampler and classifier with its parameters, or one with its documentation."""
     known = RESAMPLERS | CLASSIFIERS
     no_resampler = Item(f"{NO_RESAMPLER}: no resampling")
     if name is None:

@@ -1,86 +1,48 @@
 """The flags that say how to read a data file, shared by the commands that take one."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
-from imbbench.cli.common import PATH, choice
+from imbbench.cli.common import PATH, choice, repeatable, together
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
-_MEANING = [
+# How a file is written. These are all that a file of new rows needs.
+spelling_options = together(
+    click.option("--date-order", type=choice(("day-first", "month-first")), help="How to read 01/02/2024."),
+    repeatable("--missing", metavar="MARK", help="One more mark for a missing value."),
+    click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: utf-8]"),
+    click.option("--separator", metavar="CHARACTER", help="What parts the cells, or 'tab' or 'space'."),
+    click.option("--decimal", type=choice((".", ",")), help="The decimal mark."),
+    click.option(
+        "--header", type=click.IntRange(0), metavar="ROW", help="The row of column names, or 0 for none."
+    ),
+    click.option("--sheet", metavar="NAME", help="The Excel sheet."),
+)
+# All that a labelled file needs. Each but --test is a field of `ReadOptions`.
+reading_options = together(
     click.option("--target", metavar="COLUMN", help="The column with the labels.  [default: the last]"),
-    click.option(
-        "--positive",
-        metavar="LABEL",
-        multiple=True,
-        help="The positive class. Repeat it to join several labels.  [default: the minority]",
+    repeatable("--positive", metavar="LABEL", help="A label of the positive class, by default the minority."),
+    repeatable("--drop", metavar="COLUMN", help="A column to leave out."),
+    repeatable(
+        "--keep", metavar="COLUMN", help="Use it even if it looks like an id or holds a run of nines."
     ),
-    click.option("--drop", metavar="COLUMN", multiple=True, help="A column to leave out. Repeatable."),
-    click.option(
-        "--keep",
-        metavar="COLUMN",
-        multiple=True,
-        help="A column to use as it stands, even if it looks like an id or holds a run of nines. Repeatable.",
-    ),
-    click.option(
-        "--groups", metavar="COLUMN", help="Rows that share its value stay on one side of every split."
-    ),
+    click.option("--groups", metavar="COLUMN", help="Rows that share its value stay on one side of a split."),
     click.option("--time", metavar="COLUMN", help="Train on earlier rows and test on later ones."),
-    click.option(
-        "--test", type=PATH, metavar="FILE", help="Test on this file, in place of cross-validation."
-    ),
+    click.option("--test", type=PATH, metavar="FILE", help="Test on this file, without cross-validation."),
     click.option(
         "--duplicates",
         type=choice(("auto", "keep", "drop", "group")),
         help="For copies of a row. With auto they stay on one side of every split, unless "
         "chance explains them.  [default: auto]",
     ),
-    click.option(
-        "--nominal", metavar="COLUMN", multiple=True, help="A column to read as categories. Repeatable."
-    ),
+    repeatable("--nominal", metavar="COLUMN", help="A column to read as categories."),
     click.option(
         "--dates",
         type=choice(("categories", "features")),
         help="Give a model each date's month, weekday and so on, or read it as a category.  [default: features]",
     ),
-]
-_SPELLING = [
-    click.option(
-        "--date-order",
-        type=choice(("day-first", "month-first")),
-        help="How to read a date such as 01/02/2024.",
-    ),
-    click.option(
-        "--missing", metavar="MARK", multiple=True, help="One more mark for a missing value. Repeatable."
-    ),
-    click.option("--encoding", metavar="NAME", help="Such as cp1252.  [default: utf-8]"),
-    click.option("--separator", metavar="CHARACTER", help="Or 'tab' or 'space'."),
-    click.option("--decimal", type=choice((".", ",")), help="The decimal mark."),
-    click.option(
-        "--header",
-        type=click.IntRange(0),
-        metavar="ROW",
-        help="The row with the column names, or 0 for none.",
-    ),
-    click.option("--sheet", metavar="NAME", help="The Excel sheet."),
-]
-
-
-def spelling_options(command: Command) -> Command:
-    """The flags for how a file is written. They are all that a file of new rows needs."""
-    for option in reversed(_SPELLING):
-        command = option(command)
-    return command
-
-
-def reading_options(command: Command) -> Command:
-    """Every flag for reading a labelled file. Each but `--test` is a field of `ReadOptions`."""
-    command = spelling_options(command)
-    for option in reversed(_MEANING):
-        command = option(command)
-    return command
+    spelling_options,
+)
 
 
 def given_options(flags: dict[str, Any]) -> dict[str, Any]:

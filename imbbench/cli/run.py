@@ -1,76 +1,65 @@
-"""The commands that fit models: run and leak-test."""
+"""The commands that run experiments: run, compare and leak-test, and init, which starts a config."""
 
 import math
-import tempfile
+import re
+import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from imbbench import terms
-from imbbench.cli.common import format_option, jobs_option, out_option, say, seed_option, show
+from imbbench.cli.common import PATH, POSITIVE, choice, format_option, say, seed_option, show, together
+from imbbench.cli.reading_options import given_options, reading_options
+from imbbench.errors import InputError
 
 if TYPE_CHECKING:
     from imbbench.execution.plan import Plan
     from imbbench.execution.runner import RunOptions
     from imbbench.results.experiment import Experiment
 
-
-def _a_number(context: click.Context, parameter: click.Parameter, value: float | None) -> float | None:
-    if value is not None and math.isnan(value):
-        raise click.BadParameter("give a number of seconds.")
-    return value
-
-
-fresh_option = click.option(
-    "--fresh",
-    is_flag=True,
-    callback=lambda context, _, value: context.meta.setdefault(
-        "fresh", value
-    ),  # For the advice after Ctrl-C.
-    help="Erase the cached fits, and fit everything again.",
+_fitting_options = together(
+    click.option(
+        "--jobs",
+        type=click.IntRange(1, 1024),
+        metavar="N",
+        help="Worker processes, each with one thread.  [default: one for each core, or fewer if memory is short]",
+    ),
+    seed_option,
+    click.option(
+        "--timeout",
+        type=POSITIVE,
+        metavar="SECONDS",
+        help="Fail a fit that takes longer, with its resampling and inner folds.",
+    ),
 )
-dry_run_option = click.option(
-    "--dry-run",
-    is_flag=True,
-    help="Check everything and show the plan with its likely time, but fit nothing.",
+_storing_options = together(
+    click.option("--out", type=PATH, default="results", show_default=True, help="Write to OUT/<name>/."),
+    click.option(
+        "--fresh", is_flag=True, help="Erase the cached fits first. It may replace damaged results."
+    ),
+    click.option(
+        "--dry-run", is_flag=True, help="Check and plan, give the likely time and memory, and stop."
+    ),
 )
-timeout_option = click.option(
-    "--timeout",
-    type=click.FloatRange(0, 1e6, min_open=True),
-    metavar="SECONDS",
-    callback=_a_number,
-    help="Fail a fit that takes longer.",
-)
-scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+_scheduler_option = click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
 
 
 @click.command()
 @click.argument("configs", nargs=-1, required=True, metavar="CONFIG...")
-@out_option
-@jobs_option
-@seed_option
 @click.option(
     "--folds",
     type=click.IntRange(2),
     metavar="N",
     help="Replaces the config's folds. The results go to OUT/<name>-N-folds/, apart from the config's own.",
 )
-@fresh_option
-@dry_run_option
-@timeout_option
-@scheduler_option
+@_storing_options
+@_fitting_options
+@_scheduler_option
 def run(
-    configs: Sequence[str],
-    out: Path,
-    jobs: int | None,
-    seed: int | None,
-    folds: int | None,
-    fresh: bool,
-    dry_run: bool,
-    timeout: float | None,
-    scheduler: str | None,
+    configs: Sequence[str], folds: int | None, out: Path, dry_run: bool, seed: int | None, **options: Any
 ) -> None:
     """Run experiments, store the results and print their tables.
 
@@ -85,31 +74,99 @@ def run(
     from imbbench.execution.runner import RunOptions
 
     loaded = [load_config(config, seed, folds) for config in configs]
-    run_plans([make_plan(each) for each in loaded], out, RunOptions(jobs, fresh, timeout, scheduler), dry_run)
+    _run_plans([make_plan(each) for each in loaded], out, RunOptions(**options), dry_run)
 
 
-def run_plans(
-    plans: Sequence["Plan"],
-    out: Path,
-    options: "RunOptions",
-    dry_run: bool,
-    more_files: Mapping[str, str] | None = None,
+def _run_plans(
+    plans: list["Plan"], out: Path, options: "RunOptions", dry_run: bool, more_files: Mapping | None = None
 ) -> None:
-    from imbbench.analysis.audit.verdicts import audits_of
     from imbbench.analysis.render import render
-    from imbbench.analysis.views.overview import Overview
-    from imbbench.analysis.views.papers import table_blocks
     from imbbench.api import running
 
     if dry_run:
         click.echo("\n".join(running.preview(plans, out, options)))
         return
     failed = 0
-    for results in running.run(plans, out, options, say, more_files):
-        say(f"Results are in {results.folder}.")
-        click.echo(f"\n{render(table_blocks([Overview(results)], audits_of([results])), 'text')}")
-        failed += _failed_folds(results)
+    try:
+        for results in running.run(plans, out, options, more_files):
+            say(f"Results are in {results.folder}.")
+            click.echo(f"\n{render(running.summary(results), 'text')}")
+            failed += _failed_folds(results)
+    except KeyboardInterrupt:
+        command = "the same command without --fresh" if options.fresh else "the same command"
+        raise KeyboardInterrupt(f"Finished fits are saved: {command} goes on from there.") from None
     _exit_if_failed(failed, "The rest are saved, and scores.csv has each reason.")
+
+
+def _read_costs(
+    _context: click.Context, _option: click.Parameter, text: str | None
+) -> dict[str, float] | None:
+    if text is None:
+        return None
+    if re.fullmatch(r"\d+,0\d\d", text.strip()):
+        raise click.BadParameter(
+            f"{text} looks like one number. Give two, such as {text.replace(',', '')},1."
+        )
+    with suppress(ValueError):
+        fn, fp = map(float, text.split(","))
+        if 0 < fn < math.inf and 0 < fp < math.inf:
+            return {"fn": fn, "fp": fp}
+    raise click.BadParameter(
+        "give two numbers above 0, such as 50,1: the cost of a missed row, then that of a false alarm. "
+        "Write decimals with a point, and no mark between thousands."
+    )
+
+
+def _naming_flags(message: str) -> str:
+    """The reader's advice names a config's keys. Here they are flags."""
+    flags = {each.name: each.opts[0] for each in compare.params if isinstance(each, click.Option)}
+    return re.sub(
+        r"`(\w+)(?:: ([\w-]+))?`",
+        lambda key: f"`{flags[key[1]]} {key[2] or ''}".rstrip() + "`" if key[1] in flags else key[0],
+        message,
+    )
+
+
+@click.command()
+@click.argument("file", type=PATH)
+@click.option(
+    "--costs",
+    metavar="FN,FP",
+    callback=_read_costs,
+    help="What a missed row and a false alarm cost, such as 50,1. The method and threshold then go by cost, not F1.",
+)
+@click.option(
+    "--minutes", type=POSITIVE, metavar="N", help="Plan to end by then, and say what that gives up."
+)
+@reading_options
+@click.option(
+    "--rare-classes",
+    type=choice(("drop", "keep", "merge")),
+    help="For a class with under 5 rows, among three or more classes.",
+)
+@_storing_options
+@_fitting_options
+def compare(
+    file: Path, costs: dict[str, float] | None, minutes: float | None, out: Path, dry_run: bool, **flags: Any
+) -> None:
+    """Find the best method for your data, and say whether resampling helps.
+
+    No config is needed. FILE is a table, such as a CSV, Excel or Parquet file. The config that was used is
+    written to OUT/<name>/config.yaml. If you edit it, it is kept, and `imbbench run` runs it.
+    """
+    from imbbench.comparison.planning import Request, plan_comparison
+    from imbbench.execution.runner import RunOptions
+    from imbbench.results.files import CONFIG
+
+    seed, options = flags.pop("seed") or 0, RunOptions(*map(flags.pop, ("jobs", "fresh", "timeout")))
+    try:
+        request = Request(file, given_options(flags), out, seed, costs, minutes, options.jobs)
+        plan, config, notes = plan_comparison(request)
+    except InputError as error:
+        raise InputError(_naming_flags(str(error))) from None
+    for note in notes:
+        click.echo(note, err=not dry_run)
+    _run_plans([plan], out, options, dry_run, {CONFIG: config})
 
 
 @click.command("leak-test")
@@ -121,52 +178,27 @@ def run_plans(
     default=5,
     show_default=True,
     metavar="N",
-    help="How often to shuffle the labels.",
+    help="How often to shuffle the labels. The spread that is shown is over the shuffles.",
 )
-@jobs_option
-@seed_option
-@timeout_option
-@scheduler_option
-def leak_test(
-    config: str,
-    form: str,
-    shuffles: int,
-    jobs: int | None,
-    seed: int | None,
-    timeout: float | None,
-    scheduler: str | None,
-) -> None:
+@_fitting_options
+@_scheduler_option
+def leak_test(config: str, form: str, shuffles: int, seed: int | None, **options: Any) -> None:
     """Show AUC on shuffled labels under both protocols.
 
     Nothing can be learned from shuffled labels, so whatever lies above 0.5 has leaked. No results are stored.
+    CSV has the same columns as for `table`.
     """
     from imbbench.analysis.views.leak import leak_blocks, tidy_leak
+    from imbbench.api.running import shuffled_runs
     from imbbench.config.load import load_config
-    from imbbench.execution.announce import data_announcements
-    from imbbench.execution.plan import make_plan
-    from imbbench.execution.runner import RunOptions, execute
+    from imbbench.execution.runner import RunOptions
 
-    loaded, options = load_config(config, seed), RunOptions(jobs, False, timeout, scheduler)
-    say("\n".join(data_announcements(make_plan(loaded))))
-    runs: list[Experiment] = []
-    for shuffle in range(shuffles):
-        plan = make_plan(loaded, shuffle)
-        with tempfile.TemporaryDirectory() as scratch:
-            runs.append(
-                execute(
-                    plan,
-                    Path(scratch),
-                    options,
-                    lambda line: say(f"Shuffle {len(runs) + 1} of {shuffles}: {line}"),
-                )
-            )
+    runs = list(shuffled_runs(load_config(config, seed), shuffles, RunOptions(**options)))
     if form == "csv":
         say(f"warning: {terms.LEAK_NOTICE}")
     show(form, lambda: leak_blocks(runs), lambda: [tidy_leak(runs)])
-    _exit_if_failed(
-        sum(map(_failed_folds, runs)),
-        "The text form lists the reasons, and `imbbench run` keeps their tracebacks.",
-    )
+    advice = "The text form lists the reasons, and `imbbench run` keeps their tracebacks."
+    _exit_if_failed(sum(map(_failed_folds, runs)), advice)
 
 
 def _failed_folds(results: "Experiment") -> int:
@@ -177,3 +209,18 @@ def _exit_if_failed(folds: int, advice: str) -> None:
     if folds:
         say(f"{terms.counted(folds, 'fit')} failed. {advice}")
         raise click.exceptions.Exit(1)
+
+
+@click.command()
+@click.argument("file", type=PATH, default="experiment.yaml")
+def init(file: Path) -> None:
+    """Write a commented starter config.
+
+    FILE is experiment.yaml by default. A file that exists is never replaced.
+    """
+    try:
+        with file.open("xb") as config:
+            config.write(Path(__file__).with_name("starter.yaml").read_bytes())
+    except FileExistsError:
+        raise InputError(f"{file} exists, and is left as it is. Try: imbbench init OTHER.yaml") from None
+    click.echo(f"Wrote {file}. Edit it, then: imbbench run {shlex.quote(str(file))}")

@@ -7,10 +7,10 @@ datasets:                        # `imbbench datasets` lists the bundled ones
   # - path: churn.csv            # your own, relative to this file
   #   target: left               # default: the last column
   #   positive: "yes"            # default: the minority
-  #   drop: [notes]            # columns to leave out
-  #   time: signed_up          # train on earlier rows, and test on later ones
-  #   test: churn-later.csv    # test on this file, in place of `cv`
-  #   groups: customer         # one customer's rows stay on one side of every split
+  #   drop: [notes]              # columns to leave out
+  #   time: signed_up            # train on earlier rows, and test on later ones
+  #   test: churn-later.csv      # test on this file, in place of `cv`
+  #   groups: customer           # one customer's rows stay on one side of every split
 
 resamplers:                      # `imbbench methods` lists them with their parameters
   - none

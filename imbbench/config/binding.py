@@ -12,9 +12,6 @@ from imbbench.errors import InputError
 from imbbench.evaluation.metrics import cost_matrix
 
 CostMatrix = list[list[float]]
-_EXAMPLE = (
-    "`costs: {{{0}: {{{1}: 5}}}}` means that calling a true '{0}' row '{1}' costs 5. Other errors cost 1."
-)
 
 
 def costs_for(config: Config, keys: ClassKeys) -> CostMatrix | None:
@@ -24,9 +21,10 @@ def costs_for(config: Config, keys: ClassKeys) -> CostMatrix | None:
         return None
     if isinstance(config.costs, Costs):
         if n_classes > 2:
-            example = _EXAMPLE.format(keys.classes[-1], keys.classes[0])
+            rare, common = keys.classes[-1], keys.classes[0]
             raise InputError(
-                f"`fn` and `fp` are the costs of two classes, and there are {n_classes}. {example}"
+                f"`fn` and `fp` are the costs of two classes, and there are {n_classes}. `costs: {{{rare}: "
+                f"{{{common}: 5}}}}` means that calling a true '{rare}' row '{common}' costs 5. Other errors cost 1."
             )
         return cost_matrix(config.costs.fn, config.costs.fp)
     if n_classes == 2:
@@ -39,11 +37,11 @@ def costs_for(config: Config, keys: ClassKeys) -> CostMatrix | None:
     return matrix.tolist()
 
 
-def bind(spec: Spec, keys: ClassKeys, costs: CostMatrix | None, is_classifier: bool) -> Spec:
+def bind(spec: Spec, keys: ClassKeys, costs: CostMatrix | None) -> Spec:
+    """A classifier as it runs on these classes. It is `spec` itself if they change nothing."""
     spec = keys.translate(spec)
     step, decision = spec.step, spec.decision
-    if step is None or not is_classifier:
-        return spec
+    assert step is not None
     # Costs that choose nothing stay out of the model, so that changing them fits nothing again.
     if "cost" in (decision.tune_metric, decision.threshold):
         decision = replace(decision, costs=costs)

@@ -43,16 +43,12 @@ def list_methods(loaded: LoadedConfig, resolver: Resolver) -> list[tuple[Spec, S
             spec for index, entry in enumerate(entries) for spec in specs(entry, role, (f"{role}s", index))
         ]
 
-    grids = [(listed(config.resamplers, "resampler"), listed(config.classifiers, "classifier"))]
-    for index, pair in enumerate(config.methods):
-        resamplers = specs(pair.resampler, "resampler", ("methods", index, "resampler"))
-        grids.append((resamplers, specs(pair.classifier, "classifier", ("methods", index, "classifier"))))
-    pairs = {
-        (r.label, c.label): (r, c)
-        for resamplers, classifiers in grids
-        for c in classifiers
-        for r in resamplers
-    }
+    grid = listed(config.resamplers, "resampler"), listed(config.classifiers, "classifier")
+    grids = [list(grid)] + [
+        [specs(getattr(pair, role), role, ("methods", index, role)) for role in Pair._fields]
+        for index, pair in enumerate(config.methods)
+    ]
+    pairs = {(r.label, c.label): (r, c) for firsts, seconds in grids for c in seconds for r in firsts}
     for name, count in Counter(str(Pair(*labels)) for labels in pairs).items():
         if count > 1:
             raise loaded.document.error((), f"tables would call two methods '{name}'. Change a `label`.")
@@ -71,9 +67,8 @@ def check_size(loaded: LoadedConfig, sources: list[ListedDataset]) -> None:
 
     def fits(entry: MethodEntry) -> int:
         inner = entry.tune or getattr(entry, "threshold", None) or getattr(entry, "calibrate", None)
-        return (rows(entry) * entry.trials if entry.trials else variants(entry)) * (
-            INNER_FOLDS if inner else 1
-        )
+        candidates = rows(entry) * entry.trials if entry.trials else variants(entry)
+        return candidates * (INNER_FOLDS if inner else 1)
 
     paired = [entry for pair in config.methods for entry in (pair.resampler, pair.classifier)]
     if sum(map(variants, [*config.resamplers, *config.classifiers, *paired])) > MAX_VARIANTS:

@@ -31,13 +31,10 @@ class _ImportedMetric(Metric):
         output = getattr(predictions, _OUTPUTS[self.input])
         if output is None:
             return np.nan
+        output = output.astype(int if output.dtype.kind == "i" else float)
         try:
             with redirect_stdout(sys.stderr):
-                value = float(
-                    self.function(
-                        truth.astype(int), output.astype(int if output.dtype.kind == "i" else float)
-                    )
-                )
+                value = float(self.function(truth.astype(int), output))
         except Exception as error:
             warnings.warn(f"{self.title} failed with {error!r}", stacklevel=1)
             return np.nan
@@ -49,16 +46,13 @@ def resolve_metrics(loaded: LoadedConfig, importer: Importer) -> dict[str, Metri
     for position, entry in enumerate(loaded.config.metrics):
         if not entry.import_:
             continue
-        try:
+        with loaded.document.blaming("metrics", position), redirect_stdout(sys.stderr):
             taken = [*metrics, *files.BEFORE_METRICS, *files.AFTER_METRICS, *files.SECONDS]
             if entry.name.casefold() in map(str.casefold, taken) or not entry.name[0].isalnum():
                 raise InputError(
                     f"'{entry.name}' cannot name a column of the results. Give the metric a `label`."
                 )
-            with redirect_stdout(sys.stderr):
-                metrics[entry.name] = _imported(entry, importer)
-        except InputError as error:
-            raise loaded.document.error(("metrics", position), str(error)) from None
+            metrics[entry.name] = _imported(entry, importer)
     return metrics
 
 
@@ -72,10 +66,8 @@ def _imported(entry: MetricEntry, importer: Importer) -> Metric:
         raise InputError(
             f"{path} is not a function of the true labels and a model's output. Name one that is."
         ) from None
-    second = [*signature.parameters, "", ""][1]
-    takes = entry.input or (
-        "probability" if path.endswith(".log_loss") else _INPUTS.get(second, "prediction")
-    )
+    second = "y_proba" if path.endswith(".log_loss") else [*signature.parameters, "", ""][1]
+    takes = entry.input or _INPUTS.get(second, "prediction")
     better = entry.better or ("lower" if path.endswith(("loss", "error", "cost")) else "higher")
     return _ImportedMetric(
         entry.name, direction=1 if better == "higher" else -1, function=function, input=takes

@@ -57,30 +57,24 @@ def load_config(
         document, folder = read_yaml(path, Config), path.parent
     if isinstance(document.content, dict):
         for key, value in changes.items():
-            try:
+            with document.blaming(key):
                 document.content[key] = entries.of(key, value)
-            except InputError as error:
-                raise document.error((key,), str(error)) from None
         document.content.setdefault("name", path.stem if path else "experiment")
         if document.content.get("against") is not None:
-            try:
+            with document.blaming("against"):
                 document.content.update(stored.with_stored_settings(document.content, folder))
-            except InputError as error:
-                raise document.error(("against",), str(error)) from None
     config = document.validate(Config)
     overrides: dict[str, int] = {}
     if seed is not None and seed != config.seed:
         document.content["seed"] = overrides["seed"] = seed
     if folds is not None and all(entry.test or entry.partitions for entry in config.datasets):
         raise document.error(
-            (), "its datasets come with their own splits, which --folds cannot change. Leave it out."
+            (), "its datasets have their own splits, which --folds cannot change. Leave it out."
         )
     if folds is not None and folds != config.cv.folds:
         overrides["folds"] = folds
-        cv = {"folds": folds, "repeats": config.cv.repeats}
-        document.content.update(
-            cv=cv, name=config.name.removesuffix(_folds_suffix(config.cv.folds)) + _folds_suffix(folds)
-        )
+        name = config.name.removesuffix(_folds_suffix(config.cv.folds)) + _folds_suffix(folds)
+        document.content.update(name=name, cv={"folds": folds, "repeats": config.cv.repeats})
     config = document.validate(Config) if overrides else config
     return LoadedConfig(config, document, folder, path, overrides, entries.modules)
 

@@ -37,13 +37,11 @@ class Resolver:
 
     def specs(self, entry: MethodEntry, role: str, place: Place) -> list[Spec]:
         """One spec for each point of the entry's sweep, and one for each of its variants."""
-        try:
-            points = [point for grid in entry.sweep for point in combinations(grid)] or [{}]
-            with redirect_stdout(sys.stderr):  # What a user's module prints must not mix with the results.
-                specs = [self._spec(entry, role, point) for point in points]
-                return specs + [self._variant(entry, role, specs[0], name) for name in entry.ablate]
-        except InputError as error:
-            raise self._loaded.document.error(place, str(error)) from None
+        points = [point for grid in entry.sweep for point in combinations(grid)] or [{}]
+        # What a user's module prints must not mix with the results.
+        with self._loaded.document.blaming(*place), redirect_stdout(sys.stderr):
+            specs = [self._spec(entry, role, point) for point in points]
+            return specs + [self._variant(entry, role, specs[0], name) for name in entry.ablate]
 
     def _variant(self, entry: MethodEntry, role: str, method: Spec, name: str) -> Spec:
         """A parameter that the method tunes is fixed in the variant."""
@@ -155,13 +153,11 @@ class Resolver:
 
 def _as_range(key: str, values: list[Any]) -> tuple[str, list[float]] | None:
     """The kind and the two ends, or None if the values are candidates to be tried as they are."""
-    match values:
-        case [dict(mapping)] if len(mapping) == 1 and isinstance(
-            ends := next(iter(mapping.values())), list | tuple
-        ):
-            kind = str(*mapping).casefold()
-        case _:
-            return None
+    if len(values) != 1 or not isinstance(values[0], dict) or len(values[0]) != 1:
+        return None
+    kind, ends = str(*values[0]).casefold(), next(iter(values[0].values()))
+    if not isinstance(ends, list | tuple):
+        return None
     is_numeric = len(ends) == 2 and all(type(end) in (int, float) and math.isfinite(end) for end in ends)
     if kind not in _RANGES:
         if is_numeric and kind not in ("0", "1"):

@@ -350,10 +350,6 @@ class Config(Strict):
         names = [entry.name for entry in self.metrics]
         return [*names, "cost"] if self.costs and "cost" not in names else names
 
-    @property
-    def imported_metrics(self) -> list[MetricEntry]:
-        return [entry for entry in self.metrics if entry.import_]
-
     def as_stored(self) -> dict[str, Any]:
         """What was written, and every setting that was left at its default."""
         written = self.model_dump(by_alias=True, exclude_defaults=True)

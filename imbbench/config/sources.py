@@ -16,6 +16,7 @@ from imbbench.data.sources.catalogue import Entry, catalogue, suites
 from imbbench.data.sources.climb import CLIMB, ClimbEntry, climb_entries
 from imbbench.data.sources.synthetic import make_dataset
 from imbbench.errors import InputError, suggest
+from imbbench.results.record import DatasetKind
 
 _Member = TypeVar("_Member", Entry, ClimbEntry)
 
@@ -31,9 +32,13 @@ class ListedDataset:
     openml: int | None = None
 
     @property
-    def frame(self) -> object:
-        """The DataFrame or (X, y) that holds its rows, or None."""
-        return self.entry.data and self.entry.data.train
+    def kind(self) -> DatasetKind:
+        entry = self.entry
+        if self.bundled or self.openml:
+            return "bundled" if self.bundled else "openml"
+        if entry.synthetic or entry.data:
+            return "synthetic" if entry.synthetic else "frame"
+        return "partitions" if entry.path is None else "file"
 
     def load(self, loaded: LoadedConfig) -> Dataset:
         dataset, cv = self._read(loaded.folder), loaded.config.cv
@@ -61,14 +66,12 @@ def list_sources(loaded: LoadedConfig) -> list[ListedDataset]:
     """Suites are written out. A dataset that two suites share is listed once."""
     sources: dict[str, ListedDataset] = {}
     for position, entry in enumerate(loaded.config.datasets):
-        try:
+        with loaded.document.blaming("datasets", position):
             for source in _sources(entry, position):
                 earlier = sources.setdefault(source.label, source)
                 is_repeat = (source.bundled or source.openml) and _content(earlier) == _content(source)
                 if earlier.position != position and not is_repeat:
                     raise InputError(f"two datasets are called '{source.label}'. Give one of them a `label`.")
-        except InputError as error:
-            raise loaded.document.error(("datasets", position), str(error)) from None
     return list(sources.values())
 
 

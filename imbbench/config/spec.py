@@ -41,6 +41,11 @@ class Spec:
         return self.step.candidates if self.step else [{}]
 
     @property
+    def settings(self) -> list[dict[str, Any]]:
+        """All its parameters, for each of `candidates`."""
+        return [self.step.recipe.params | each for each in self.candidates] if self.step else [{}]
+
+    @property
     def uses_inner_folds(self) -> bool:
         return bool(self.step and self.step.tune) or self.decision.uses_inner_folds
 

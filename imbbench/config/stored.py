@@ -60,19 +60,15 @@ def _as_stored(entry: Any, results: Experiment, start: Path) -> Any:
         raise InputError(f"{results.name} has no dataset '{name}'. {suggest(name, results.datasets)}")
     origin = {"name": dataset.bundled, "openml": dataset.openml, "synthetic": dataset.synthetic}
     paths = {key: files.place(path, start) for key, path in _data_files(results, dataset).items()}
-    return (
-        {key: value for key, value in origin.items() if value}
-        | paths
-        | {"label": dataset.name}
-        | _reading(dataset)
-    )
+    given = {key: value for key, value in origin.items() if value}
+    return given | paths | {"label": dataset.name} | _reading(dataset)
 
 
 def _reading(dataset: StoredDataset) -> dict[str, Any]:
-    keys = dataset.options | dataset.model_dump(
-        include={"rare_classes", "rare_below", "sample", "sample_floor"}
-    )
-    return {key: value for key, value in keys.items() if value not in (None, [])}
+    choice_of_rows = dataset.model_dump(include={"rare_classes", "rare_below", "sample", "sample_floor"})
+    return {
+        key: value for key, value in (dataset.options | choice_of_rows).items() if value not in (None, [])
+    }
 
 
 def rivals(against: str, start: Path) -> Experiment:

@@ -15,14 +15,14 @@ _FEW_BUNDLED = 8
 
 def data_announcements(plan: Plan) -> Iterator[str]:
     datasets = {dataset.family: dataset for dataset in plan.datasets}
-    bundled = [name for name, dataset in datasets.items() if dataset.source.bundled]
+    bundled = [name for name, dataset in datasets.items() if dataset.bundled]
     in_one_line = bundled if len(bundled) > _FEW_BUNDLED else []
     if in_one_line:
         yield f"{len(bundled)} datasets: {terms.listed(bundled)}. `imbbench datasets` describes them."
     for name, dataset in datasets.items():
         if name not in in_one_line:
             target = f"target '{dataset.target}', " if dataset.target else ""
-            yield f"{name}: {target}{_classes(dataset)}, {counted(dataset.n_features, 'feature')}."
+            yield f"{name}: {target}{_classes(dataset)}, {counted(dataset.features, 'feature')}."
     notes = [(name, text) for name, dataset in datasets.items() for text in dataset.notes]
     warnings = [(name, text) for name, dataset in datasets.items() for text in dataset.warnings]
     for kind, messages in (("note", notes), ("warning", warnings)):

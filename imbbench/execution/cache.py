@@ -4,10 +4,11 @@ import json
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from imbbench.execution.loaded_files import UnchangedFiles
+from imbbench.execution.loaded_files import digest_now
 from imbbench.execution.task import Outcome
 from imbbench.results import files, predictions
 from imbbench.results.predictions import STORED_FOLD
@@ -21,7 +22,7 @@ class Cache:
 
     def discard_unusable(self, keys: Iterable[str], config_folder: Path) -> int:
         """Forgets the fits that are damaged, or that ran a file which has since changed. Counts the damaged ones."""
-        unchanged, damaged = UnchangedFiles(config_folder), 0
+        now, damaged = cache(digest_now), 0
         with self._connection:
             for key in keys:
                 unusable = []
@@ -30,7 +31,8 @@ class Cache:
                 ):
                     intact = predictions.is_intact(tuple(row))
                     damaged += not intact
-                    if not intact or not unchanged(json.loads(row[3]).get("loaded", {})):
+                    loaded = json.loads(row[3]).get("loaded", {}) if intact else {}
+                    if not intact or any(now(name, config_folder) != then for name, then in loaded.items()):
                         unusable.append((rowid,))
                 self._connection.executemany("DELETE FROM folds WHERE rowid = ?", unusable)
         return damaged

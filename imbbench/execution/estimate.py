@@ -7,7 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
 from joblib import cpu_count
 
@@ -50,12 +49,6 @@ def available_bytes() -> float:
     return available
 
 
-class _Fit(NamedTuple):
-    seconds: float
-    resampler: Spec
-    classifier: Spec
-
-
 @dataclass
 class Estimate:
     """Adds up the fits that are to be done."""
@@ -65,10 +58,11 @@ class Estimate:
     _main_seconds: float = _START_SECONDS
     _longest_task: float = 0
     _n_tasks: int = 0
-    _longest_fit: _Fit | None = None
+    _longest_fit: tuple[float, str] = (0, "")
+    """Its seconds, and what to say of it."""
     _data_bytes: float = 0
     _fit_bytes: float = 0
-    _refusals: dict[Pair, str] = field(default_factory=dict)
+    _refusals: dict[str, str] = field(default_factory=dict)
     _guessed: dict[str, None] = field(default_factory=dict)
 
     def add_reading(self, cells: int) -> None:
@@ -76,17 +70,10 @@ class Estimate:
         self._main_seconds += _READING_SECONDS_PER_CELL * cells
 
     def add_fits(
-        self,
-        work: Workload,
-        protocol: str,
-        resampler: Spec,
-        classifiers: Sequence[Spec],
-        splits: Sequence[int],
+        self, work: Workload, protocol: str, resampler: Spec, classifiers: Sequence[Spec], splits: list[int]
     ) -> list[float]:
         """The seconds of one fit of each classifier. They share a resampling, and each has its `splits` left."""
-        each = [
-            machine_slowness() * seconds for seconds in work.fit_seconds(protocol, resampler, classifiers)
-        ]
+        each = [machine_slowness() * fit for fit in work.fit_seconds(protocol, resampler, classifiers)]
         splits_per_task = work.folds if protocol == terms.BEFORE_SPLIT else 1
         self._longest_task = max(self._longest_task, splits_per_task * sum(each))
         self._n_tasks += math.ceil(max(splits) / splits_per_task)
@@ -94,14 +81,22 @@ class Estimate:
         for classifier, seconds, n_splits in zip(classifiers, each, splits, strict=True):
             self.fit_seconds += n_splits * seconds
             self._main_seconds += scoring * (bootstrap.SAMPLES if work.has_test_file else n_splits)
-            if rows := work.refused_rows(resampler, classifier):
-                self._refusals[Pair(resampler.label, classifier.label)] = _refusal(
-                    resampler, classifier, rows
+            method = str(Pair(resampler.label, classifier.label))
+            if (rows := work.refused_rows(resampler, classifier)) and (
+                limit := classifier.registered.row_limit
+            ):
+                self._refusals[method] = (
+                    f"{method} is likely to fail: {classifier.name} takes at most {limit.rows:,} training rows by "
+                    f"default, and will get about {_round(rows):,}. Set its parameter `{limit.lifted_by}`."
                 )
             else:
                 self._fit_bytes = max(self._fit_bytes, work.fit_bytes(resampler, classifier))
-            if self._longest_fit is None or seconds > self._longest_fit.seconds:
-                self._longest_fit = _Fit(seconds, resampler, classifier)
+            if seconds > max(_LONG_FIT_SECONDS, self._longest_fit[0]):
+                slowest = f"The slowest is {method}, at about {duration(seconds)} a fit."
+                self._longest_fit = (
+                    seconds,
+                    slowest + _gain_from_halving(resampler) + _gain_from_halving(classifier),
+                )
         self._guessed |= {spec.family: None for spec in (resampler, *classifiers) if _is_guessed(spec)}
         return each
 
@@ -141,9 +136,7 @@ class Estimate:
         else:
             yield f"This will take about {time} and {memory} of memory, with {terms.counted(workers, 'worker')}."
             yield from self._memory_sentences(workers, jobs)
-        if self._longest_fit and self._longest_fit.seconds > _LONG_FIT_SECONDS:
-            yield _longest_fit_sentence(self._longest_fit)
-        yield from self._refusals.values()
+        yield from filter(None, [self._longest_fit[1], *self._refusals.values()])
         if self._guessed:
             yield (
                 f"That is only a guess for {terms.listed(self._guessed)}: imbbench has not timed "
@@ -168,22 +161,10 @@ def _is_guessed(spec: Spec) -> bool:
     return spec.is_imported or has_parts or spec.registered.cost is UNMEASURED
 
 
-def _refusal(resampler: Spec, classifier: Spec, rows: float) -> str:
-    limit = classifier.registered.row_limit
-    assert limit is not None
-    return (
-        f"{Pair(resampler.label, classifier.label)} is likely to fail: {classifier.name} takes at most {limit.rows:,} "
-        f"training rows by default, and will get about {_round(rows):,}. Set its parameter `{limit.lifted_by}`."
-    )
-
-
-def _longest_fit_sentence(fit: _Fit) -> str:
-    method = Pair(fit.resampler.label, fit.classifier.label)
-    sentence = f"The slowest is {method}, at about {duration(fit.seconds)} a fit."
-    for spec in (fit.resampler, fit.classifier):
-        if (power := spec.registered.cost.row_power) >= _STEEP_ROW_POWER:
-            sentence += f" With half the rows, {spec.name} is about {2**power:.0f} times as fast."
-    return sentence
+def _gain_from_halving(spec: Spec) -> str:
+    if (power := spec.registered.cost.row_power) < _STEEP_ROW_POWER:
+        return ""
+    return f" With half the rows, {spec.name} is about {2**power:.0f} times as fast."
 
 
 def duration(seconds: float) -> str:

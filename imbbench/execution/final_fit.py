@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -15,33 +14,24 @@ from imbbench.data.schema import Schema
 from imbbench.errors import InputError, suggest
 from imbbench.execution.fingerprint import versions
 from imbbench.execution.plan import Cell, Plan, make_plan
+from imbbench.execution.progress import say
 from imbbench.model import Model
 from imbbench.model.matrix import as_pandas_reads, to_matrix
 from imbbench.own_code import active_sources
 from imbbench.results.digest import file_digest
-from imbbench.results.experiment import Pair
 
 
-class Chosen(NamedTuple):
-    plan: Plan
-    """Of the chosen dataset alone."""
-    cell: Cell
-
-    @property
-    def method(self) -> str:
-        return str(Pair(*self.cell.names[2:]))
-
-
-def choose_cell(loaded: LoadedConfig, dataset: str | None, method: str | None) -> Chosen:
+def choose_cell(loaded: LoadedConfig, dataset: str | None, method: str | None) -> tuple[Plan, Cell]:
+    """The plan is of the chosen dataset alone."""
     name = _pick("dataset", dataset, [source.label for source in list_sources(loaded)])
     unsampled = [entry.model_copy(update={"sample": None}) for entry in loaded.config.datasets]
     in_fold = loaded.config.model_copy(update={"protocols": [terms.IN_FOLD], "datasets": unsampled})
     plan = make_plan(replace(loaded, config=in_fold), only=name)
-    cells = {str(Pair(*cell.names[2:])): cell for cell in plan.cells}
-    chosen = Chosen(plan, cells[_pick("method", method, list(cells))])
-    if chosen.cell.why_infeasible:
-        raise InputError(f"{chosen.method} cannot be measured on {name}: {chosen.cell.why_infeasible}")
-    return chosen
+    cells = {cell.method: cell for cell in plan.cells}
+    cell = cells[_pick("method", method, list(cells))]
+    if cell.why_infeasible:
+        raise InputError(f"{cell.method} cannot be measured on {name}: {cell.why_infeasible}")
+    return plan, cell
 
 
 def _pick(what: str, wanted: str | None, names: Sequence[str]) -> str:
@@ -70,11 +60,9 @@ def _training_schema(dataset: Dataset) -> Schema:
     return replace(dataset.schema, columns=tuple(columns))
 
 
-def fit_model(chosen: Chosen) -> Model:
+def fit_model(plan: Plan, cell: Cell) -> Model:
     """The model, ready to save. It has the first fold's seeds, and never sees a test file."""
-    plan, cell = chosen
-    loaded = plan.loaded
-    source, design = cell.dataset.source, plan.settings.design
+    loaded, source, design = plan.loaded, cell.dataset.listed, plan.settings.design
     dataset = source.load(loaded)
     partitions = dataset.partitions if dataset.has_test_file else None
     rows = partitions[0][0] if partitions else np.arange(len(dataset.y))
@@ -95,12 +83,14 @@ def fit_model(chosen: Chosen) -> Model:
     model.sources_ = active_sources() if cell.classifier.is_imported else {}
     model.about_ |= {
         "dataset": source.label,
-        "method": chosen.method,
+        "method": cell.method,
         "classes": list(dataset.classes),
         "rows": len(rows),
-        "data_sha256": cell.dataset.digest,
+        "data_sha256": cell.dataset.sha256,
         "file_sha256": file_digest(file) if file else None,
         "config": plan.config.as_stored(),
         "versions": versions() | plan.settings.libraries,
     }
+    for note in model.notes_:
+        say(f"note: {note}")
     return model

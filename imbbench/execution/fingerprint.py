@@ -4,12 +4,15 @@ import sys
 from collections.abc import Iterable
 from functools import cache
 from importlib import metadata
+from pathlib import Path
 
 import imbbench
-from imbbench.config.code_digest import METHODS, modules_digest
 from imbbench.results.digest import digest
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "imbalanced-learn", "numba")
+_PACKAGE = Path(imbbench.__file__).parent
+# Imports run one way, so no fit reaches these. All else counts, wherever it moves.
+_ABOVE_FITS = {"comparison", "analysis", "api", "cli"}
 
 
 @cache
@@ -22,15 +25,17 @@ def versions() -> dict[str, str]:
 
 
 @cache
-def runner_digest() -> str:
-    """Covers the libraries, and all the code that a task imports. A method's own code is in its recipe."""
-    return digest(versions(), modules_digest("imbbench.execution.task"))
+def source_digest() -> str:
+    """Covers all of imbbench's code that a fit can run. The code of an imported class is in its recipe."""
+    names = sorted(file.relative_to(_PACKAGE).as_posix() for file in _PACKAGE.rglob("*.py"))
+    counted = (name for name in names if name.partition("/")[0] not in _ABOVE_FITS)
+    return digest(*((name, (_PACKAGE / name).read_text("utf-8")) for name in counted))
 
 
 def installation(libraries: Iterable[str]) -> dict[str, str]:
     """`libraries` are those that the run's methods import."""
-    code = modules_digest("imbbench.execution.cluster", METHODS)
-    return versions() | {name: _version(name) for name in libraries} | {"imbbench's code": code[:12]}
+    imported = {name: _version(name) for name in libraries}
+    return versions() | imported | {"imbbench's code": source_digest()[:12]}
 
 
 def _version(library: str) -> str:

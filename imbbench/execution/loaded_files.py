@@ -6,7 +6,6 @@ Import statements are followed before a run starts. This catches the rest.
 import hashlib
 import os
 import sys
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -68,14 +67,6 @@ def _digest(file: Path) -> str | None:
     return file_digest(file) if os.path.isfile(file) and os.access(file, os.R_OK) else None
 
 
-class UnchangedFiles:
-    """Tells whether the files that a cached fit loaded are still as they were. It reads each file once."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._digests: dict[str, str | None] = {}
-
-    def __call__(self, loaded: Mapping[str, str | None]) -> bool:
-        for name in loaded.keys() - self._digests.keys():
-            self._digests[name] = _digest(Path(name) if name.startswith("./") else self._folder / name)
-        return all(self._digests[name] == digest for name, digest in loaded.items())
+def digest_now(name: str, folder: Path) -> str | None:
+    """That of a file which `LoadedFiles` has named, given the config's folder."""
+    return _digest(Path(name) if name.startswith("./") else folder / name)

@@ -2,18 +2,18 @@
 
 import json
 from collections.abc import Iterator
-from typing import Any
+
+import numpy as np
 
 from imbbench import terms
 from imbbench.evaluation.bootstrap import bootstrap_samples
-from imbbench.evaluation.metrics import count_confusion, measure
+from imbbench.evaluation.metrics import Predictions, count_confusion, measure
 from imbbench.evaluation.seeds import derive_seed, fold_seeds
 from imbbench.execution.cache import Cache
 from imbbench.execution.plan import Cell, Plan
 from imbbench.execution.task import Outcome
 from imbbench.model.notes import noting
 from imbbench.results import files
-from imbbench.results.experiment import Pair
 from imbbench.results.write import Row
 
 _BOOTSTRAP_DIGITS = 6
@@ -40,17 +40,14 @@ class Measurer:
         record = outcome.record
         if outcome.predictions is None:
             if record["traceback"]:
-                place = f"{Pair(*cell.names[2:])} on {cell.dataset.name}, {cell.protocol}"
-                self.tracebacks.setdefault(
-                    record["traceback"], f"{place}, repeat {outcome.repeat}, fold {outcome.fold}"
-                )
+                place = f"{cell.method} on {cell.dataset.name}, {cell.protocol}, repeat {outcome.repeat}"
+                self.tracebacks.setdefault(record["traceback"], f"{place}, fold {outcome.fold}")
             return record
         _, truth, predictions = outcome.predictions
         n_classes = len(cell.dataset.classes)
-        with noting("metric") as notes:
-            values = measure(truth, predictions, n_classes, cell.dataset.costs, self._plan.metrics)
+        values, notes = self._values(cell, truth, predictions)
         confusion = count_confusion(truth, predictions.predicted, n_classes).tolist()
-        row: dict[str, Any] = {
+        row: Row = {
             "test_rows": len(truth),
             "confusion": json.dumps(confusion, separators=(",", ":")),
             "notes": " | ".join(record["notes"] + notes),
@@ -63,18 +60,19 @@ class Measurer:
         return record | values | row
 
     def bootstrap(self) -> Iterator[Row]:
-        config = self._plan.config
+        seed = derive_seed(self._plan.config.seed, 0, None, "bootstrap")
         for cell in self._plan.cells:
-            if cell.dataset.split != "test-file" or cell.why_infeasible:
-                continue
-            if stored := self._cache.outcome(cell.key, 0, 0).predictions:
-                for rows in bootstrap_samples(stored.truth, derive_seed(config.seed, 0, None, "bootstrap")):
-                    sample = stored.truth[rows], stored.predictions.take(rows)
-                    with noting("metric"):
-                        values = measure(
-                            *sample, len(cell.dataset.classes), cell.dataset.costs, self._plan.metrics
-                        )
-                    rounded = {
-                        name: float(f"{value:.{_BOOTSTRAP_DIGITS}g}") for name, value in values.items()
+            is_sampled = cell.dataset.split == "test-file" and not cell.why_infeasible
+            if is_sampled and (stored := self._cache.outcome(cell.key, 0, 0).predictions):
+                names = dict(zip(files.CELL, cell.names, strict=True))
+                for rows in bootstrap_samples(stored.truth, seed):
+                    values, _ = self._values(cell, stored.truth[rows], stored.predictions.take(rows))
+                    yield names | {
+                        key: float(f"{value:.{_BOOTSTRAP_DIGITS}g}") for key, value in values.items()
                     }
-                    yield dict(zip(files.CELL, cell.names, strict=True)) | rounded
+
+    def _values(self, cell: Cell, truth: np.ndarray, predictions: Predictions) -> tuple[Row, list[str]]:
+        """Every metric, and what the metrics warned of."""
+        dataset = cell.dataset
+        with noting("metric") as notes:
+            return measure(truth, predictions, len(dataset.classes), dataset.costs, self._plan.metrics), notes

@@ -4,13 +4,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from importlib import metadata
+from itertools import product
 
 import numpy as np
 
 from imbbench import terms
 from imbbench.config.binding import bind
-from imbbench.config.class_keys import ClassKeys
-from imbbench.config.code_digest import METHODS, modules_digest
 from imbbench.config.grid import check_size, list_methods
 from imbbench.config.imported_metrics import resolve_metrics
 from imbbench.config.importing import Importer
@@ -25,7 +24,7 @@ from imbbench.errors import InputError, explaining_old_libraries
 from imbbench.evaluation.metrics import Metric
 from imbbench.evaluation.seeds import derive_seed
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme, TooFewRows
-from imbbench.execution.fingerprint import runner_digest
+from imbbench.execution.fingerprint import source_digest, versions
 from imbbench.execution.planned_dataset import PlannedDataset, plan_dataset, vary_dataset
 from imbbench.execution.preflight import Preflight
 from imbbench.execution.protocols import Design
@@ -52,16 +51,22 @@ class Cell:
     def names(self) -> tuple[str, str, str, str]:
         return self.dataset.name, self.protocol, self.resampler.label, self.classifier.label
 
+    @property
+    def method(self) -> str:
+        """As tables name it."""
+        return str(Pair(self.resampler.label, self.classifier.label))
+
+    @property
+    def is_imported(self) -> bool:
+        return self.resampler.is_imported or self.classifier.is_imported
+
     def folds(self) -> Iterator[tuple[int, int]]:
-        return (
-            (repeat, fold) for repeat in range(self.dataset.repeats) for fold in range(self.dataset.folds)
-        )
+        """Each repeat with each of its folds."""
+        return product(range(self.dataset.repeats), range(self.dataset.folds))
 
     def fit(self, fold: int) -> Fit:
-        resampler, classifier = self.resampler, self.classifier
-        assert classifier.step is not None
-        is_imported = resampler.is_imported or classifier.is_imported
-        return Fit(self.key, fold, classifier.step, classifier.decision, is_imported)
+        assert self.classifier.step is not None
+        return Fit(self.key, fold, self.classifier.step, self.classifier.decision, self.is_imported)
 
     @property
     def n_folds(self) -> int:
@@ -114,13 +119,12 @@ def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None
                 preflight = Preflight(dataset.problem, design, dataset.repeats)
                 if not preflight.fewest_training_rows:
                     raise TooFewRows("a training file holds a single class. Check the files.")
-                notes = (*dataset.notes, *_interpolation_notes(methods, preflight))
-                datasets.append(replace(dataset, notes=notes))
-                cells += _cells(datasets[-1], methods, config.protocols, preflight)
-        except TooFewRows as error:
-            raise loaded.document.error(("datasets", source.position), f"{source.label}: {error}") from None
-        except InputError as error:
-            raise loaded.document.error(("datasets", source.position), str(error)) from None
+                dataset.notes = [*dataset.notes, *_interpolation_notes(methods, preflight)]
+                datasets.append(dataset)
+                cells += _cells(dataset, methods, config.protocols, preflight)
+        except (InputError, TooFewRows) as error:
+            problem = f"{source.label}: {error}" if isinstance(error, TooFewRows) else str(error)
+            raise loaded.document.error(("datasets", source.position), problem) from None
     settings = Settings(design, importer.sources, importer.folder, importer.libraries, planned_at)
     return Plan(loaded, config, settings, metrics, datasets, methods, cells)
 
@@ -155,16 +159,15 @@ def _interpolation_notes(methods: list[tuple[Spec, Spec]], preflight: Preflight)
 def _cells(
     dataset: PlannedDataset, methods: list[tuple[Spec, Spec]], protocols: list[str], preflight: Preflight
 ) -> Iterator[Cell]:
-    shared = digest(runner_digest(), dataset.key, preflight.design)
-    class_keys = ClassKeys(dataset.classes, dataset.labels)
+    shared = digest(versions(), source_digest(), dataset.key, preflight.design)
     for pair in methods:
         try:
-            resampler, classifier = (bind(spec, class_keys, dataset.costs, spec is pair[1]) for spec in pair)
+            resampler = dataset.class_keys.translate(pair[0])
+            classifier = bind(pair[1], dataset.class_keys, dataset.costs)
         except InputError as error:
             raise InputError(f"{dataset.name}, {Pair(pair[0].label, pair[1].label)}: {error}") from None
         for protocol in protocols if resampler.recipe else [terms.IN_FOLD]:
             optuna = metadata.version("optuna") if n_trials(resampler.step, classifier.step) else ""
-            wrapper = modules_digest(METHODS) if classifier.step and classifier.step.decompose else ""
-            key = digest(shared, protocol, resampler.digest, classifier.digest, optuna, wrapper)[:32]
+            key = digest(shared, protocol, resampler.digest, classifier.digest, optuna)[:32]
             reason = preflight.why_infeasible(protocol, resampler, classifier)
             yield Cell(dataset, protocol, resampler, classifier, key, reason)

@@ -1,14 +1,13 @@
 """One dataset of a plan: its rows as workers get them, its splits, and what its user should know."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
+from pydantic import Field, InstanceOf
 
 from imbbench import terms
-from imbbench.config.binding import CostMatrix, costs_for
+from imbbench.config.binding import costs_for
 from imbbench.config.class_keys import ClassKeys
 from imbbench.config.schema import Config
 from imbbench.config.sources import ListedDataset
@@ -21,8 +20,9 @@ from imbbench.evaluation.splits import Split, TooFewRows, most_folds
 from imbbench.evaluation.variation import Factor, variations
 from imbbench.execution.protocols import Design, Problem, outer_splits
 from imbbench.model.matrix import to_matrix
-from imbbench.results.digest import content_digest, digest
-from imbbench.results.record import SplitKind
+from imbbench.results import files
+from imbbench.results.digest import content_digest, digest, splits_digest
+from imbbench.results.record import SplitKind, StoredDataset
 
 # Past these, a square overflows or vanishes, and single precision, which trees use, overflows.
 _LARGEST, _SMALLEST_RANGE, _LARGEST_SINGLE = 1e150, 1e-150, float(np.finfo(np.float32).max)
@@ -33,70 +33,23 @@ _WIDE = 1000
 _MANY_GROUPS = 1000
 
 
-@dataclass(frozen=True, eq=False)
-class PlannedDataset:
-    source: ListedDataset
-    target: str | None
-    """The column with the labels, in a user's file."""
-    classes: tuple[str, ...]
-    labels: tuple[str, ...]
-    costs: CostMatrix | None
-    origin: str
-    n_features: int
-    problem: Problem
-    digest: str
-    split: SplitKind
-    folds: int
-    repeats: int
-    distinct_splits: int
-    """How many different test sets the folds of all repeats have. With few groups, repeats meet the same ones."""
-    groups: str | None
-    """The column whose rows stay on one side of every split, named by the user or found."""
-    copies: Literal["keep", "drop", "group"]
-    copies_across: int
-    """The first repeat's test rows that have a copy among their training rows."""
-    rows_before_sample: int
-    notes: tuple[str, ...]
-    """What was decided."""
-    warnings: tuple[str, ...]
-    """What only the user can settle."""
+class PlannedDataset(StoredDataset):
+    """What the record will say of it, with what a run needs and does not store."""
 
-    @property
-    def family(self) -> str:
-        """The name without the levels of `vary`."""
-        return self.source.label
-
-    @property
-    def varied(self) -> dict[Factor, float]:
-        """The level of each factor of `vary`."""
-        return dict(self.problem.variation.levels) if self.problem.variation else {}
-
-    @property
-    def name(self) -> str:
-        levels = ", ".join(f"{factor}={level:g}" for factor, level in self.varied.items())
-        return f"{self.family} ({levels})" if levels else self.family
-
-    @property
-    def class_sizes(self) -> list[int]:
-        return np.bincount(self.problem.data.y, minlength=len(self.classes)).tolist()
-
-    @cached_property
-    def key(self) -> str:
-        """Beside the content, it covers all else that a worker is told of the dataset."""
-        problem = self.problem
-        rows = np.asarray(problem.file_rows, "<i8").tobytes()
-        return digest(self.digest, problem.data.n_categories, rows, repr(problem.variation))
+    listed: InstanceOf[ListedDataset] = Field(exclude=True)
+    problem: InstanceOf[Problem] = Field(exclude=True)
+    class_keys: InstanceOf[ClassKeys] = Field(exclude=True)
+    key: str = Field(exclude=True)
+    """Covers all that a worker is told of the dataset."""
 
 
 def plan_dataset(source: ListedDataset, dataset: Dataset, config: Config, design: Design) -> PlannedDataset:
     check_encoded_width(source.label, dataset.X, config.max_categories)
-    problem = Problem(to_matrix(dataset), dataset.partitions, dataset.rows)
+    entry, problem = source.entry, Problem(to_matrix(dataset), dataset.partitions, dataset.rows)
     split, folds, repeats = _split(dataset, config)
     first = _first_splits(source, dataset, problem, design)
-    notes, warnings = (
-        list(dataset.notes),
-        [*dataset.warnings, *_scale_warnings(source.label, dataset, config.scale)],
-    )
+    notes = list(dataset.notes)
+    warnings = [*dataset.warnings, *_scale_warnings(source.label, dataset, config.scale)]
     # The flaws of the bundled sets are in their catalogue.
     if not source.bundled:
         notes += missing_cell_notes(dataset) if config.impute != "none" else []
@@ -105,29 +58,48 @@ def plan_dataset(source: ListedDataset, dataset: Dataset, config: Config, design
     if split == "time" and config.cv.repeats > 1:
         notes.append("A split by time is the same every time, so it is not repeated.")
     warnings.append(_untested_warning(first, dataset))
-    is_settled = source.entry.duplicates in ("auto", "group") and split != "partitions"
+    is_settled = entry.duplicates in ("auto", "group") and split != "partitions"
     copies = [0] if is_settled else _copies_across(first, dataset)
     (warnings if split == "partitions" else notes).append(_copies_text(first, copies, split))
+    class_keys = ClassKeys(dataset.classes, dataset.labels)
+    sizes = np.bincount(dataset.y, minlength=len(dataset.classes)).tolist()
+    sha256 = content_digest(problem.data, problem.partitions)
     return PlannedDataset(
-        source=source,
-        target=dataset.target if source.entry.path else None,
-        classes=dataset.classes,
-        labels=dataset.labels,
-        costs=costs_for(config, ClassKeys(dataset.classes, dataset.labels)),
-        origin=dataset.origin if source.bundled else source.label,
-        n_features=dataset.X.shape[1],
+        listed=source,
         problem=problem,
-        digest=content_digest(problem.data, problem.partitions),
+        class_keys=class_keys,
+        key=digest(sha256, problem.data.n_categories, np.asarray(problem.file_rows, "<i8").tobytes()),
+        name=source.label,
+        family=source.label,
+        source=dataset.origin if source.bundled else source.label,
+        kind=source.kind,
+        bundled=source.bundled,
+        openml=source.openml,
+        synthetic=entry.synthetic.model_dump() if entry.synthetic else None,
+        paths=entry.model_dump(include=set(files.PATH_KEYS), exclude_none=True),
+        options={} if entry.synthetic else entry.options.model_dump(mode="json"),
+        target=dataset.target if entry.path else None,
+        **entry.model_dump(include={"rare_classes", "rare_below", "sample", "sample_floor", "time"}),
+        rows_before_sample=(dataset.rows_before_sample or len(dataset.y)) if entry.sample else None,
+        sha256=sha256,
+        rows=len(dataset.y),
+        features=dataset.X.shape[1],
+        positive=dataset.classes[-1],
+        positives=sizes[-1],
+        classes=list(dataset.classes),
+        class_sizes=sizes,
+        costs=costs_for(config, class_keys),
         split=split,
         folds=folds,
         repeats=repeats,
         distinct_splits=folds if repeats == 1 else _distinct_splits(problem, design, folds, repeats),
+        holdout=config.cv.holdout if split in ("holdout", "time") else None,
+        splits_sha256=splits_digest(first),
         groups=dataset.group_column,
         copies="keep" if split == "partitions" else dataset.copies,
         copies_across=sum(copies),
-        rows_before_sample=dataset.rows_before_sample or len(dataset.y),
-        notes=tuple(filter(None, notes)),
-        warnings=tuple(filter(None, warnings)),
+        notes=list(filter(None, notes)),
+        warnings=list(filter(None, warnings)),
     )
 
 
@@ -146,7 +118,11 @@ def vary_dataset(
                     variation.class_sizes(np.bincount(problem.data.y[train]))
                 except ValueError as error:
                     raise InputError(f"{dataset.name}: {error}") from None
-    yield from (replace(dataset, problem=replace(problem, variation=each)) for each in each_variation)
+    for variation in each_variation:
+        levels = dict(variation.levels)
+        name = f"{dataset.name} ({', '.join(f'{factor}={level:g}' for factor, level in levels.items())})"
+        varied = {"problem": replace(problem, variation=variation), "key": digest(dataset.key, variation)}
+        yield dataset.model_copy(update={"name": name, "varied": levels} | varied)
 
 
 def _first_splits(
@@ -155,13 +131,10 @@ def _first_splits(
     """Those of the first repeat. If groups that the user never asked for stand in the way, the error says so."""
     try:
         splits = outer_splits(problem, design.scheme, design.seed, 0)
-        if (
-            dataset.has_test_file
-            and dataset.groups is not None
-            and not most_folds(dataset.y[splits[0][0]], None)
-        ):
+        has_lost_rows = dataset.has_test_file and dataset.groups is not None
+        if has_lost_rows and not most_folds(dataset.y[splits[0][0]], None):
             raise TooFewRows(
-                "every training row of one class is in the test file too. Take them out of one file."
+                "every training row of one class is in the test file too. Remove those from one."
             )
     except TooFewRows as error:
         causes = [str(error)]
@@ -192,7 +165,7 @@ def _split(dataset: Dataset, config: Config) -> tuple[SplitKind, int, int]:
     return "holdout" if config.cv.holdout else "folds", config.cv.folds or 1, config.cv.repeats
 
 
-def _scale_warnings(name: str, dataset: Dataset, scale: str) -> list[str]:
+def _scale_warnings(name: str, dataset: Dataset, scale: str) -> Iterator[str]:
     numbers = dataset.X.select_dtypes("number")
     values = numbers.to_numpy(np.float64)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
@@ -204,30 +177,22 @@ def _scale_warnings(name: str, dataset: Dataset, scale: str) -> list[str]:
             "overflow in a model's arithmetic. Give it in larger units, or list such a value under `missing` if it "
             "marks a gap."
         )
-    too_narrow = (half_range > 0) & (
-        2 * half_range < (_SMALLEST_MINMAX_RANGE if scale == "minmax" else _SMALLEST_RANGE)
-    )
-    problems = (
-        (
-            too_narrow,
-            "vary too little to be scaled, and will pass for constants. Give them in smaller units.",
-        ),
-        ((largest > _LARGEST_SINGLE) & (scale == "none"), "are too large for trees. Use `scale: standard`."),
-    )
-    return [
-        f"The values in {terms.listed(map(repr, numbers.columns[affected]))} {problem}"
-        for affected, problem in problems
-        if affected.any()
-    ]
+    smallest_range = _SMALLEST_MINMAX_RANGE if scale == "minmax" else _SMALLEST_RANGE
+    if narrow := terms.listed(
+        map(repr, numbers.columns[(half_range > 0) & (half_range < smallest_range / 2)])
+    ):
+        yield (
+            f"The values in {narrow} vary too little to be scaled, and will pass for constants. "
+            "Give them in smaller units."
+        )
+    if scale == "none" and (large := terms.listed(map(repr, numbers.columns[largest > _LARGEST_SINGLE]))):
+        yield f"The values in {large} are too large for trees. Use `scale: standard`."
 
 
 def _width_note(dataset: Dataset, config: Config) -> str:
     counts = {name: len(dtype.categories) for name, dtype in dataset.X.dtypes.items() if dtype == "category"}
-    wide = [
-        f"{name!r} ({count:,})"
-        for name, count in counts.items()
-        if _WIDE < count <= (config.max_categories or count)
-    ]
+    limit = config.max_categories or np.inf
+    wide = [f"{name!r} ({count:,})" for name, count in counts.items() if _WIDE < count <= limit]
     if not wide:
         return ""
     return (
@@ -237,15 +202,9 @@ def _width_note(dataset: Dataset, config: Config) -> str:
 
 
 def _untested_warning(splits: Sequence[Split], dataset: Dataset) -> str:
-    classes = dataset.classes
-    is_absent = np.sum(
-        [np.bincount(dataset.y[test], minlength=len(classes)) == 0 for _, test in splits], axis=0
-    )
-    absent = [
-        f"'{name}' (in {n} of {terms.counted(len(splits), 'split')})"
-        for name, n in zip(classes, is_absent, strict=True)
-        if n
-    ]
+    lacking = sum(np.bincount(dataset.y[test], minlength=len(dataset.classes)) == 0 for _, test in splits)
+    total = terms.counted(len(splits), "split")
+    absent = [f"'{dataset.classes[code]}' (in {n} of {total})" for (code,), n in np.ndenumerate(lacking) if n]
     if not absent:
         return ""
     return (

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 
@@ -66,95 +67,71 @@ class Preflight:
 
     def why_infeasible(self, protocol: str, resampler: Spec, classifier: Spec) -> str:
         """An empty string if the cell can run."""
-        return (
-            self._unfit_columns(resampler, classifier)
-            or self._unfit_protocol(protocol, resampler, classifier)
-            or self._unfit_classes(resampler, classifier)
-            or self._too_many_rows(resampler, classifier)
-            or self._too_few_rows(protocol, resampler, classifier)
+        reasons = chain(
+            self._unfit_data(resampler, classifier),
+            self._unfit_protocol(resampler, classifier) if protocol == terms.BEFORE_SPLIT else (),
+            self._too_many_rows(resampler, classifier),
+            self._too_few_rows(protocol, resampler, classifier),
         )
+        return next(reasons, "")
 
-    def _unfit_columns(self, resampler: Spec, classifier: Spec) -> str:
-        recipe, nominal, columns = resampler.recipe, self.n_one_hot_columns, self.problem.data.X.shape[1]
+    def _unfit_data(self, resampler: Spec, classifier: Spec) -> Iterator[str]:
+        recipe, nominal, data = resampler.recipe, self.n_one_hot_columns, self.problem.data
         if recipe and recipe.takes_nominal_columns:
             if not nominal:
-                return "smote-nc needs a nominal column, and there is none. Use smote."
-            if nominal == columns:
-                return "smote-nc needs a numeric column, and there is none. Use smote-n or ros."
-        elif recipe and recipe.wants_category_codes and nominal < columns:
+                yield "smote-nc needs a nominal column, and there is none. Use smote."
+            if nominal == data.X.shape[1]:
+                yield "smote-nc needs a numeric column, and there is none. Use smote-n or ros."
+        elif recipe and recipe.wants_category_codes and nominal < data.X.shape[1]:
             other = "smote-nc" if nominal else "smote"
-            return f"smote-n takes nominal columns only, and some here are numeric. Use {other}."
+            yield f"smote-n takes nominal columns only, and some here are numeric. Use {other}."
         if self.design.preparation.impute == "none" and self._has_gaps:
             for spec in (resampler, classifier):
                 if spec.recipe and not (spec.registered.missing_values or spec.is_imported):
-                    return f"{spec.name} cannot take missing values. Remove `impute: none`."
-        return ""
+                    yield f"{spec.name} cannot take missing values. Remove `impute: none`."
+        if data.n_classes > 2 and recipe and not (resampler.registered.multi_class or resampler.is_imported):
+            yield f"{resampler.name} takes two classes only. Use another resampler, or name one class with `positive`."
+        if data.n_classes > 2 and isinstance(classifier.decision.threshold, float):
+            yield "a fixed `threshold` needs two classes. Give a metric to choose it by, such as gmean."
 
-    def _unfit_protocol(self, protocol: str, resampler: Spec, classifier: Spec) -> str:
-        """A config that asks for these is refused. Only the leak test, which adds the protocol, gets here."""
-        if protocol != terms.BEFORE_SPLIT:
-            return ""
+    def _unfit_protocol(self, resampler: Spec, classifier: Spec) -> Iterator[str]:
+        """A config that asks for these is refused. Only the leak test, which adds before-split, gets here."""
         if self.problem.data.times is not None or self.problem.partitions:
-            return "before-split cannot honour time order or given splits."
+            yield "before-split cannot honour time order or given splits."
         if resampler.uses_inner_folds or classifier.uses_inner_folds:
-            return "before-split refuses `tune`, `threshold` and `calibrate`."
-        return ""
+            yield "before-split refuses `tune`, `threshold` and `calibrate`."
 
-    def _unfit_classes(self, resampler: Spec, classifier: Spec) -> str:
-        if self.problem.data.n_classes == 2:
-            return ""
-        if resampler.recipe and not (resampler.registered.multi_class or resampler.is_imported):
-            return f"{resampler.name} takes two classes only. Use another resampler, or name one class with `positive`."
-        if isinstance(classifier.decision.threshold, float):
-            return "a fixed `threshold` needs two classes. Give a metric to choose it by, such as gmean."
-        return ""
+    def _too_many_rows(self, resampler: Spec, classifier: Spec) -> Iterator[str]:
+        method, rows = classifier.registered, self._training_counts.sum(axis=1).min()
+        # After most resamplers, the rows that the classifier will see are not known.
+        if method.row_limit and (resampler.recipe is None or resampler.registered.keeps_rows):
+            for limit in map(method.max_rows, classifier.settings):
+                if limit is not None and rows > limit:
+                    yield (
+                        f"{classifier.name} takes at most {limit:,} training rows by default, and a fold has "
+                        f"{rows:,}. Set its parameter `{method.row_limit.lifted_by}`."
+                    )
 
-    def _too_many_rows(self, resampler: Spec, classifier: Spec) -> str:
-        rows = self._training_counts.sum(axis=1).min()
-        if resampler.recipe and not resampler.registered.keeps_rows:
-            return ""  # The rows that the classifier will see are not known.
-        assert classifier.recipe is not None
-        limits = [
-            classifier.registered.max_rows(classifier.recipe.params | each) for each in classifier.candidates
-        ]
-        limit = min((limit for limit in limits if limit is not None), default=rows)
-        if rows <= limit or classifier.registered.row_limit is None:
-            return ""
-        return (
-            f"{classifier.name} takes at most {limit:,} training rows by default, and a fold has {rows:,}. "
-            f"Set its parameter `{classifier.registered.row_limit.lifted_by}`."
-        )
-
-    def _too_few_rows(self, protocol: str, resampler: Spec, classifier: Spec) -> str:
+    def _too_few_rows(self, protocol: str, resampler: Spec, classifier: Spec) -> Iterator[str]:
+        data, rows, where = self.problem.data, self.fewest_training_rows, "a training fold"
         if protocol == terms.BEFORE_SPLIT:
-            rows, where = most_folds(self.problem.data.y, None), "the dataset"
+            rows, where = most_folds(data.y, None), "the dataset"
         elif refits(resampler, classifier):
             rows, where = self._fewest_inner_rows, "an inner training fold"
-            if not rows and self.problem.data.n_classes > 2 and most_folds(self.problem.data.y, None) == 2:
-                return "the rarest class has 2 rows, too few for inner folds. Add rows, or drop or merge it."
+            if not rows and data.n_classes > 2 and most_folds(data.y, None) == 2:
+                yield "the rarest class has 2 rows, too few for inner folds. Add rows, or drop or merge it."
             if not rows:
-                more = "more" if self.problem.data.times is None else "fewer"
-                return (
-                    f"a training fold has too few minority rows for {INNER_FOLDS} inner folds. "
-                    f"Use {more} outer folds."
-                )
-        else:
-            rows, where = self.fewest_training_rows, "a training fold"
+                more = "more" if data.times is None else "fewer"
+                yield f"a training fold has too few minority rows for inner folds. Use {more} outer folds."
         # After a resampler, the rows that a classifier will see are not known.
         spec = resampler if resampler.recipe else classifier
-        wanted = _neighbours(spec)
-        if wanted < rows or not wanted:
-            return ""
-        parameter = spec.registered.neighbours or ""
-        setting = (
-            f"smote: {{name: smote, params: {{k_neighbors: {rows - 1}}}}}"
-            if "__" in parameter
-            else f"{parameter}: {rows - 1}"
-        )
-        remedy = (
-            f"The largest k that fits is {rows - 1}: `params: {{{setting}}}`." if rows > 1 else "No k fits."
-        )
-        return f"{spec.name} needs {wanted} neighbours, but {where} has {terms.counted(rows, 'minority row')}. {remedy}"
+        if (wanted := _neighbours(spec)) >= max(rows, 1):
+            parameter, k = spec.registered.neighbours or "", rows - 1
+            inner = f"smote: {{name: smote, params: {{k_neighbors: {k}}}}}"
+            setting = inner if "__" in parameter else f"{parameter}: {k}"
+            remedy = f"The largest k that fits is {k}: `params: {{{setting}}}`." if k > 0 else "No k fits."
+            has = terms.counted(rows, "minority row")
+            yield f"{spec.name} needs {wanted} neighbours, but {where} has {has}. {remedy}"
 
 
 def _neighbours(spec: Spec) -> int:

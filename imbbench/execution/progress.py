@@ -13,6 +13,10 @@ _SECONDS_BETWEEN_LINES = 20
 _WEIGHT_OF_ESTIMATE = 0.1
 
 
+def say(line: str) -> None:
+    print(line, file=sys.stderr, flush=True)
+
+
 def seconds_left(elapsed: float, share_done: float, expected: float) -> float:
     """At the pace so far, pulled toward the expected pace, as the first few fits say little about the rest."""
     pace = (elapsed + _WEIGHT_OF_ESTIMATE * expected) / (share_done + _WEIGHT_OF_ESTIMATE)
@@ -49,7 +53,7 @@ def progress(name: str, n_fits: int, expected_seconds: float) -> Iterator[Callab
         shown.update(HTML(""))
         return
     if not sys.stderr.isatty():
-        yield now_and_then(_SECONDS_BETWEEN_LINES, lambda text: print(text, file=sys.stderr, flush=True))
+        yield now_and_then(_SECONDS_BETWEEN_LINES, say)
         return
 
     from rich.console import Console

@@ -28,9 +28,8 @@ class Design:
 
     def model_seeds(self, repeat: int, fold: int, before_split: bool = False) -> Seeds:
         seeds = fold_seeds(self.seed, repeat, fold, before_split)
-        return Seeds(
-            seeds.resampler_seed, seeds.classifier_seed, derive_seed(self.seed, repeat, fold, "split")
-        )
+        inner_split = derive_seed(self.seed, repeat, fold, "split")
+        return Seeds(seeds.resampler_seed, seeds.classifier_seed, inner_split)
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,9 +101,8 @@ class Repeat:
 
     def _training_set(self, data: Matrix, fold: int) -> TrainingSet:
         seeds = self._design.model_seeds(self._number, fold, self._leaks)
-        return TrainingSet(
-            data, self._design.preparation, self._resampler.recipe if self._resampler else None, seeds
-        )
+        recipe = self._resampler.recipe if self._resampler else None
+        return TrainingSet(data, self._design.preparation, recipe, seeds)
 
     def _in_fold(self, fold: int) -> Fold:
         _, test = outer_splits(self._problem, self._design.scheme, self._design.seed, self._number)[fold]
@@ -126,13 +124,7 @@ class Repeat:
         """Leaks by design: the resampler sees every row, and the test rows are drawn from what it made."""
         design, problem = self._design, self._resampled_problem
         train, test = outer_splits(problem, design.scheme, design.seed, self._number)[fold]
-        training = TrainingSet(
-            problem.data.take(train), _ALREADY_PREPARED, None, design.model_seeds(self._number, fold)
-        )
-        return Fold(
-            training,
-            None,
-            problem.data.take(test),
-            test,
-            (self._all_rows.data.y, self._all_rows.resampled({})),
-        )
+        seeds = design.model_seeds(self._number, fold)
+        training = TrainingSet(problem.data.take(train), _ALREADY_PREPARED, None, seeds)
+        leaked = self._all_rows.data.y, self._all_rows.resampled({})
+        return Fold(training, None, problem.data.take(test), test, leaked)

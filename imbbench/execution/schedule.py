@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from imbbench import terms
 from imbbench.config.spec import Spec
@@ -26,60 +27,44 @@ class Schedule:
             left[cell.key] = sum(fold not in done for fold in cell.folds())
             if left[cell.key]:
                 groups[cell.dataset.key, cell.protocol, cell.resampler.digest].append(cell)
-        self.n_fits = sum(left.values())
-        self._groups = [
-            [cells[position] for position in sharing_order([cell.classifier for cell in cells])]
-            for cells in groups.values()
-        ]
-        self.estimate = Estimate()
+        self.n_fits, self.estimate = sum(left.values()), Estimate()
         self.seconds: dict[str, float] = {}
         """The likely time of one fit of each unfinished cell, by key."""
-        self._estimate_fits(plan, left)
+        design, workloads = plan.settings.design, {}
+        for dataset in plan.datasets:
+            splits = design.scheme, dataset.repeats, dataset.split == "test-file"
+            workloads[dataset.key] = Workload.of(dataset.problem, design.preparation, *splits)
+            self.estimate.add_reading(dataset.problem.data.X.size)
+        self._groups = []
+        for (key, protocol, _), cells in groups.items():
+            cells = [cells[position] for position in sharing_order([cell.classifier for cell in cells])]
+            keys, classifiers = [cell.key for cell in cells], [cell.classifier for cell in cells]
+            seconds = self.estimate.add_fits(
+                workloads[key], protocol, cells[0].resampler, classifiers, [left[each] for each in keys]
+            )
+            self.seconds.update(zip(keys, seconds, strict=True))
+            self._groups.append(cells)
 
     def _done(self, cell: Cell) -> set[tuple[int, int]]:
         return self._cache.done(cell.key) if self._cache else set()
 
-    def _estimate_fits(self, plan: Plan, left: dict[str, int]) -> None:
-        design, workloads = plan.settings.design, {}
-        for dataset in plan.datasets:
-            workloads[dataset.key] = Workload.of(
-                dataset.problem,
-                design.preparation,
-                design.scheme,
-                dataset.repeats,
-                dataset.split == "test-file",
-            )
-            self.estimate.add_reading(dataset.problem.data.X.size)
-        for cells in self._groups:
-            first, keys = cells[0], [cell.key for cell in cells]
-            seconds = self.estimate.add_fits(
-                workloads[first.dataset.key],
-                first.protocol,
-                first.resampler,
-                [cell.classifier for cell in cells],
-                [left[key] for key in keys],
-            )
-            self.seconds.update(zip(keys, seconds, strict=True))
-
     def tasks(self) -> Iterator[Task]:
         for cells in sorted(self._groups, key=self._task_seconds, reverse=True):
             first, done = cells[0], {cell.key: self._done(cell) for cell in cells}
-            folds = range(first.dataset.folds)
-            batches = [list(folds)] if first.protocol == terms.BEFORE_SPLIT else [[fold] for fold in folds]
-            for repeat in range(first.dataset.repeats):
-                for batch in batches:
-                    wanted = (
-                        (cell, fold)
-                        for fold in batch
-                        for cell in cells
-                        if (repeat, fold) not in done[cell.key]
-                    )
-                    if fits := tuple(cell.fit(fold) for cell, fold in wanted):
-                        yield Task(first.dataset.key, first.protocol, repeat, first.resampler.step, fits)
+            for repeat, folds in product(range(first.dataset.repeats), _folds_by_task(first)):
+                wanted = product(folds, cells)
+                if fits := tuple(
+                    cell.fit(fold) for fold, cell in wanted if (repeat, fold) not in done[cell.key]
+                ):
+                    yield Task(first.dataset.key, first.protocol, repeat, first.resampler.step, fits)
 
     def _task_seconds(self, cells: list[Cell]) -> float:
-        folds = cells[0].dataset.folds if cells[0].protocol == terms.BEFORE_SPLIT else 1
-        return folds * sum(self.seconds[cell.key] for cell in cells)
+        return len(_folds_by_task(cells[0])[0]) * sum(self.seconds[cell.key] for cell in cells)
+
+
+def _folds_by_task(cell: Cell) -> list[list[int]]:
+    folds = list(range(cell.dataset.folds))
+    return [folds] if cell.protocol == terms.BEFORE_SPLIT else [[fold] for fold in folds]
 
 
 def sharing_order(classifiers: Sequence[Spec]) -> list[int]:

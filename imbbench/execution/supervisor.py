@@ -1,18 +1,21 @@
-"""Supervises one worker process, so that a crash or a timeout costs one fit. Both back ends use it.
+"""Supervises worker processes, so that a crash or a timeout costs one fit. A cluster's workers use it too.
 
 docs/development.md says why a process pool does not do this job.
 """
 
 import os
 import pickle
+import queue
 import signal
-import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Generator, Iterator, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, closing, suppress
 from dataclasses import replace
+from itertools import islice
+from subprocess import DEVNULL, PIPE, Popen
 from typing import IO, Any
 
 from imbbench.execution import worker_process
@@ -21,6 +24,9 @@ from imbbench.execution.task import Outcome, Settings, Task
 from imbbench.threads import ONE_THREAD
 
 Report = Callable[[Outcome], None]
+# Enough queued tasks that no worker waits while results are written.
+_QUEUED_PER_WORKER = 8
+_SECONDS_BETWEEN_SAVES = 0.25
 
 
 class _Forked:
@@ -58,17 +64,12 @@ def _can_fork() -> bool:
 
 
 def _spawn() -> Any:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", "from imbbench.execution.worker_process import main; main()"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ
-        | ONE_THREAD
-        | {"PYTHONPATH": os.pathsep.join(path or os.getcwd() for path in sys.path)},
-    )
+    command = [sys.executable, "-P", "-c", "from imbbench.execution.worker_process import main; main()"]
+    path = {"PYTHONPATH": os.pathsep.join(entry or os.getcwd() for entry in sys.path)}
+    return Popen(command, stdin=PIPE, stdout=PIPE, env=os.environ | ONE_THREAD | path)
 
 
-def _start_watchdog(pid: int) -> subprocess.Popen | None:
+def _start_watchdog(pid: int) -> Popen | None:
     """A shell that kills the worker's process group when this process ends, however it ends.
 
     A thread in the worker could not: it never runs while a fit holds the interpreter's lock.
@@ -76,13 +77,7 @@ def _start_watchdog(pid: int) -> subprocess.Popen | None:
     if os.name != "posix":
         return None
     command = ["/bin/sh", "-c", f"read -r _; kill -s KILL -- -{pid} {pid}"]
-    return subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+    return Popen(command, stdin=PIPE, stdout=DEVNULL, stderr=DEVNULL, start_new_session=True)
 
 
 def _kill_with_descendants(pid: int) -> None:
@@ -196,3 +191,29 @@ class Supervisor:
             _kill_with_descendants(process.pid)
         with self._running:
             self._reap()
+
+
+def run_locally(
+    tasks: Iterator[Task], report: Report, start: Callable[[], Supervisor], jobs: int
+) -> Generator:
+    """Yields every so often, so that the caller can save what has been reported. Closing it stops the fits."""
+    idle: queue.SimpleQueue[Supervisor] = queue.SimpleQueue()
+    threads, pending = ThreadPoolExecutor(jobs), set[Future]()
+
+    def run(task: Task) -> None:
+        worker = idle.get()
+        try:
+            worker.run(task, report)
+        finally:
+            idle.put(worker)
+
+    with ExitStack() as stack:
+        stack.callback(threads.shutdown, cancel_futures=True)
+        for _ in range(jobs):
+            idle.put(stack.enter_context(closing(start())))
+        room = _QUEUED_PER_WORKER * jobs
+        while pending := pending | {threads.submit(run, task) for task in islice(tasks, room - len(pending))}:
+            finished, pending = wait(pending, _SECONDS_BETWEEN_SAVES, FIRST_COMPLETED)
+            for future in finished:
+                future.result()
+            yield

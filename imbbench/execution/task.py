@@ -7,11 +7,13 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from imbbench import terms
-from imbbench.execution.protocols import Design, Problem, Repeat
-from imbbench.execution.scoring import score_split
+import numpy as np
+
+from imbbench import clock, terms
+from imbbench.evaluation.metrics import Predictions
+from imbbench.execution.protocols import Design, Fold, Problem, Repeat
 from imbbench.model import Decision, Step
-from imbbench.model.notes import one_line
+from imbbench.model.notes import noting, one_line
 from imbbench.model.resample import ResamplerError
 from imbbench.own_code import OwnModules, place_of
 from imbbench.results.predictions import FoldPredictions
@@ -62,9 +64,8 @@ class Outcome:
 
     @classmethod
     def failure(cls, task: Task, fit: Fit, reason: str, trace: str = "") -> "Outcome":
-        return cls(
-            fit.key, task.repeat, fit.fold, {"status": terms.FAILED, "reason": reason, "traceback": trace}
-        )
+        record = {"status": terms.FAILED, "reason": reason, "traceback": trace}
+        return cls(fit.key, task.repeat, fit.fold, record)
 
 
 def run_task(task: Task, problem: Problem, design: Design) -> Iterator[Outcome]:
@@ -73,12 +74,46 @@ def run_task(task: Task, problem: Problem, design: Design) -> Iterator[Outcome]:
     for fit in task.fits:
         try:
             fold = fold_of(fit.fold)
-            record, predictions = score_split(fold, fit.classifier, fit.decision)
+            record, predictions = _score_split(fold, fit.classifier, fit.decision)
             stored = FoldPredictions(fold.test_rows, fold.test.y, predictions)
             yield Outcome(fit.key, task.repeat, fit.fold, record, stored)
         except (Exception, SystemExit) as error:
             cause = error.__cause__ if isinstance(error, ResamplerError) else error
             yield Outcome.failure(task, fit, reason_for(error), "".join(traceback.format_exception(cause)))
+
+
+def _score_split(fold: Fold, classifier: Step, decision: Decision) -> tuple[dict[str, Any], Predictions]:
+    """A record of the fit, and its predictions. Metrics are derived from those when the results are written."""
+    with noting("classifier") as notes:
+        model = fold.model(classifier, decision).fit_shared(fold.training)
+        cleaned = fold.cleaned_test
+        start = clock.seconds()
+        predictions = model.predict_cleaned(cleaned)
+        predict_seconds = clock.seconds() - start
+    if predictions.score is None:
+        notes.append("classifier: it has no predict_proba or decision_function, so AUC and AP are undefined")
+    elif (predictions.score == predictions.score[0]).all():
+        notes.append("classifier: it gave every test row of a fold the same score")
+    record = {
+        "status": terms.OK,
+        "notes": list(dict.fromkeys(model.notes_ + notes)),
+        "chosen": model.chosen_,
+        "train_rows": len(fold.training.data.y),
+        "before": np.bincount(fold.training.data.y).tolist(),
+        "after": model.resampled_counts_.tolist(),
+        "resample_seconds": model.resample_seconds_,
+        "fit_seconds": model.fit_seconds_,
+        "predict_seconds": predict_seconds,
+    }
+    if fold.leaked:
+        given, made = fold.leaked
+        record |= {
+            "notes": made.notes + record["notes"],
+            "before": np.bincount(given).tolist(),
+            "after": np.bincount(made.y).tolist(),
+            "resample_seconds": made.seconds,
+        }
+    return record, predictions
 
 
 def reason_for(error: BaseException) -> str:

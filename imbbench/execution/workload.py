@@ -89,10 +89,6 @@ class Workload:
             sparse_columns=one_hot + int(((numbers == np.median(numbers, axis=0)).mean(axis=0) > 0.5).sum()),
         )
 
-    @property
-    def data_bytes(self) -> float:
-        return 8 * self.size.rows * self.given_columns
-
     def fit_seconds(self, protocol: str, resampler: Spec, classifiers: Sequence[Spec]) -> Iterator[float]:
         """For each classifier on one split. Work that they share counts toward the first that needs it."""
         training = self.size.scaled(self.training_share)
@@ -125,7 +121,7 @@ class Workload:
         # Each inner fold keeps its prepared and its resampled rows.
         inner_copies = 2 * (INNER_FOLDS - 1) if refits(resampler, classifier) else 0
         return (
-            _COPIES_OF_DATA * self.data_bytes
+            _COPIES_OF_DATA * 8 * self.size.rows * self.given_columns
             + (_COPIES_OF_ENCODED_ROWS + inner_copies) * encoded
             + max(_model_bytes(resampler, training), _model_bytes(classifier, resampled))
         )
@@ -133,15 +129,12 @@ class Workload:
     def refused_rows(self, resampler: Spec, classifier: Spec) -> float:
         """The likely training rows after resampling, if they pass the classifier's limit; otherwise 0."""
         rows = _resampled(self.size.scaled(self.training_share), resampler).rows
-        assert classifier.recipe is not None
-        limit = classifier.registered.max_rows(classifier.recipe.params | classifier.candidates[0])
+        limit = classifier.registered.max_rows(classifier.settings[0])
         return rows if limit is not None and rows > limit else 0
 
     def _preparing_seconds(self, size: Size) -> float:
-        cells = size.rows * self.encoded_columns
-        seconds = _PREPARING_SECONDS + _PREPARING_SECONDS_PER_CELL * cells
-        if self.target_encoded_columns:
-            cells = size.rows * self.target_encoded_columns
+        seconds = _PREPARING_SECONDS + _PREPARING_SECONDS_PER_CELL * size.rows * self.encoded_columns
+        if cells := size.rows * self.target_encoded_columns:
             seconds += _TARGET_ENCODING_SECONDS + _TARGET_ENCODING_SECONDS_PER_CELL * cells
         return seconds
 
@@ -157,11 +150,11 @@ class Workload:
         elif k > 2 and spec.step and (spec.step.decompose or cost.for_each_class):
             fits = k
         seconds = []
-        for params in (spec.recipe.params | candidate for candidate in spec.candidates):
+        for params in spec.settings:
             block = min(size.rows, _nodes(spec, params, size))
             once = cost.seconds(block, columns, size.minority_share)
             weighting = (
-                cost.weighting_ms / 1000 * max(1, size.rows / 10_000) * bool(params.get("class_weight"))
+                cost.weighting_ms / 1000 * max(1, size.rows / 10_000) if params.get("class_weight") else 0
             )
             weighting *= self.encoded_columns - self.sparse_columns
             seconds.append(fits * cost.multiple(params) * once * size.rows / block + weighting)
@@ -180,7 +173,7 @@ def _model_bytes(spec: Spec, size: Size) -> float:
     cost = spec.registered.cost
     return max(
         cost.multiple(params) * size.rows * (cost.row_bytes + cost.pair_bytes * _nodes(spec, params, size))
-        for params in (spec.recipe.params | candidate for candidate in spec.candidates)
+        for params in spec.settings
     )
 
 

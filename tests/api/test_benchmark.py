@@ -21,7 +21,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import imbbench
-from imbbench.api.running import Scratch
+from imbbench.api.experiments import _Destination
 
 CELL = """
 import numpy as np
@@ -40,7 +40,7 @@ run = partial(imbbench.benchmark, datasets="pima", cv=2, jobs=1)
 
 @pytest.fixture(autouse=True)
 def new_session(user, monkeypatch):
-    monkeypatch.setattr(Scratch, "_latest", None)
+    monkeypatch.setattr(_Destination, "_latest", None)
 
 
 @pytest.fixture
@@ -235,6 +235,12 @@ class Plain:
 def test_bad_input(keys, expected):
     with pytest.raises(imbbench.InputError, match=expected):
         run(**keys)
+
+
+@pytest.mark.parametrize("keys", [{"seed": -1}, {"seed": 0.5}, {"costs": (0, 1)}, {"minutes": np.nan}])
+def test_bad_input_to_compare(frame, keys):
+    with pytest.raises(imbbench.InputError, match=f"^`{next(iter(keys))}` is"):
+        imbbench.compare(frame, "left", **keys)
 
 
 def test_importing_is_quick_and_lists_the_api():

@@ -39,10 +39,13 @@ def test_methods(user):
 
 def test_init_writes_a_config_that_runs_and_never_replaces_one(user):
     user("init")
-    assert "svm-tuned" in user("run", "experiment.yaml").stdout
+    assert "svm-tuned" in user("run", "experiment.yaml", "--folds", 2).stdout
     user.write("experiment.yaml", "mine")
     user.refused("init")
     assert (user.folder / "experiment.yaml").read_text() == "mine"
+    (user.folder / "link.yaml").symlink_to("elsewhere.yaml")
+    user.refused("init", "link.yaml")
+    assert not (user.folder / "elsewhere.yaml").exists()
 
 
 def test_the_leak_test_shows_the_leak_and_leaves_results_alone(user):
@@ -57,7 +60,7 @@ def test_the_leak_test_shows_the_leak_and_leaves_results_alone(user):
 
 
 def test_the_leak_test_says_what_before_split_cannot_run(user):
-    config = user.config(resamplers=["smote"], classifiers=[{"name": "naive-bayes", "threshold": "f1"}])
+    config = user.config(resamplers=["smote"], classifiers=[{"name": "naive-bayes", "threshold": "f1"}], cv=3)
     text = user("leak-test", config, "--shuffles", 2).output
     assert text.count("Such copies stay") == 1
     in_fold = user.csv("leak-test", config, "--shuffles", 2).query("protocol == 'in-fold'")["mean"].item()

@@ -238,7 +238,7 @@ def test_committed_results_belong_to_their_config(path):
     plan = make_plan(load_config(stored.folder), only=smallest) if is_large else make_plan(loaded)
     names = {dataset.name for dataset in plan.datasets}
     assert {cell.names for cell in plan.cells} == {cell for cell in stored.rows_of if cell[0] in names}
-    assert all(dataset.digest == stored.datasets[dataset.name].sha256 for dataset in plan.datasets)
+    assert all(dataset.sha256 == stored.datasets[dataset.name].sha256 for dataset in plan.datasets)
     assert set(stored.scores["status"]) == {"ok"}
     assert stored.scores.groupby(["resampler", "classifier"])["auc"].mean().min() > 0.55
     if versions()["scikit-learn"] != stored.run.versions["scikit-learn"]:
@@ -249,8 +249,11 @@ def test_committed_results_belong_to_their_config(path):
     cells = [cell for cell in plan.cells if cell.dataset is smallest]
     by_resampler = {(cell.protocol, cell.resampler.family): cell for cell in reversed(cells)}
     by_classifier = {cell.classifier.family: cell for cell in reversed(cells)}
+    if path.stem == "leaderboard-applied":  # `leaderboard` fits the same classifiers, on far fewer rows.
+        others = read_results(RESULTS / "leaderboard").run.classifiers
+        by_classifier = {name: cell for name, cell in by_classifier.items() if name not in others}
     for cell in {cell.key: cell for cell in (by_resampler | by_classifier).values()}.values():
-        task = Task(smallest.digest, cell.protocol, 0, cell.resampler.step, (cell.fit(0),))
+        task = Task(smallest.key, cell.protocol, 0, cell.resampler.step, (cell.fit(0),))
         (outcome,) = run_task(task, smallest.problem, plan.settings.design)
         auc = measure(*outcome.predictions[1:], smallest.problem.data.n_classes)["auc"]
         gaps.append(abs(auc - stored.values(cell.names, "auc")[0]))

@@ -7,8 +7,10 @@ import pandas as pd
 import pytest
 
 import imbbench
-from imbbench.analysis.views import papers
+from imbbench.api import running
 from imbbench.config import code_digest
+from imbbench.results.digest import file_digest
+from imbbench.results.read import read_results
 from tests.support import ROOT, fits_logged, gated
 
 GRID = {
@@ -31,7 +33,7 @@ OWN = """
 @pytest.fixture(autouse=True)
 def without_tables(monkeypatch):
     """These tests read the stored scores. Printing tables of them would only take time."""
-    monkeypatch.setattr(papers, "table_blocks", lambda *_: [])
+    monkeypatch.setattr(running, "summary", lambda *_: [])
 
 
 def test_scores_do_not_depend_on_the_number_of_jobs(user):
@@ -156,6 +158,16 @@ def test_two_configs_each_get_their_own_helper(user, call):
     user("run", "a/a.yaml", "b/b.yaml")
     user.run(datasets=["pima"], classifiers=[{"name": "tree", "sweep": {"max_depth": [1, 6]}}])
     assert [*user.scores("results/a")["auc"], *user.scores("results/b")["auc"]] == list(user.scores()["auc"])
+
+
+def test_a_data_file_is_recorded_as_it_was_read_though_an_earlier_config_edits_it(user):
+    user.write("own.py", OWN.replace("DEPTH + 0", "1; f = open('d.csv', 'a'); print(file=f); f.close()"))
+    user.write("settings.py", "DEPTH = 1")
+    second = user.config(name="second", datasets=[user.gaussians()], cv=2)
+    as_read = file_digest(user.folder / "d.csv")
+    user("run", user.config(classifiers=[{"import": "own.Model"}], cv=2), second)
+    (dataset,) = read_results(user.folder / "results/second").run.datasets
+    assert dataset.files["path"].sha256 == as_read != file_digest(user.folder / "d.csv")
 
 
 def test_failures_are_tried_again(user):

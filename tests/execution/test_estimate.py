@@ -90,8 +90,8 @@ def test_fewer_workers_start_if_memory_is_short(user, monkeypatch, free, flags, 
     monkeypatch.setattr(estimate, "cpu_count", lambda: 8)
     monkeypatch.setattr(estimate, "available_bytes", lambda: free)
     monkeypatch.setattr(estimate, "_NEVER_SHORT_BYTES", 0)
-    started, backend = [], runner.LocalBackend
-    monkeypatch.setattr(runner, "LocalBackend", lambda *given: started.append(given[-1]) or backend(*given))
+    started, backend = [], runner.run_locally
+    monkeypatch.setattr(runner, "run_locally", lambda *given: started.append(given[-1]) or backend(*given))
     assert words in user.run(*flags).stderr and started == [workers]
 
 

@@ -1,85 +1,55 @@
 """Which of imbbench's own files a cached fit depends on."""
 
-import shutil
-
 import grimp
 import pytest
 
-from imbbench.config import code_digest
 from imbbench.config.load import load_config
 from imbbench.execution import fingerprint
 from imbbench.execution.plan import make_plan
-from imbbench.execution.task import run_task
-from tests.support import ROOT
 
 
 @pytest.fixture
 def package(tmp_path, monkeypatch):
-    """A copy of the source, which the digests then read."""
-    shutil.copytree(ROOT / "imbbench", tmp_path / "imbbench", ignore=shutil.ignore_patterns("__pycache__"))
-    monkeypatch.setattr(code_digest, "_ROOT", tmp_path)
-    yield tmp_path / "imbbench"
-    forget()
+    """A folder that the digest takes for the source."""
+    monkeypatch.setattr(fingerprint, "_PACKAGE", tmp_path)
+    yield tmp_path
+    fingerprint.source_digest.cache_clear()
 
 
-def forget():
-    for cached in (code_digest.modules_digest, code_digest._imported_by, fingerprint.runner_digest):
-        cached.cache_clear()
-
-
-def changed_by(edit):
-    """Whether the key of a stock method, that of one of ours, and a cluster's fingerprint change."""
-
-    def keys():
-        forget()
-        plan = make_plan(load_config({"datasets": {"synthetic": {}}, "classifiers": ["knn", "wsvm"]}))
-        return [*(cell.key for cell in plan.cells), fingerprint.installation([])]
-
-    before = keys()
-    edit()
-    return [old != new for old, new in zip(before, keys(), strict=True)]
-
-
-def append(file, text):
-    file.write_text(file.read_text("utf-8") + text, "utf-8")
+def keys_with(file, code):
+    """A cell's key in the cache, and a cluster's fingerprint."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_bytes(code)
+    fingerprint.source_digest.cache_clear()
+    (cell,) = make_plan(load_config({"datasets": {"synthetic": {}}, "classifiers": "knn"})).cells
+    return cell.key, fingerprint.installation([])
 
 
 @pytest.mark.parametrize(
-    ("files", "expected"),
+    ("name", "counts"),
     [
-        ("model/prepare.py", [True, True, True]),
-        ("evaluation/splits.py", [True, True, True]),
-        ("data/schema.py", [True, True, True]),
-        ("methods/svm/kernels.py", [False, True, True]),
-        ("analysis/**/*.py", [False, False, False]),
-        ("cli/*.py", [False, False, False]),
-        ("api/*.py", [False, False, False]),
+        *(
+            (name, True)
+            for name in ("model/a.py", "methods/svm/a.py", "new/folder/a.py", "data/cli/a.py", "a.py")
+        ),
+        *((name, False) for name in ("analysis/views/a.py", "cli/a.py", "api/a.py")),
     ],
 )
-def test_an_edit_changes_the_keys_that_depend_on_it(package, files, expected):
-    assert (edited := list(package.glob(files)))
-    assert changed_by(lambda: [append(file, "x = 1\n") for file in edited]) == expected
-
-
-@pytest.mark.parametrize(
-    ("importer", "expected"),
-    [("execution/scoring.py", [True] * 3), ("methods/svm/weighted.py", [False, True, True])],
-)
-def test_code_that_moves_to_a_new_folder_stays_covered(package, importer, expected):
-    (package / "elsewhere").mkdir()
-    (moved := package / "elsewhere/moved.py").write_text("x = 1\n")
-    append(package / importer, "from imbbench.elsewhere import (\n    moved,\n)\n")
-    assert changed_by(lambda: append(moved, "x = 2\n")) == expected
+def test_an_edit_changes_the_keys_wherever_a_fit_could_reach_it(package, name, counts):
+    before, after = (keys_with(package / name, code) for code in (b"x = 1\n", b"x = 2\n"))
+    assert [old != new for old, new in zip(before, after, strict=True)] == [counts, counts]
 
 
 def test_line_endings_do_not_count(package):
-    file = package / "model/prepare.py"
-    assert not any(changed_by(lambda: file.write_bytes(file.read_bytes().replace(b"\n", b"\r\n"))))
+    assert keys_with(package / "a.py", b"x = 1\n") == keys_with(package / "a.py", b"x = 1\r\n")
 
 
-def test_the_files_hold_all_that_a_parser_of_imports_finds():
-    found = grimp.build_graph("imbbench", cache_dir=None).find_upstream_modules(run_task.__module__)
-    files = (
-        file.relative_to(ROOT).with_suffix("") for file in code_digest.imported_files(run_task.__module__)
-    )
-    assert len(found) > 20 and found <= {".".join(file.parts).removesuffix(".__init__") for file in files}
+def test_no_counted_code_imports_the_folders_that_do_not_count():
+    graph = grimp.build_graph("imbbench", cache_dir=None)
+    above = {f"imbbench.{name}" for name in fingerprint._ABOVE_FITS}
+    assert above <= graph.modules
+    # The top package names the API, and imports it only when that is called.
+    for module in graph.modules - {"imbbench", "imbbench.__main__"}:
+        if ".".join(module.split(".")[:2]) not in above:
+            imported = graph.find_modules_directly_imported_by(module)
+            assert not {".".join(each.split(".")[:2]) for each in imported} & above, module
