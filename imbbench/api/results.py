@@ -104,7 +104,7 @@ class Results:
         results = self._experiment
         asked = [metric] if isinstance(metric, str) else metric or ()
         names = list(dict.fromkeys(metric_named(name, results.metrics) for name in asked))
-        overview = Overview(results, names, self._protocol(protocol))
+        overview = Overview(results, names, self._protocol(protocol), pooled=pooled)
         self._warn(overview.protocols)
         return tidy(results, overview.metrics, overview.protocols, pooled)
 

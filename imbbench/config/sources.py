@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from math import ceil, inf
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from imbbench.config.load import LoadedConfig
 from imbbench.config.schema import SUITE_FILTERS, DatasetEntry
@@ -16,7 +16,6 @@ from imbbench.data.sources.catalogue import Entry, catalogue, suites
 from imbbench.data.sources.climb import CLIMB, ClimbEntry, climb_entries
 from imbbench.data.sources.synthetic import make_dataset
 from imbbench.errors import InputError, suggest
-from imbbench.results.record import DatasetKind
 
 _Member = TypeVar("_Member", Entry, ClimbEntry)
 
@@ -32,7 +31,7 @@ class ListedDataset:
     openml: int | None = None
 
     @property
-    def kind(self) -> DatasetKind:
+    def kind(self) -> Literal["bundled", "file", "partitions", "openml", "synthetic", "frame"]:
         entry = self.entry
         if self.bundled or self.openml:
             return "bundled" if self.bundled else "openml"
