@@ -38,7 +38,7 @@ class _Positive(click.FloatRange):
         return number
 
 
-PATH, POSITIVE = click.Path(path_type=Path), _Positive(0, 1e6, min_open=True)
+PATH, POSITIVE = click.Path(path_type=Path), _Positive(0, 1_000_000, min_open=True)
 
 format_option = click.option(
     "--format", "form", type=choice(terms.FORMATS), default="text", show_default=True, help="How to print it."
