@@ -193,7 +193,7 @@ def test_nothing_to_learn_is_said(user, quick):
 
 def test_a_text_column_is_kept_if_its_gaps_predict_the_label(user):
     user.gaussians(comment=[f"please call me at {n}" if n >= 85 else "" for n in range(120)])
-    assert planned().datasets[0].n_features == 4
+    assert planned().datasets[0].features == 4
 
 
 def test_an_ambiguous_day_and_month_is_asked_about_by_its_flag(user):
