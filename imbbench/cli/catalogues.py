@@ -10,7 +10,7 @@ from imbbench import terms
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table
 from imbbench.cli.reading_options import given_options, reading_options
 from imbbench.data.sources import catalogue
-from imbbench.data.sources.climb import CLIMB, ClimbEntry, climb_entries
+from imbbench.data.sources.catalogue import CLIMB, ClimbEntry, climb_entries
 from imbbench.errors import InputError, suggest
 
 _SIZES = ["dataset", "rows", "classes", "minority", "ratio"]

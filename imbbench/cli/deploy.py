@@ -110,8 +110,8 @@ def predict(
     probability of the positive class. FILE is read with the training file's column types. --out replaces only
     an earlier file of scored rows.
     """
+    from imbbench.data.new_rows import Tally
     from imbbench.data.options import ReadOptions
-    from imbbench.data.tally import Tally
     from imbbench.model.saving import opened_model
     from imbbench.model.score_file import score_file
     from imbbench.yaml_file import Document

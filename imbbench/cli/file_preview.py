@@ -8,8 +8,7 @@ import pandas as pd
 from imbbench.analysis.document import Block, Bullets, Entry, Heading, Item, Paragraph, Table
 from imbbench.data.dataset import Dataset
 from imbbench.data.diagnostics.checks import column_warnings
-from imbbench.data.diagnostics.difficulty import measure_difficulty, minority_classes
-from imbbench.data.diagnostics.hvdm import MOST_CATEGORIES
+from imbbench.data.diagnostics.difficulty import MOST_CATEGORIES, measure_difficulty, minority_classes
 from imbbench.data.labels import with_counts
 from imbbench.data.parsing.spelling import quoted
 from imbbench.data.schema import Column

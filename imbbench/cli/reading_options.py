@@ -16,7 +16,7 @@ spelling_options = together(
     click.option(
         "--header", type=click.IntRange(0), metavar="ROW", help="The row of column names, or 0 for none."
     ),
-    click.option("--sheet", metavar="NAME", help="The Excel sheet."),
+    click.option("--sheet", metavar="NAME", help="The Excel sheet, or the file in a zip archive."),
 )
 # All that a labelled file needs. Each but --test is a field of `ReadOptions`.
 reading_options = together(

@@ -11,7 +11,7 @@ import yaml
 
 from imbbench import resources
 from imbbench.config.load import load_config
-from imbbench.data.io.packing import plain_name
+from imbbench.data.io.files import plain_name
 from imbbench.errors import InputError
 from imbbench.results import files
 from imbbench.results.read import DamagedResults, has_results, read_results

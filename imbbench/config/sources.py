@@ -10,10 +10,9 @@ from imbbench.config.load import LoadedConfig
 from imbbench.config.schema import SUITE_FILTERS, DatasetEntry
 from imbbench.data import load
 from imbbench.data.dataset import Dataset
-from imbbench.data.io.packing import plain_name
-from imbbench.data.rare_classes import settle_rare_classes
-from imbbench.data.sources.catalogue import Entry, catalogue, suites
-from imbbench.data.sources.climb import CLIMB, ClimbEntry, climb_entries
+from imbbench.data.io.files import plain_name
+from imbbench.data.labels import settle_rare_classes
+from imbbench.data.sources.catalogue import CLIMB, ClimbEntry, Entry, catalogue, climb_entries, suites
 from imbbench.data.sources.synthetic import make_dataset
 from imbbench.errors import InputError, suggest
 

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from imbbench import resources
-from imbbench.data.io.packing import plain_name
+from imbbench.data.io.files import plain_name
 from imbbench.data.sources.catalogue import suites
 from imbbench.errors import InputError, suggest
 from imbbench.results import files, inputs

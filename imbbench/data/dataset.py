@@ -69,7 +69,6 @@ class Dataset:
 
     def take(self, kept: np.ndarray) -> "Dataset":
         """The rows that a mask marks. Given partitions keep their share of them."""
-        moved = np.cumsum(kept) - 1
         return replace(
             self,
             X=self.X[kept].reset_index(drop=True),
@@ -77,10 +76,7 @@ class Dataset:
             rows=self.rows[kept],
             groups=None if self.groups is None else self.groups[kept],
             times=None if self.times is None else self.times[kept],
-            partitions=self.partitions
-            and tuple(
-                (moved[train[kept[train]]], moved[test[kept[test]]]) for train, test in self.partitions
-            ),
+            partitions=kept_partitions(self.partitions, kept),
         )
 
     def without(self, names: Collection[str]) -> "Dataset":
@@ -90,3 +86,8 @@ class Dataset:
 
     def noting(self, note: str) -> "Dataset":
         return replace(self, notes=(*self.notes, note))
+
+
+def kept_partitions(partitions: Partitions | None, kept: np.ndarray) -> Partitions | None:
+    moved = np.cumsum(kept) - 1
+    return partitions and tuple((moved[a[kept[a]]], moved[b[kept[b]]]) for a, b in partitions)

@@ -1,8 +1,8 @@
 """Decide what each feature column of a training table holds: numbers, categories or dates."""
 
 import re
-from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,16 +12,15 @@ from imbbench.data.options import ReadOptions
 from imbbench.data.parsing import numbers
 from imbbench.data.parsing.categories import as_categories
 from imbbench.data.parsing.dates import OrderOf, holds_dates, order_in_file, plain_dates, read_dates
-from imbbench.data.parsing.numerals import find_decimal, is_number, spell_number
-from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, quoted
-from imbbench.data.parsing.table import Table, select_columns
-from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.parsing.numbers import find_decimal, is_number
+from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, quoted, spell_number
+from imbbench.data.parsing.table import Table, TextColumn, select_columns
 from imbbench.data.schema import ABSENT, Column, Schema
 from imbbench.errors import InputError
 from imbbench.terms import counted, listed
 
 _MOST_STEPS = 20
-_STEP = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(\+|(or )?(more|less))|\d+ ?[-–] ?\d+", re.IGNORECASE)
+_STEP = re.compile(r"-?\d+([.,]0)?|[<>≤≥]=? ?\d+|\d+ ?(\+|(or )?(more|less))|\d+ ?[-–] ?\d+", re.IGNORECASE)
 _CODE = re.compile(r"[A-Z]{1,3}-?\d[\dA-Z.]*")
 _REMEDY = (
     ", list it under `missing`, or delete the row if it holds units or totals. If the column holds no "
@@ -29,36 +28,25 @@ _REMEDY = (
 )
 
 
-def read_features(table: Table, names: list[str], options: ReadOptions) -> tuple[pd.DataFrame, Schema]:
-    """`Dataset.X`, and the schema that reads new rows in the same way."""
-    X, columns = _read_columns(table, names, options)
-    if flags := _find_flags(X, columns.values()):
-        table.notes.append(
-            f"In {counted(len(flags), 'column')} with a single value, an empty cell is read as 'absent' "
-            f"and not as a gap to fill: {listed(map(repr, flags))}."
-        )
-        filled = {name: _fill_flag(X[name]) for name in flags}
-        X = pd.concat([X.drop(columns=flags), pd.DataFrame(filled)], axis=1)[names]
-        for name, values in filled.items():
-            categories = tuple(values.cat.categories) if columns[name].categories else ()
-            columns[name] = replace(columns[name], categories=categories, is_flag=True, had_gaps=False)
-    return X, Schema(tuple(columns.values()), options.missing, table.decimal, file_columns=tuple(table.cells))
-
-
 def describe_frame(frame: pd.DataFrame) -> Schema:
     """The schema of a plain DataFrame. Its text columns are judged as a file's are, and its numbers stand."""
     table = frame_as_table(frame, "The DataFrame")
     names = list(table.cells.columns)
-    columns = _read_columns(table, names, ReadOptions(keep=("*",)))[1]
+    schema = read_features(table, names, ReadOptions(keep=("*",)), has_flags=False)[1]
+    columns = dict(zip(names, schema.columns, strict=True))
     for name in table.nominal:
         if pd.api.types.is_string_dtype(declared := table.cells[name].cat.categories):
             columns[name] = replace(columns[name], categories=tuple(declared))
-    return Schema(tuple(columns.values()), decimal=table.decimal, file_columns=tuple(names))
+    return replace(schema, columns=tuple(columns.values()))
 
 
-def _read_columns(
-    table: Table, names: list[str], options: ReadOptions
-) -> tuple[pd.DataFrame, dict[str, Column]]:
+def read_features(
+    table: Table, names: list[str], options: ReadOptions, has_flags: bool = True
+) -> tuple[pd.DataFrame, Schema]:
+    """`Dataset.X`, and the schema that reads new rows in the same way.
+
+    A flag has gaps and one category, or gaps and only ones, so filling its gaps would make it constant.
+    """
     dtypes = table.cells.dtypes.to_dict()
     ready = [name for name in names if numbers.is_numeric(dtypes[name]) and name not in table.nominal]
     spelt = list(pd.Index(names).difference(ready, sort=False))
@@ -79,18 +67,27 @@ def _read_columns(
         raise InputError(f"{faults[first]}{also}")
     parsed = {name: values.pop(name) for name in spelt if columns[name].kind == "number"}
     block = pd.concat([table.cells[ready], pd.DataFrame(parsed, index=table.cells.index)], axis=1)
-    measured = _read_number_block(table, block, options, columns)
+    measured = _read_number_block(table, block, options, columns, has_flags)
+    for name, cells in values.items() if has_flags else ():
+        if columns[name].had_gaps and len(cells.categories) == 1 and ABSENT not in cells.categories:
+            categories = (ABSENT, *cells.categories)
+            values[name] = pd.Categorical.from_codes(cells.codes + 1, pd.Index(categories, dtype="str"))
+            columns[name] = replace(columns[name], categories=categories, is_flag=True, had_gaps=False)
+    if flags := [repr(name) for name in names if columns[name].is_flag]:
+        table.notes.append(
+            f"In {counted(len(flags), 'column')} with a single value, an empty cell is read as 'absent' "
+            f"and not as a gap to fill: {listed(flags)}."
+        )
     X = pd.concat([measured, pd.DataFrame(values, copy=False)], axis=1)[names]
-    return X, {name: columns[name] for name in names}
+    in_order = tuple(columns[name] for name in names)
+    return X, Schema(in_order, options.missing, table.decimal, file_columns=tuple(table.cells))
 
 
-def _read_column(
-    table: Table, name: str, options: ReadOptions, order_of: OrderOf
-) -> tuple[np.ndarray | pd.Categorical, Column]:
+def _read_column(table: Table, name: str, options: ReadOptions, order_of: OrderOf) -> tuple[Any, Column]:
     as_written = name in table.nominal
     wants_dates = options.dates == "features" and not as_written
     if wants_dates and (plain := plain_dates(table, name, options.missing)):
-        return plain[0], Column(name, "date", has_zone=plain[1])
+        return plain
     if not as_written and (bare := numbers.plain_numbers(table, name)) is not None:
         return bare.to_numpy(np.float64), Column(name, "number", unit="")
     text = TextColumn(table, name, options.missing)
@@ -114,27 +111,19 @@ def _read_column(
 def _why_categories(text: TextColumn) -> str | None:
     """Numbers are categories in a short scale with a step such as 3+, and among codes such as V12."""
     codes = text.used(MARKS_AMONG_NUMBERS)
-    words = [code for code in codes if not is_number(text.texts[code])]
+    words = {text.texts[code] for code in codes if not is_number(text.texts[code])}
     if not words:
         return None
-    first = quoted(min(text.texts[code] for code in words))
-    is_short = len(codes) <= _MOST_STEPS
+    is_short, rows = len(codes) <= _MOST_STEPS, sum(text.counts[c] for c in codes if text.texts[c] in words)
     # In a long column, a single V12 is more likely a slip of the hand.
-    if all(_CODE.fullmatch(text.texts[code]) for code in words) and (
-        is_short or sum(text.counts[code] for code in words) > 1
-    ):
-        return f"{first} is a code and no number"
-    is_scale = is_short and all(
-        _STEP.fullmatch(text.texts[code])
-        if code in words
-        else re.fullmatch(r"-?\d+([.,]0)?", text.texts[code])
-        for code in codes
-    )
-    return f"{first} is no single number" if is_scale else None
+    if all(map(_CODE.fullmatch, words)) and (is_short or rows > 1):
+        return f"{quoted(min(words))} is a code and no number"
+    is_scale = is_short and all(_STEP.fullmatch(text.texts[code]) for code in codes)
+    return f"{quoted(min(words))} is no single number" if is_scale else None
 
 
 def _read_number_block(
-    table: Table, block: pd.DataFrame, options: ReadOptions, columns: dict[str, Column]
+    table: Table, block: pd.DataFrame, options: ReadOptions, columns: dict[str, Column], has_flags: bool
 ) -> pd.DataFrame:
     """The numbers with their gaps. What is learned of each column goes into `columns`."""
     values, names = numbers.number_block(table, block, options.missing), list(block.columns)
@@ -150,28 +139,10 @@ def _read_number_block(
         )
     highest = np.fmax.reduce(values, initial=np.nan)
     for at, name in enumerate(names):
-        is_binary = highest[at] in (0, 1) and bool(
-            (np.isin(values[:, at], (0, 1)) | np.isnan(values[:, at])).all()
-        )
-        column = columns.get(name) or Column(name, "number", unit="")
+        cells, column = values[:, at], columns.get(name) or Column(name, "number", unit="")
+        is_binary = highest[at] in (0, 1) and bool((np.isin(cells, (0, 1)) | np.isnan(cells)).all())
+        if has_flags and is_binary and cells.all() and np.isnan(cells).any():
+            cells[np.isnan(cells)], column = 0.0, replace(column, is_flag=True)
         is_empty = bool(np.isnan(highest[at]))
         columns[name] = replace(column, gap_values=nines.get(at, ()), is_empty=is_empty, is_binary=is_binary)
     return pd.DataFrame(values, columns=block.columns, copy=False)
-
-
-def _fill_flag(values: pd.Series) -> pd.Series:
-    if numbers.is_numeric(values.dtype):
-        return values.fillna(0.0)
-    return values.cat.set_categories(pd.Index([ABSENT, *values.cat.categories], dtype="str")).fillna(ABSENT)
-
-
-def _find_flags(X: pd.DataFrame, columns: Collection[Column]) -> list[str]:
-    """Columns with gaps and one category, or with gaps and only ones. Filling would make them constant."""
-    binary = X[[column.name for column in columns if column.is_binary]]
-    ticked = set(binary.columns[(binary.min() == 1) & binary.isna().any()])
-    return [
-        column.name
-        for column in columns
-        if column.name in ticked
-        or (column.had_gaps and len(column.categories) == 1 and ABSENT not in column.categories)
-    ]

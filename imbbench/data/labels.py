@@ -1,21 +1,31 @@
-"""Read the label column, and choose the classes."""
+"""Read the label column, choose the classes, and settle those that have too few rows."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from imbbench.data.dataset import Dataset
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.categories import as_categories
-from imbbench.data.parsing.numerals import parse_number, spell_number
-from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, match, quoted, unquoted
-from imbbench.data.parsing.table import Table
-from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.parsing.numbers import parse_number
+from imbbench.data.parsing.spelling import (
+    BLANK_MARKS,
+    MARKS_AMONG_TEXT,
+    caseless,
+    match,
+    quoted,
+    spell_number,
+    unquoted,
+)
+from imbbench.data.parsing.table import Table, TextColumn
 from imbbench.errors import InputError
-from imbbench.terms import listed
+from imbbench.terms import counted, listed
 
 _MOST_NUMBERED_CLASSES = 20
 _MOST_CLASSES = 100
+_MERGED = "(rare classes)"
 
 
 def read_labels(table: Table, target: str, options: ReadOptions) -> pd.Categorical:
@@ -105,3 +115,48 @@ def _refuse_regression(table: Table, target: str, classes: set[str]) -> None:
 def with_counts(counts: dict[str, int]) -> str:
     largest_first = sorted(counts, key=lambda label: -counts[label])
     return listed((f"{quoted(label)} ({counts[label]:,})" for label in largest_first), most=30)
+
+
+def settle_rare_classes(dataset: Dataset, treatment: str | None, folds: int) -> Dataset:
+    """`treatment` is the config's `rare_classes`. It applies only where there are more than two classes."""
+    if len(dataset.classes) == 2:
+        return dataset
+    trained_on = dataset.partitions[0][0] if dataset.has_test_file and dataset.partitions else slice(None)
+    sizes = np.bincount(dataset.y[trained_on], minlength=len(dataset.classes)).tolist()
+    counts = dict(zip(dataset.classes, sizes, strict=True))
+    rare = {label: count for label, count in counts.items() if count < folds}
+    if not rare:
+        return dataset
+    named, place = with_counts(rare), f"{dataset.name}, column {dataset.target!r}"
+    if treatment is None:
+        raise InputError(
+            f"{place}: {len(rare):,} of the {len(counts):,} classes {'has' if len(rare) == 1 else 'have'} fewer than "
+            f"{folds} rows, too few to be in every split: {named}. If that is a misspelling, correct the file. "
+            "Otherwise set `rare_classes` to drop, keep or merge, or name one class with `positive` to set it "
+            "against the rest."
+        )
+    if treatment == "keep":
+        if single := {label: count for label, count in rare.items() if count < 2}:
+            raise InputError(
+                f"{place}: a class needs 2 rows to be both learned and tested, so these cannot be kept: "
+                f"{with_counts(single)}. Set `rare_classes` to drop or merge."
+            )
+        return dataset.noting(f"Kept the rare classes {named}. A fold is scored on those that it tests.")
+    common = {label: count for label, count in counts.items() if label not in rare}
+    if treatment == "merge":
+        if sum(rare.values()) < folds:
+            raise InputError(
+                f"{place}: even merged, the rare classes have fewer than {folds} rows: {named}. "
+                "Set `rare_classes` to drop or keep."
+            )
+        common[_MERGED] = sum(rare.values())
+    if len(common) < 2:
+        raise InputError(f"{place}: nearly every class is rare: {named}. Name the labels with `target`.")
+    classes = commonest_first(common)
+    new_label = [_MERGED if label in rare else label for label in dataset.classes]
+    codes = np.array([classes.index(label) if label in classes else -1 for label in new_label])
+    recoded = replace(dataset, y=codes[dataset.y], classes=classes, labels=classes, positive=classes[-1])
+    if treatment == "merge":
+        return recoded.noting(f"Merged the rare classes {named} into one, called '{_MERGED}'.")
+    dropped = counted(int((recoded.y < 0).sum()), "row")
+    return recoded.take(recoded.y >= 0).noting(f"Left out {dropped} of the rare classes {named}.")

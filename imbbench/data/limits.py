@@ -19,22 +19,18 @@ _USUAL_MAX_CATEGORIES = 50
 
 def check_bytes(source: object, size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(
-            f"{source}: unpacked, the file is over the limit of {MAX_BYTES / 2**20:,.0f} MiB. "
-            "Save a sample of its rows, or fewer columns."
-        )
+        raise _too_large(source, "unpacked, the file is", f"{MAX_BYTES / 2**20:,.0f} MiB")
 
 
 def check_shape(source: object, rows: int, columns: int) -> None:
     if columns > MAX_WIDTH:
-        raise InputError(
-            f"{source}: {columns:,} columns are over the limit of {MAX_WIDTH:,}. Save fewer columns."
-        )
+        raise _too_large(source, f"{columns:,} columns are", f"{MAX_WIDTH:,}")
     if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"{source}: {rows:,} rows × {columns:,} columns are over the limit of {MAX_CELLS:,} cells. "
-            "Save a sample of the rows, or fewer columns."
-        )
+        raise _too_large(source, f"{rows:,} rows × {columns:,} columns are", f"{MAX_CELLS:,} cells")
+
+
+def _too_large(source: object, what: str, limit: str) -> InputError:
+    return InputError(f"{source}: {what} over the limit of {limit}. Save fewer rows or columns.")
 
 
 def check_encoded_width(source: str, X: pd.DataFrame, max_categories: int | None = None) -> None:

@@ -9,19 +9,17 @@ import numpy as np
 import pandas as pd
 from pydantic import ValidationError
 
-from imbbench.data.assemble import assemble
+from imbbench.data.assemble import add_test_file, assemble
 from imbbench.data.dataset import Dataset
-from imbbench.data.given_split import add_test_file
-from imbbench.data.io.files import explained_failures
+from imbbench.data.io.files import explained_failures, plain_name
 from imbbench.data.io.frames import frame_as_file
-from imbbench.data.io.packing import plain_name
 from imbbench.data.io.reader import ARFF, read_table, refuse_idle_options, set_aside_unnamed
 from imbbench.data.options import ReadOptions
-from imbbench.data.parsing.table import Table, select_columns
+from imbbench.data.parsing.table import Table
 from imbbench.data.safeguards import make_leak_free
 from imbbench.data.sources.catalogue import Entry, catalogue
 from imbbench.data.sources.openml import read_openml
-from imbbench.data.sources.packaged import read_entry
+from imbbench.data.sources.packaged import read_bundled, read_packaged
 from imbbench.data.sources.partitions import holds_fold_files, read_partitions
 from imbbench.errors import InputError, suggest
 
@@ -69,10 +67,8 @@ def load_dataset(
     try:
         settings = ReadOptions(target=target, positive=positive, **options)
     except ValidationError as error:
-        first = error.errors()[0]
-        raise InputError(
-            f"Option `{first['loc'][0]}`: {first['msg'].removeprefix('Value error, ')}."
-        ) from None
+        place, fault = error.errors()[0]["loc"], error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise InputError(f"Option `{place[0]}`: {fault}.") from None
     if isinstance(test, str | os.PathLike):
         test = Path(os.path.expanduser(test))
     if not isinstance(name_or_path, str | os.PathLike):
@@ -84,9 +80,7 @@ def load_dataset(
     if not is_bundled and not os.path.isdir(path):
         return load_file(path, settings, test)
     if test is not None:
-        raise InputError(
-            f"{name_or_path}: `test` goes only with a training file. Name one, or remove `test`."
-        )
+        raise InputError(f"{name_or_path}: `test` goes only with a training file. Name one, or remove it.")
     return load_bundled(str(name_or_path), settings) if is_bundled else load_partitions(path, settings)
 
 
@@ -102,13 +96,13 @@ def load_bundled(name: str, options: ReadOptions) -> Dataset:
         raise InputError(f"There is no bundled dataset {name!r}. {suggest(name, catalogue())}")
     refuse_idle_options(name, options)
     with explained_failures(entry.path, options.encoding):
-        table = read_entry(entry)
-    return _finish(replace(assemble(name, table, options), origin=entry.origin), options)
+        table = read_packaged(entry) if entry.needs_extra else read_bundled(entry)
+    return make_leak_free(replace(assemble(name, table, options), origin=entry.origin), options)
 
 
 def load_openml(name: str, data_id: int, options: ReadOptions) -> Dataset:
     refuse_idle_options(name, options)
-    return _finish(assemble(name, read_openml(data_id, options), options), options)
+    return make_leak_free(assemble(name, read_openml(data_id, options), options), options)
 
 
 def load_file(path: Path, options: ReadOptions, test: Path | InMemory | None = None) -> Dataset:
@@ -130,23 +124,16 @@ def _in_memory(source: str, data: InMemory) -> Table:
     if isinstance(data, pd.DataFrame):
         return frame_as_file(data, source)
     if not (isinstance(data, tuple) and len(data) == 2):
-        raise InputError(
-            f"{source}: give a name, a path, a DataFrame or a pair (X, y), not {type(data).__name__}."
-        )
+        raise InputError(f"{source}: give a name, a path, a DataFrame or (X, y), not {type(data).__name__}.")
     X, y = data
     X = X.toarray() if hasattr(X, "toarray") else X if hasattr(X, "shape") else np.array(X, dtype=object)
     if np.ndim(X) != 2 or np.shape(y) not in ((len(X),), (len(X), 1)):
-        raise InputError(
-            f"{source}: X has the shape {np.shape(X)} and y {np.shape(y)}. Give one label for each row."
-        )
-    frame = (
-        X
-        if isinstance(X, pd.DataFrame)
-        else pd.DataFrame(X).infer_objects().rename(columns=lambda at: f"x{at + 1}")
-    )
+        raise InputError(f"{source}: X has the shape {np.shape(X)} and y {np.shape(y)}. Label each row.")
+    if not isinstance(X, pd.DataFrame):
+        X = pd.DataFrame(X).infer_objects().rename(columns=lambda at: f"x{at + 1}")
     # The labels go by position, as in scikit-learn, whatever the two indexes say.
-    labels = pd.DataFrame(y).iloc[:, 0].set_axis(frame.index)
-    table = frame_as_file(pd.concat([frame, labels.rename(labels.name or "class")], axis=1), source)
+    labels = pd.DataFrame(y).iloc[:, 0].set_axis(X.index)
+    table = frame_as_file(pd.concat([X, labels.rename(labels.name or "class")], axis=1), source)
     table.target = table.cells.columns[-1]
     return table
 
@@ -161,7 +148,7 @@ def _load_table(name: str, table: Table, options: ReadOptions, test: Path | InMe
     if test is not None:
         rows = test if isinstance(test, Path) else _in_memory("The test rows", test)
         dataset = add_test_file(dataset, table, rows, options)
-    return _finish(dataset, options)
+    return make_leak_free(dataset, options)
 
 
 def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
@@ -170,14 +157,7 @@ def load_partitions(folder: Path, options: ReadOptions) -> Dataset:
             f"{folder}: given partitions fix each fold's rows, so `time`, `groups` and `duplicates` cannot "
             "apply. Remove the option, or give the whole dataset as one file."
         )
-    refuse_idle_options(folder, options, ARFF)
+    refuse_idle_options(folder, options, ARFF.options)
     with explained_failures(folder, options.encoding):
         table, partitions = read_partitions(folder, options)
-    return _finish(assemble(Path(os.path.abspath(folder)).name, table, options, partitions), options)
-
-
-def _finish(dataset: Dataset, options: ReadOptions) -> Dataset:
-    """The safeguards get the options with the features' exact names."""
-    names = dataset.schema.names
-    exact = {key: tuple(select_columns(names, getattr(options, key))) for key in ("keep", "nominal")}
-    return make_leak_free(dataset, options.model_copy(update=exact))
+    return make_leak_free(assemble(Path(os.path.abspath(folder)).name, table, options, partitions), options)

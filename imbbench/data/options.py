@@ -11,60 +11,38 @@ _SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 class ReadOptions(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    target: str | None = Field(
-        default=None, description="The column that holds the labels (default: the last)."
-    )
-    positive: str | tuple[str, ...] | None = Field(
-        default=None,
-        description="The positive class, or several labels that together make it (default: the minority).",
-    )
-    drop: tuple[str, ...] = Field(default=(), description="Columns to leave out.")
-    keep: tuple[str, ...] = Field(
-        default=(),
-        description="Columns to use as they stand: never left out, never made the groups, and a run of nines "
-        "stays a number.",
-    )
-    groups: str | None = Field(
-        default=None,
-        description="A column, such as a patient's id, whose rows stay on one side of every split.",
-    )
-    time: str | None = Field(
-        default=None,
-        description="A column of dates, times or numbers that puts the rows in order. It is no feature.",
-    )
-    dates: Literal["categories", "features"] = Field(
-        default="features",
-        description="Give a model each date's month, weekday, hour and so on, or read it as a category.",
-    )
-    date_order: Literal["day-first", "month-first"] | None = Field(
-        default=None, description="How to read a date such as 01/02/2024 (default: found in the column)."
-    )
-    duplicates: Literal["auto", "keep", "drop", "group"] = Field(
-        default="auto",
-        description="What to do with copies of a row: `group` holds them on one side of every split, `auto` "
-        "does so unless chance explains them, `keep` treats them as separate cases, and `drop` removes them.",
-    )
-    nominal: tuple[str, ...] = Field(
-        default=(), description="Columns to read as categories, exactly as written."
-    )
-    missing: tuple[str, ...] = Field(default=(), description="More marks for a missing value, such as -999.")
-    encoding: str = Field(default="utf-8", description="The text encoding, such as cp1252 or utf-16.")
-    separator: str | None = Field(
-        default=None,
-        description="The character between cells, or 'tab' or 'space' (default: found in the file).",
-    )
-    decimal: Literal[".", ","] | None = Field(
-        default=None,
-        description="The decimal mark; the other one then groups thousands (default: found in the file).",
-    )
-    header: int | None = Field(
-        default=None,
-        ge=0,
-        description="The row that holds the column names, or 0 for none (default: found in the file).",
-    )
-    sheet: str | None = Field(
-        default=None, description="The Excel sheet to read (default: the only one with a table)."
-    )
+    target: str | None = None
+    """The column that holds the labels (default: the last)."""
+    positive: str | tuple[str, ...] | None = None
+    """The positive class, or several labels that together make it (default: the minority)."""
+    drop: tuple[str, ...] = ()
+    """Columns to leave out."""
+    keep: tuple[str, ...] = ()
+    """Columns to use as they stand: never left out or made the groups, and their nines stay numbers."""
+    groups: str | None = None
+    """A column, such as a patient's id, whose rows stay on one side of every split."""
+    time: str | None = None
+    """A column of dates, times or numbers that puts the rows in order. It is no feature."""
+    dates: Literal["categories", "features"] = "features"
+    """Give a model each date's month, weekday, hour and so on, or read it as a category."""
+    date_order: Literal["day-first", "month-first"] | None = None
+    """How to read a date such as 01/02/2024 (default: found in the column)."""
+    duplicates: Literal["auto", "keep", "drop", "group"] = "auto"
+    """What to do with copies of a row. `auto` groups them, unless chance explains them."""
+    nominal: tuple[str, ...] = ()
+    """Columns to read as categories, exactly as written."""
+    missing: tuple[str, ...] = ()
+    """More marks for a missing value, such as -999."""
+    encoding: str = "utf-8"
+    """The text encoding, such as cp1252 or utf-16."""
+    separator: str | None = None
+    """The character between cells, or 'tab' or 'space' (default: found in the file)."""
+    decimal: Literal[".", ","] | None = None
+    """The decimal mark; the other one then groups thousands (default: found in the file)."""
+    header: int | None = Field(default=None, ge=0)
+    """The row that holds the column names, or 0 for none (default: found in the file)."""
+    sheet: str | None = None
+    """The Excel sheet, or the file in a zip archive, to read (default: the only table)."""
 
     @property
     def positives(self) -> tuple[str, ...]:

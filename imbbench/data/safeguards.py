@@ -10,6 +10,7 @@ from imbbench.data.diagnostics.duplicates import feature_ids, find_copies, merge
 from imbbench.data.diagnostics.giveaway import rare_rows
 from imbbench.data.diagnostics.identifiers import Role, find_identifiers
 from imbbench.data.options import ReadOptions
+from imbbench.data.parsing.table import select_columns
 from imbbench.errors import InputError
 from imbbench.terms import counted, joined, listed
 
@@ -24,25 +25,19 @@ _MOST_LOST = 0.75
 
 def make_leak_free(dataset: Dataset, options: ReadOptions) -> Dataset:
     """The dataset without its ids, and with the rows of one person, or the copies of one row, in one group."""
-    found = _identifiers(dataset, options.keep)
-    roles = {name: role for name, role in found.items() if name not in options.nominal}
+    kept, nominal = (select_columns(dataset.schema.names, names) for names in (options.keep, options.nominal))
+    y = rare_rows(dataset.y, len(dataset.classes))
+    # A test file often counts its rows from the start again.
+    end = len(dataset.partitions[0][0]) if dataset.has_test_file and dataset.partitions else len(y)
+    found = find_identifiers(dataset.X.iloc[:end], y[:end])
+    found = {name: role for name, role in found.items() if name not in kept}
+    roles = {name: role for name, role in found.items() if name not in nominal}
     dataset = _settle_shared_ids(_leave_out_ids(dataset, roles), roles)
     if options.duplicates == "drop":
         return _drop_copies(dataset)
     if options.duplicates == "group":
         return replace(dataset, groups=merge_groups(feature_ids(dataset.X), dataset.groups), copies="group")
-    return (
-        _group_copies(dataset, found, (*options.keep, *options.nominal))
-        if options.duplicates == "auto"
-        else dataset
-    )
-
-
-def _identifiers(dataset: Dataset, kept: tuple[str, ...]) -> dict[str, Role]:
-    X, y = dataset.X, rare_rows(dataset.y, len(dataset.classes))
-    # A test file often counts its rows from the start again.
-    end = len(dataset.partitions[0][0]) if dataset.has_test_file and dataset.partitions else len(y)
-    return {name: role for name, role in find_identifiers(X.iloc[:end], y[:end]).items() if name not in kept}
+    return _group_copies(dataset, found, kept + nominal) if options.duplicates == "auto" else dataset
 
 
 def _leave_out_ids(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
@@ -51,9 +46,7 @@ def _leave_out_ids(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
         return dataset
     reasons = listed((f"{name!r} ({_WHY_LEFT_OUT[roles[name]]})" for name in names), 10)
     if len(names) == dataset.X.shape[1]:
-        return _warning(
-            dataset, f"Every feature looks like an id, so scores may not hold on new rows: {reasons}."
-        )
+        return _warning(dataset, f"Every feature looks like an id, so scores may not hold: {reasons}.")
     return dataset.without(names).noting(
         f"Left out {reasons}, as of no use on new rows. To use such a column, list it under `keep`."
     )
@@ -64,9 +57,8 @@ def _settle_shared_ids(dataset: Dataset, roles: dict[str, Role]) -> Dataset:
     unsettled = [name for name, role in roles.items() if role == "unclear"]
     if dataset.groups is not None:
         # An id that lies within the user's groups is never on both sides.
-        unsettled += [
-            name for name in ids if merge_groups(ids[name], dataset.groups).max() < dataset.groups.max()
-        ]
+        most = dataset.groups.max()
+        unsettled += [name for name in ids if merge_groups(ids[name], dataset.groups).max() < most]
     elif len(ids) == dataset.X.shape[1]:
         unsettled += ids
     elif ids:
@@ -133,7 +125,7 @@ def _kept_apart(dataset: Dataset, rows: str) -> str:
     return f"{rows} stay on one side of every split."
 
 
-def _group_copies(dataset: Dataset, roles: dict[str, Role], kept: tuple[str, ...]) -> Dataset:
+def _group_copies(dataset: Dataset, roles: dict[str, Role], kept: list[str]) -> Dataset:
     # A copy may have been given an id of its own.
     ids = [name for name in dataset.X if roles.get(name) in (*_WHY_LEFT_OUT, "unique")]
     copies = find_copies(dataset.X.drop(columns=ids) if 0 < len(ids) < dataset.X.shape[1] else dataset.X)
@@ -143,10 +135,9 @@ def _group_copies(dataset: Dataset, roles: dict[str, Role], kept: tuple[str, ...
     first = np.unique(copies, return_index=True)[1]
     if len(first) <= 0.9 * len(copies):
         y = rare_rows(dataset.y, len(dataset.classes))
-        hidden = find_identifiers(dataset.X.iloc[first].drop(columns=list(kept), errors="ignore"), y[first])
-        dataset = _leave_out_ids(
-            dataset, {name: role for name, role in hidden.items() if role == "row number"}
-        )
+        hidden = find_identifiers(dataset.X.iloc[first].drop(columns=kept, errors="ignore"), y[first])
+        numbering = {name: hidden[name] for name in hidden if hidden[name] == "row number"}
+        dataset = _leave_out_ids(dataset, numbering)
     return replace(dataset, groups=merge_groups(copies, dataset.groups), copies="group").noting(
         f"Found {counted(len(copies) - len(first), 'row')} with the features of an earlier row. "
         f"{_kept_apart(dataset, 'Such copies')} `duplicates: keep` treats them as separate cases."

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from imbbench.errors import InputError
 
 FORMAT = 2
-"""Saved models hold a schema, so a change of meaning needs a new number and a step in `_migrate`."""
+"""Saved models hold a schema, so a change of meaning needs a new number and a step in `from_dict`."""
 ABSENT = "(absent)"
 """The category of a flag's empty cells."""
 UNSEEN = "(unseen)"
@@ -76,23 +76,16 @@ class Schema:
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Schema":
         try:
-            fields = _migrate(data)
-            columns = tuple(Column(**_with_sequences(column, tuple)) for column in fields["columns"])
-            return replace(cls(**_with_sequences(fields, tuple)), columns=columns)
+            fields = _with_sequences(data, tuple)
+            if (version := fields.pop("format")) > FORMAT:
+                raise InputError("The model's columns were saved by a later imbbench. Upgrade imbbench.")
+            # What format 1 did not record is unknown, and so is not checked.
+            old: dict[str, Any] = {"has_format_1_dates": True} if version == 1 else {}
+            columns = tuple(Column(**_with_sequences(each, tuple) | old) for each in fields.pop("columns"))
+            return cls(columns, **fields)
         except (KeyError, TypeError, AttributeError) as error:
-            raise InputError(
-                f"The model's description of its columns is damaged ({error!r}). Fit the model again."
-            ) from None
+            raise InputError(f"The model's columns are damaged ({error!r}). Fit the model again.") from None
 
 
 def _with_sequences(fields: dict[str, Any], kind: type) -> dict[str, Any]:
     return {key: kind(value) if isinstance(value, list | tuple) else value for key, value in fields.items()}
-
-
-def _migrate(data: dict[str, Any]) -> dict[str, Any]:
-    """The fields of the present format. What format 1 did not record is unknown, and so is not checked."""
-    if data["format"] > FORMAT:
-        raise InputError("The model's columns were saved by a later imbbench. Upgrade imbbench.")
-    if data["format"] == 1:
-        data = data | {"columns": [{**column, "has_format_1_dates": True} for column in data["columns"]]}
-    return {key: value for key, value in data.items() if key != "format"}

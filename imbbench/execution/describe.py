@@ -12,7 +12,7 @@ from typing import Any
 from imbbench import resources
 from imbbench.config.load import load_config
 from imbbench.config.spec import Spec
-from imbbench.data.io.packing import plain_name
+from imbbench.data.io.files import plain_name
 from imbbench.execution.fingerprint import versions
 from imbbench.execution.plan import Plan
 from imbbench.execution.planned_dataset import PlannedDataset

@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted
 
-from imbbench.data.conform import conform_frame
 from imbbench.data.features import describe_frame
+from imbbench.data.new_rows import conform_frame
 from imbbench.data.schema import Schema
 from imbbench.evaluation.decide import best_threshold, best_weights, values_to_cut
 from imbbench.evaluation.metrics import Predictions

@@ -5,10 +5,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from imbbench.data.new_rows import read_new_rows
+from imbbench.data.new_rows import Tally, read_new_rows
 from imbbench.data.options import ReadOptions
 from imbbench.data.schema import Schema
-from imbbench.data.tally import Tally
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model import Model

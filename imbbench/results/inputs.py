@@ -17,8 +17,8 @@ from pydantic import ValidationError
 
 from imbbench.data import load
 from imbbench.data.dataset import Dataset
+from imbbench.data.labels import settle_rare_classes
 from imbbench.data.options import ReadOptions
-from imbbench.data.rare_classes import settle_rare_classes
 from imbbench.data.sampling import sample_rows
 from imbbench.data.sources.synthetic import make_dataset
 from imbbench.errors import InputError

@@ -14,10 +14,9 @@ import numpy as np
 import pandas as pd
 
 from imbbench import terms
-from imbbench.data.io.packing import plain_name
+from imbbench.data.io.files import plain_name
 from imbbench.data.options import ReadOptions
-from imbbench.data.sources.catalogue import suites
-from imbbench.data.sources.climb import CLIMB, climb_entries
+from imbbench.data.sources.catalogue import CLIMB, climb_entries, suites
 from imbbench.evaluation.metrics import METRICS
 from imbbench.methods.registry import NO_RESAMPLER
 from imbbench.results import files

@@ -7,7 +7,7 @@ import pytest
 
 from imbbench.analysis.paper import bibliography
 from imbbench.analysis.paper.bibliography import entries, keys_by_method
-from imbbench.data.sources.climb import climb_entries
+from imbbench.data.sources.catalogue import climb_entries
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 from imbbench.results.read import read_results
 from imbbench.results.record import StoredMethod

@@ -6,8 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 from imbbench import load_dataset
 from imbbench.data.dataset import Dataset
 from imbbench.data.diagnostics import difficulty
-from imbbench.data.diagnostics.difficulty import measure_difficulty, minority_classes, row_types
-from imbbench.data.diagnostics.hvdm import HVDM
+from imbbench.data.diagnostics.difficulty import HVDM, measure_difficulty, minority_classes, row_types
 from imbbench.data.sources.catalogue import catalogue
 from imbbench.data.sources.synthetic import make_dataset
 from imbbench.terms import ROW_TYPES

@@ -71,8 +71,8 @@ REFUSED = {
     "joined files": (CLEAN + CLEAN, "row 10, column 'age'"),
     "mixed units": (CLEAN.replace("990.0", "9%"), "row 6, column 'income': '9%' is not in the unit"),
     "mixed marks": (GERMAN.replace("310,5", "310.5"), "row 8, column 'income': '310.5' does not fit"),
-    "ambiguous comma": ('x,y\n"1,200",a\n3,b\n4,b\n', "row 2, column 'x': the mark in '1,200'.*`decimal`"),
-    "ambiguous point": ("x;y\n3;b\n1.200;a\n4;b\n", "row 3, column 'x': the mark in '1.200'.*`decimal`"),
+    "ambiguous comma": ('x,y\n"1,200",a\n3,b\n4,b\n', "row 2, column 'x': '1,200'.*`decimal`"),
+    "ambiguous point": ("x;y\n3;b\n1.200;a\n4;b\n", "row 3, column 'x': '1.200'.*`decimal`"),
     "ambiguous point far down": ("x;y\n" + "3;b\n" * 300 + "1.250;a\n", "row 302.*`decimal`"),
     "short row": (CLEAN.replace("52,", ""), "row 5: the row has 4 cells"),
     "short row after a line break": (

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from imbbench import InputError, load_dataset
-from imbbench.data.conform import conform_frame
+from imbbench.data.new_rows import conform_frame
 
 TRAIN = "day,x,city,y\n2024-01-01,1.5,Paris,no\n2024-01-02,2,Rome,yes\n2024-01-03,3,Rome,no\n"
 TEST = "y;city;x;day\nYes.;Oslo;4,5;2024-01-03\n;Lima;5;2024-01-05\nyes;PARIS;;2024-01-06\nno;oslo;7;2024-01-07\n"
@@ -52,7 +52,7 @@ def test_the_training_file_settles_the_order_of_day_and_month(split):
     ("test", "options", "message"),
     [
         (TEST.replace("01-06", "01-02"), {}, r"table.csv, row 4.* is later than row 4 of .*test.csv"),
-        (TEST.replace("2024-01-", ""), {}, "one file has dates"),
+        (TEST.replace("2024-01-", ""), {}, "'03' is not a date"),
         (TEST.replace("no;", "nope;"), {}, "row 5, column 'y': the training file has no label 'nope'"),
         (TEST.replace("no;", "yes;"), {}, "needs two classes"),
         (TEST.replace("y;", "z;", 1), {}, "no column 'y'.*imbbench predict"),

@@ -8,9 +8,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from imbbench import InputError, load_dataset
-from imbbench.data.new_rows import read_new_rows
+from imbbench.data.new_rows import Tally, read_new_rows
 from imbbench.data.options import ReadOptions
-from imbbench.data.tally import Tally
 from tests.data.samples import BODY, CLEAN, FORMATS, FRAME, GERMAN, SAID_ALOUD, SAME, X, workbook
 
 NAMES = "age,income,city,member\n"
@@ -150,7 +149,7 @@ ROWS = "1,2,Paris,True\n" * 300
         (NAMES + ROWS + '3,1,Paris,"True\n' + ROWS, (), "row 302: a quote"),
         (NAMES + "2\x003,1,Paris,True\n", (), "line 2: a cell holds a NUL"),
         ("age," + NAMES + "1,1,2,Paris,True\n", (), "several columns are named 'age'"),
-        (NAMES + ROWS, ["citty"], "no column 'citty' to keep. Did you mean 'city'"),
+        (NAMES + ROWS, ["citty"], "`keep` names 'citty', which is no column. Did you mean 'city'"),
         (NAMES, (), "no rows"),
         ("", (), "empty"),
         (CLEAN.encode("cp1252"), (), "`encoding`"),

@@ -12,9 +12,8 @@ from pandas.testing import assert_frame_equal
 
 from imbbench import InputError, load_dataset
 from imbbench.data.assemble import assemble
-from imbbench.data.conform import conform_frame
 from imbbench.data.io.reader import read_table
-from imbbench.data.new_rows import read_new_rows
+from imbbench.data.new_rows import conform_frame, read_new_rows
 from imbbench.data.options import ReadOptions
 from imbbench.data.schema import Schema
 from tests.data.samples import CLEAN, FRAME, assert_clean

@@ -9,8 +9,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from imbbench import InputError, load_dataset
-from imbbench.data.conform import conform_frame
 from imbbench.data.features import describe_frame
+from imbbench.data.new_rows import conform_frame
 from imbbench.data.schema import Schema
 
 MESSY = """\

@@ -10,10 +10,9 @@ import pytest
 
 from imbbench import InputError
 from imbbench.cli.reading_options import given_options
-from imbbench.data.conform import conform_frame
-from imbbench.data.new_rows import read_new_rows
+from imbbench.data.new_rows import conform_frame, read_new_rows
 from imbbench.data.schema import Schema
-from tests.data.samples import CLEAN, assert_clean, workbook, zipped
+from tests.data.samples import CLEAN, assert_clean, sheet_rows, workbook, zipped
 
 
 def column(*cells):
@@ -158,6 +157,15 @@ def test_a_table_in_a_zip_is_not_taken_for_a_licence(load, refusal):
     both = zipped({"license_plates.csv": CLEAN, "sample.csv": CLEAN})
     assert "'license_plates.csv', 'sample.csv'" in refusal(both, "t.zip")
     assert_clean(load(zipped({"license_plates.csv": CLEAN, "LICENSE.txt": "Free"}), "t.zip"))
+
+
+def test_sheet_chooses_among_the_tables_of_a_zip(load, refusal):
+    several = zipped({"a.csv": "x,y\n1,a\n2,b\n", "in/b.csv": CLEAN, "c.xlsx": workbook(data=sheet_rows())})
+    assert "`sheet`" in refusal(several, "t.zip")
+    assert "'in/b.csv'" in refusal(several, "t.zip", sheet="d.csv")
+    assert load(several, "t.zip", sheet="a.csv").X.to_dict("list") == {"x": [1, 2]}
+    assert_clean(load(several, "t.zip", sheet="in/b.csv"))
+    assert_clean(load(several, "t.zip", sheet="c.xlsx"))
 
 
 def test_awkward_headers_are_read_with_a_note(load, predict):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from imbbench import InputError
+from imbbench.config.schema import Synthetic
 from imbbench.data.sources.synthetic import make_dataset
 
 
@@ -27,5 +27,5 @@ def test_the_seed_alone_decides_the_rows():
 )
 def test_impossible_settings_are_refused(wrong):
     settings = {"rows": 100, "features": 2, "minority": 10, "separation": 1, "seed": 0} | wrong
-    with pytest.raises(InputError, match=f"`{next(iter(wrong))}`"):
-        make_dataset("s", **settings)
+    with pytest.raises(ValueError, match=next(iter(wrong))):
+        Synthetic(**settings)

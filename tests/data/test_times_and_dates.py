@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbbench.data.conform import conform_frame
 from imbbench.data.diagnostics.duplicates import feature_ids
 from imbbench.data.limits import check_encoded_width
+from imbbench.data.new_rows import conform_frame
 from tests.data.samples import workbook
 
 MOMENTS = pd.to_datetime(["2024-02-01 15:30", "2023-12-25 09:05", "2024-01-02 00:10"]).as_unit("us")
@@ -67,7 +67,7 @@ def test_plain_numbers_are_times_as_they_are(load, numbers):
 @pytest.mark.parametrize(("order", "months"), [("day-first", [2, 4]), ("month-first", [1, 3])])
 def test_date_order_answers_the_question(load, refusal, order, months):
     text = table("01/02/2024", "03/04/2024")
-    assert re.search("row 2, column 'at': does '01/02/2024' start.*`date_order`", refusal(text, time="at"))
+    assert re.search("row 2, column 'at': '01/02/2024' may start.*`date_order`", refusal(text, time="at"))
     data = load(text, target="y", date_order=order)
     assert data.X["at"].dt.month.tolist() == months
     assert (

@@ -106,7 +106,7 @@ def test_libsvm_is_read_with_no_option(load, name):
         ("1 1:2 2:3\n0 1:1 2:2\n", "t.txt", {"separator": "space"}, "`separator` does not apply"),
         ("1 1:2\n0 2:1 1:1\n", "t.txt", {}, "looks like LIBSVM"),
         ("1 1:2\n0 900000000:1\n", "t.txt", {}, "over the limit"),
-        (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), "t.zip", {}, "one table, but holds 'a.csv', 'b.csv'"),
+        (zipped({"a.csv": CLEAN, "b.csv": CLEAN}), "t.zip", {}, "holds 'a.csv', 'b.csv'"),
         (zipped({"a.csv": CLEAN})[:-30], "t.zip", {}, "damaged or not zip"),
         ('{"a": 1, "y": "p"}\n{"a": 2, "y": "n"\n', "t.jsonl", {}, "line 2: this is no JSON object"),
         ("a b y\n1 2 p\n3 n\n5 6 n\n", "t.txt", {}, "row 3: the row has 2 cells"),

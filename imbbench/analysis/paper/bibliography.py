@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from imbbench.data.sources.catalogue import catalogue
-from imbbench.data.sources.climb import climb_entries
+from imbbench.data.sources.catalogue import catalogue, climb_entries
 from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method
 from imbbench.results.record import StoredDataset, StoredMethod
 

@@ -35,10 +35,8 @@ def column_warnings(dataset: Dataset) -> list[str]:
     faults, warnings = dict(_faults(X, y, sample, y[rows])), []
     for fault in dict.fromkeys(faults.values()):
         names = [repr(name) for name in faults if faults[name] == fault]
-        subject = (
-            f"Each of {len(names):,} columns ({listed(names, 10)})" if names[1:] else f"Column {names[0]}"
-        )
-        warnings.append(f"{subject} {fault}")
+        several = f"Each of {len(names):,} columns ({listed(names, 10)})"
+        warnings.append(f"{several} {fault}" if names[1:] else f"Column {names[0]} {fault}")
     flags = [name for name in X.columns[_rare_marks(sample, y[rows]).any(axis=1)] if name not in faults]
     return warnings + _flag_warnings(X[flags], y)
 
@@ -101,9 +99,7 @@ def _faults(
             elif kind == "O":
                 fault = _text_fault(X[name])
             elif kind != "M" and is_varied[index] and _are_dates(name, sample.values[index, : known[index]]):
-                fault = (
-                    f"looks like dates, which may tell when a row was recorded. Name it in `time`, or {_DROP}"
-                )
+                fault = f"looks like dates, which may tell when a row was made. Name it in `time`, or {_DROP}"
             if not fault and may_give_away[index]:
                 fault = _giveaway(X[[name]], y, kind != "O")
             if fault:
@@ -114,17 +110,13 @@ def _text_fault(column: pd.Series) -> str:
     categories = column.cat.categories
     texts = categories[:: len(categories) // _SAMPLE_PER_CLASS + 1].tolist()
     if _mostly(_PARTIAL_DATE, texts):
-        return (
-            f"holds times or partial dates that each become a category. Make it an hour or an age, or {_DROP}"
-        )
+        return f"holds times or partial dates as categories. Make it an hour or an age, or {_DROP}"
     if len(categories) <= FEW_VALUES:
         return ""
     if _mostly(_NUMBER_WITH_TEXT, texts) and not all(map(str.isdigit, texts)):
         return f"holds numbers with text that each become a category. Leave only the numbers, or {_DROP}"
     if len(categories) > column.count() / 2:
-        return (
-            f"looks like free text or an id. Name it in `groups` if rows share a person or thing, or {_DROP}"
-        )
+        return f"looks like free text or an id. Name it in `groups` if rows share a person, or {_DROP}"
     return ""
 
 

@@ -7,16 +7,101 @@ the leave-one-out error of the nearest neighbour, taken on the minority rows alo
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from imbbench.data.dataset import Dataset
-from imbbench.data.diagnostics.hvdm import HVDM
 from imbbench.terms import ROW_TYPES
 
+# Categories with few rows each give away those rows' own labels, and would make every row look safe.
+MOST_CATEGORIES = 50
+_DISTANCES_AT_ONCE = 8_000_000
+# Squared distances that agree to this many decimals are tied, whatever the machine's rounding.
+_DECIMALS = 9
+# Picking the nearest rows costs about as much as this many more columns.
+_SELECTION_WORK = 50
 SAFE, BORDERLINE, RARE, OUTLYING = range(len(ROW_TYPES))
 NEIGHBOURS = 5
 _TYPE_BY_OWN_CLASS_NEIGHBOURS = np.array([OUTLYING, RARE, BORDERLINE, BORDERLINE, SAFE, SAFE])
 # On a large table, a sample of the minority rows is judged: as many as take a few seconds, and at least this many.
 _FEWEST_JUDGED, _MOST_WORK = 200, 1e10
+
+
+class HVDM:
+    """The root of the sum of each column's squared difference.
+
+    Numbers differ by their distance over four standard deviations. Categories differ by the Euclidean distance
+    between their shares of each class. A gap differs from everything by 1.
+    """
+
+    def __init__(self, X: pd.DataFrame, y: np.ndarray) -> None:
+        nominal = X.select_dtypes("category")
+        self.ignored_columns = [name for name, cells in nominal.items() if cells.nunique() > MOST_CATEGORIES]
+        nominal = nominal.drop(columns=self.ignored_columns)
+        dates = X.select_dtypes("datetime").to_numpy("datetime64[s]")
+        days = (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
+        numbers = _in_four_deviations(np.hstack([X.select_dtypes("number").to_numpy(np.float64), days]))
+        self._points = np.hstack([numbers, *(_class_shares(cells, y) for _, cells in nominal.items())])
+        gaps = np.isnan(self._points)
+        self._points[gaps] = 0
+        self._norms = np.einsum("ij,ij->i", self._points, self._points)
+
+        # A gap is stored as 0, so the other row's square there is taken off again, and 1 is added.
+        has_gaps = gaps.any(axis=0)
+        n_classes = y.max() + 1
+        share_of_column = np.repeat([1, 1 / n_classes], [numbers.shape[1], nominal.shape[1] * n_classes])
+        self._gaps, self._gap_weights = gaps[:, has_gaps].astype(np.float64), share_of_column[has_gaps]
+        self._against_gap = self._gap_weights * (1 - self._gaps) - self._points[:, has_gaps] ** 2
+        # Files are often sorted by class, so the order of the rows must not settle ties.
+        self._tie_order = np.random.default_rng(0).permutation(len(y))
+
+    @property
+    def work_for_a_row(self) -> int:
+        return len(self._points) * (self._points.shape[1] + 2 * self._gaps.shape[1] + _SELECTION_WORK)
+
+    def squared(self, rows: np.ndarray) -> np.ndarray:
+        """The squared distances from these rows to all rows."""
+        squared = (-2 * self._points[rows]) @ self._points.T
+        squared += self._norms
+        squared += self._norms[rows, None]
+        if self._gaps.size:
+            squared += self._gaps[rows] @ self._against_gap.T
+            squared += (self._against_gap[rows] + self._gaps[rows] * self._gap_weights) @ self._gaps.T
+        return squared
+
+    def nearest(self, rows: np.ndarray, k: int) -> np.ndarray:
+        """For each of the rows, the `k` nearest others, the nearest first."""
+        nearest = np.empty((len(rows), k), dtype=np.intp)
+        step = max(1, _DISTANCES_AT_ONCE // len(self._points))
+        for start in range(0, len(rows), step):
+            for position, squared in enumerate(self.squared(rows[start : start + step]), start):
+                squared[rows[position]] = np.inf
+                close = np.flatnonzero(squared <= np.partition(squared, k - 1)[k - 1] + 10.0**-_DECIMALS)
+                order = np.lexsort((self._tie_order[close], squared[close].round(_DECIMALS)))
+                nearest[position] = close[order[:k]]
+        return nearest
+
+
+def _in_four_deviations(numbers: np.ndarray) -> np.ndarray:
+    """Centred and scaled in place. A constant column becomes 0."""
+    is_known = ~np.isnan(numbers)
+    known = np.maximum(is_known.sum(axis=0), 1)
+    # First to at most 1, so that no square overflows.
+    largest = np.fmax.reduce(np.abs(numbers), initial=0)
+    numbers /= np.where(largest > 0, largest, 1)
+    numbers -= numbers.sum(axis=0, where=is_known) / known
+    deviation = np.sqrt((numbers**2).sum(axis=0, where=is_known) / known)
+    numbers /= np.where(deviation > 0, 4 * deviation, 1)
+    return numbers
+
+
+def _class_shares(cells: pd.Series, y: np.ndarray) -> np.ndarray:
+    """For each row, how the rows of its category divide among the classes."""
+    codes = cells.cat.codes.to_numpy()
+    # The code of a gap is -1, which is the last line.
+    counts = np.zeros((len(cells.cat.categories) + 1, y.max() + 1))
+    np.add.at(counts, (codes, y), 1)
+    counts[-1] = np.nan
+    return (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))[codes]
 
 
 class Difficulty(NamedTuple):
@@ -39,13 +124,8 @@ def measure_difficulty(dataset: Dataset, every_row: bool = False) -> Difficulty 
         judged = np.random.default_rng(0).choice(minority, most, replace=False)
     nearest = distance.nearest(judged, NEIGHBOURS)
     counts = np.bincount(row_types(judged, nearest, y, distance), minlength=len(ROW_TYPES))
-    return Difficulty(
-        tuple((counts / len(judged)).tolist()),
-        float(np.mean(y[nearest[:, 0]] != y[judged])),
-        len(judged),
-        len(minority),
-        distance.ignored_columns,
-    )
+    shares, overlap = tuple((counts / len(judged)).tolist()), float(np.mean(y[nearest[:, 0]] != y[judged]))
+    return Difficulty(shares, overlap, len(judged), len(minority), distance.ignored_columns)
 
 
 def minority_classes(y: np.ndarray) -> np.ndarray:

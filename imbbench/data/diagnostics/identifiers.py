@@ -73,12 +73,8 @@ def _role(words: str, column: pd.Series, y: np.ndarray) -> Role | None:
     distinct = 1 + np.count_nonzero(steps)
     is_owner = bool(_OWNER.fullmatch(words) or (_PERSON.fullmatch(words) and (is_text or distinct >= 10)))
     is_named = is_owner or bool(_ID.fullmatch(words))
-    if (
-        not is_text
-        and "rank" not in words.split()
-        and _counts_rows(values, steps)
-        and not (is_named and 0 in steps)
-    ):
+    may_count = not (is_text or "rank" in words.split() or (is_named and 0 in steps))
+    if may_count and _counts_rows(values, steps):
         return "row number"
     if distinct == len(values) and (is_named or _COUNTER.fullmatch(words)):
         return "id"

@@ -10,13 +10,12 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import text_blocks
-from imbbench.data.io.request import Request
+from imbbench.data.io.files import Request, text_blocks
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.dates import full_year
-from imbbench.data.parsing.numerals import parse_number
+from imbbench.data.parsing.numbers import parse_number
 from imbbench.data.parsing.spelling import MARKS_AMONG_TEXT, caseless, match, quoted, tidy
-from imbbench.data.parsing.table import Table, find_column, select_columns
+from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError, suggest
 from imbbench.terms import counted
 
@@ -50,7 +49,7 @@ class _Header:
 
 
 def read_arff(path: Path, request: Request) -> Iterator[Table]:
-    text = "".join(text_blocks(path, request.options.encoding, 2**20))
+    text = "".join(text_blocks(path, request.options, 2**20))
     stripped = (_without(_QUOTED_OR_COMMENT, line) for line in io.StringIO(text, newline=None))
     lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
     header = _read_header(path, lines)
@@ -170,13 +169,9 @@ def _read_column(table: Table, name: str, header: _Header, options: ReadOptions)
         else:
             value = match(text, declared) if declared else text
         if value is None and caseless(text) not in marks:
-            place = table.place(int((codes == code).argmax()), name)
-            fault = (
-                f"is not among its declared values. {suggest(text, declared)}"
-                if declared
-                else "is not a number."
-            )
-            raise InputError(f"{place}: {quoted(text)} {fault} Correct it, or list it under `missing`.")
+            kind = f"among its declared values. {suggest(text, declared)}" if declared else "a number."
+            fault = f"{quoted(text)} is not {kind} Correct it, or list it under `missing`."
+            raise table.error(int((codes == code).argmax()), name, fault)
         values.append(np.nan if value is None else value)
     return np.array(values, dtype=float if name in header.numeric else object)[codes]
 
@@ -190,8 +185,8 @@ def _in_iso_order(text: str, order: list[str]) -> str:
 
 
 def _apply_keel_roles(table: Table, header: _Header, options: ReadOptions) -> None:
-    inputs = {find_column(table.source, header.names, name, "@inputs") for name in header.inputs}
-    outputs = [find_column(table.source, header.names, name, "@outputs") for name in header.outputs]
+    inputs = {table.find(name, "@inputs") for name in header.inputs}
+    outputs = [table.find(name, "@outputs") for name in header.outputs]
     if len(outputs) > 1 and options.target is None:
         raise InputError(f"{table.source}: @outputs names {len(outputs)} columns. Choose one with `target`.")
     table.target = outputs[0] if outputs else list(header.names)[-1] if inputs else None

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
-from itertools import chain, islice, zip_longest
+from itertools import chain, filterfalse, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,9 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import text_blocks
-from imbbench.data.io.header import HEAD_ROWS, find_header
-from imbbench.data.io.margins import Grid, Layout, cut_tables
-from imbbench.data.io.request import Request
-from imbbench.data.parsing.numerals import find_decimal, is_number
+from imbbench.data.io.files import Request, text_blocks
+from imbbench.data.io.layout import HEAD_ROWS, Grid, Layout, cut_tables
+from imbbench.data.parsing.numbers import find_decimal, is_number
 from imbbench.data.parsing.spelling import PLAIN_MARKS, quoted, tidy_row
 from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError
@@ -34,23 +32,22 @@ _WIDE = 200
 
 def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     options = request.options
-    with closing(text_blocks(path, options.encoding, 2**20, is_limited=False)) as start:
+    with closing(text_blocks(path, options, 2**20, is_limited=False)) as start:
         lines = list(islice(io.StringIO(next(start, ""), newline=""), (options.header or 0) + HEAD_ROWS))
     if not any(map(str.strip, lines)):
         raise InputError(f"{path}: the file is empty. Export it again.")
     separator = _choose_separator(path, lines, request)
     head = [tidy_row(row) for row in _split_rows(lines, separator)]
     limits.check_shape(path, 1, max(map(len, head)))
-    header = find_header(str(path), head, request)
-    table = Table(str(path), may_group_with_points=separator != ",")
+    layout = Layout(Table(str(path), may_group_with_points=separator != ","), head, request)
     is_padded = any(cell[:1] == " " for row in csv.reader(lines, delimiter=separator) for cell in row)
-    parser = _Parser(path, separator, is_padded, Layout(table, header, head, request))
+    parser = _Parser(path, separator, is_padded, layout)
     above = _split_rows(lines, separator)
-    deque(islice(above, header.skip), 0)
-    size = request.chunk_rows(len(parser.layout.names)) * sum(map(len, lines)) // len(lines)
+    deque(islice(above, layout.skip), 0)
+    size = request.chunk_rows(len(layout.names)) * sum(map(len, lines)) // len(lines)
     skip = sum(map(len, lines[: above.line_num]))
-    blocks = text_blocks(path, options.encoding, size, skip, is_limited=request.schema is None)
-    yield from cut_tables(parser.grids(blocks, header.skip + 1), parser.layout)
+    blocks = text_blocks(path, options, size, skip, is_limited=request.schema is None)
+    yield from cut_tables(parser.grids(blocks, layout.skip + 1), layout)
 
 
 def _split_rows(lines: Iterable[str], separator: str) -> Any:
@@ -117,17 +114,11 @@ class _Parser:
         marks = {*PLAIN_MARKS, *(mark for mark in request.options.missing if not re.search(r"\d", mark))}
         # Longer whole numbers are ids, which a float would round.
         plain = re.compile(rf"[+-]?(\d{{1,15}}|\d*[{self.decimal or _NO_MARK}]\d+)([eE][+-]?\d+)?")
-        self.text = {
-            position
-            for position, (name, cells) in enumerate(self.samples.items())
-            if name in text or not marks.issuperset(cell for cell in cells if not plain.fullmatch(cell))
-        }
+        words = {name: set(filterfalse(plain.fullmatch, cells)) for name, cells in self.samples.items()}
+        self.text = {at for at, name in enumerate(self.samples) if name in text or words[name] - marks}
         # pandas is slow to set up many marks for each of many columns. A mark that comes later is read as text.
-        self.marks = {
-            position: marks if len(names) < _WIDE else marks.intersection(cells)
-            for position, cells in enumerate(self.samples.values())
-            if position not in self.text
-        }
+        found_marks = {at: cells for at, cells in enumerate(words.values()) if at not in self.text}
+        self.marks = found_marks if len(names) >= _WIDE else dict.fromkeys(found_marks, marks)
 
     def grids(self, blocks: Iterator[str], number: int) -> Iterator[Grid]:
         """`number` is the first row's. A block that ends inside a quoted cell is joined to the next."""

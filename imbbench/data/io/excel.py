@@ -1,8 +1,7 @@
-"""Excel workbooks. openpyxl and xlrd read them, since pandas hides error cells and sets no limit."""
+"""Excel workbooks. openpyxl reads .xlsx, since pandas hides formulas without a value and sets no limit."""
 
 import datetime
 import io
-import warnings
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -15,12 +14,9 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import damage_explained, import_extra, open_seekable
-from imbbench.data.io.header import HEAD_ROWS, find_header
-from imbbench.data.io.margins import Grid, Layout, cut_tables
-from imbbench.data.io.request import Request
-from imbbench.data.parsing.numerals import as_text
-from imbbench.data.parsing.spelling import match, tidy
+from imbbench.data.io.files import Request, damage_explained, import_extra, open_seekable
+from imbbench.data.io.layout import HEAD_ROWS, Grid, Layout, cut_tables
+from imbbench.data.parsing.spelling import as_text, match, tidy
 from imbbench.data.parsing.table import Table
 from imbbench.errors import InputError, suggest
 from imbbench.terms import listed
@@ -29,13 +25,13 @@ Row = Sequence[Any]
 
 
 def read_xlsx(path: Path, request: Request) -> Iterator[Table]:
-    with _sheets(path, with_formulas=True) as sheets:
+    with _sheets(path, request, with_formulas=True) as sheets:
         values = {title: partial(sheet.iter_rows, values_only=True) for title, sheet in sheets.items()}
         title, notes = _choose_sheet(path, values, request.options.sheet)
         rows = _read_rows(path, values[title]())
     # openpyxl gives either the formulas or their saved values, so only a sheet with formulas is read twice.
     if any(_is_formula(cell) for row in rows for cell in row):
-        with _sheets(path, with_formulas=False) as sheets:
+        with _sheets(path, request, with_formulas=False) as sheets:
             pairs = zip(rows, sheets[title].iter_rows(), strict=False)
             rows = [list(map(partial(_saved_value, path), *pair)) for pair in pairs]
     return _tables(f"{path}, sheet {title!r}", rows, notes, request)
@@ -43,34 +39,19 @@ def read_xlsx(path: Path, request: Request) -> Iterator[Table]:
 
 def read_xls(path: Path, request: Request) -> Iterator[Table]:
     xlrd = import_extra(path, "xlrd", "excel")
-
-    def value(cell: Any) -> Any:
-        if cell.ctype == xlrd.XL_CELL_DATE:
-            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return moment.time() if cell.value < 1 else moment
-        if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
-        return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
-
-    def rows(sheet: Any) -> Iterator[Row]:
-        return (list(map(value, row)) for row in sheet.get_rows())
-
-    with open_seekable(path) as file, damage_explained(path, "Excel workbook"):
+    with open_seekable(path, request.options) as file, damage_explained(path, "Excel workbook"):
         book = xlrd.open_workbook(file_contents=file.read(), logfile=io.StringIO())
-    values = {sheet.name: partial(rows, sheet) for sheet in book.sheets()}
+        frames = pd.read_excel(book, None, header=None, dtype=object, na_filter=False, engine="xlrd")
+    # pandas gives NaN for any error.
+    values = {title: frame.mask(frame.isna(), "#N/A").to_numpy().tolist for title, frame in frames.items()}
     title, notes = _choose_sheet(path, values, request.options.sheet)
     return _tables(f"{path}, sheet {title!r}", _read_rows(path, values[title]()), notes, request)
 
 
 @contextmanager
-def _sheets(path: Path, with_formulas: bool) -> Iterator[dict[str, Any]]:
+def _sheets(path: Path, request: Request, with_formulas: bool) -> Iterator[dict[str, Any]]:
     openpyxl = import_extra(path, "openpyxl", "excel")
-    # Its warnings are about styles and other things that hold no data.
-    with (
-        open_seekable(path) as file,
-        warnings.catch_warnings(action="ignore"),
-        damage_explained(path, "Excel workbook"),
-    ):
+    with open_seekable(path, request.options) as file, damage_explained(path, "Excel workbook"):
         with zipfile.ZipFile(file) as archive:
             limits.check_bytes(path, sum(part.file_size for part in archive.infolist()))
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=not with_formulas)) as book:
@@ -96,17 +77,13 @@ def _choose_sheet(
     path: Path, sheets: Mapping[str, Callable[[], Iterable[Row]]], wanted: str | None
 ) -> tuple[str, list[str]]:
     """The sheet's title, and a note if it was one of several."""
-    if wanted is not None:
+    # In a zip archive, `sheet` may have named the workbook itself.
+    if wanted is not None and not wanted.lower().endswith((".xlsx", ".xlsm", ".xls")):
         if (title := match(wanted, sheets)) is None:
-            raise InputError(
-                f"{path}: `sheet` names {wanted!r}, which is no sheet. {suggest(wanted, sheets)}"
-            )
+            raise InputError(f"{path}: there is no `sheet` {wanted!r}. {suggest(wanted, sheets)}")
         return title, []
-    tables = [
-        title
-        for title, rows in sheets.items()
-        if sum(_filled(row) > 1 for row in islice(rows(), HEAD_ROWS)) > 2
-    ] or list(sheets)
+    full = {title: sum(_filled(row) > 1 for row in islice(sheets[title](), HEAD_ROWS)) for title in sheets}
+    tables = [title for title in sheets if full[title] > 2] or list(sheets)
     if len(tables) > 1:
         raise InputError(f"{path}: choose one of the sheets {listed(map(repr, tables), 20)} with `sheet`.")
     return tables[0], [f"Read sheet {tables[0]!r}, the only table. `sheet` changes that."] * (len(sheets) > 1)
@@ -137,10 +114,10 @@ def _tables(source: str, rows: list[Row], notes: list[str], request: Request) ->
     cells = pd.DataFrame(padded, index=range(1, len(rows) + 1), dtype=object)
     first = cells.iloc[: (request.options.header or 0) + HEAD_ROWS].to_numpy()
     head = [[tidy(as_text(cell)) for cell in row] for row in first]
-    header = find_header(source, head, request)
-    cells = cells.iloc[header.skip :].infer_objects()
+    layout = Layout(Table(source, notes=notes), head, request)
+    cells = cells.iloc[layout.skip :].infer_objects()
     grid = Grid(cells, np.full(len(cells), cells.shape[1]), cells.isna().all(axis=1).to_numpy())
-    return cut_tables([grid], Layout(Table(source, notes=notes), header, head, request))
+    return cut_tables([grid], layout)
 
 
 def _plain(cell: Any) -> Any:

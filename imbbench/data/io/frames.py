@@ -1,25 +1,25 @@
-"""DataFrames, and the formats that are read into one: Stata, SAS, SPSS and JSON lines."""
+"""DataFrames, and the formats that a library reads into one: Stata, SAS, SPSS, JSON lines, Parquet and LIBSVM."""
 
 import io
 import json
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import Any
 
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import damage_explained, import_extra, open_seekable, text_blocks
-from imbbench.data.io.request import Request
+from imbbench.data.io.files import Request, damage_explained, import_extra, open_seekable, text_blocks
 from imbbench.data.parsing.spelling import tidy
-from imbbench.data.parsing.table import Table
+from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError
 
 _MOST_STEPS = 20
+_PREFIX = "feature "
+_LABEL = "label"
 
 
 def frame_as_table(frame: pd.DataFrame, source: str) -> Table:
@@ -40,28 +40,28 @@ def frame_as_file(frame: pd.DataFrame, source: str) -> Table:
         raise InputError(f"{source}: there are no rows. Give a table that has some.")
     table.cells = table.cells.set_axis(range(1, len(frame) + 1))
     for name in table.cells.select_dtypes("float32"):
-        table.cells[name] = (
-            table.cells[name].to_numpy("float32", na_value=float("nan")).astype(str).astype(float)
-        )
+        narrow = table.cells[name].to_numpy("float32", na_value=float("nan"))
+        table.cells[name] = narrow.astype(str).astype(float)
     return table
 
 
 def read_stata(path: Path, request: Request) -> Iterator[Table]:
-    return _read_labelled(path, "Stata file", pd.read_stata)
+    return _read_labelled(path, request, "Stata file", pd.read_stata)
 
 
 def read_spss(path: Path, request: Request) -> Iterator[Table]:
     import_extra(path, "pyreadstat", "spss")
-    return _read_labelled(path, "SPSS file", pd.read_spss)
+    return _read_labelled(path, request, "SPSS file", pd.read_spss)
 
 
 def read_sas(path: Path, request: Request) -> Iterator[Table]:
-    return _read_labelled(path, "SAS file", partial(pd.read_sas, format="sas7bdat", encoding="infer"))
+    read = partial(pd.read_sas, format="sas7bdat", encoding="infer")
+    return _read_labelled(path, request, "SAS file", read)
 
 
-def _read_labelled(path: Path, kind: str, read: Callable[[IO[bytes]], pd.DataFrame]) -> Iterator[Table]:
+def _read_labelled(path: Path, request: Request, kind: str, read: Callable[..., Any]) -> Iterator[Table]:
     """pandas gives the format's missing codes as gaps, and a column with value labels as a categorical."""
-    with open_seekable(path) as file, warnings.catch_warnings(action="ignore"), damage_explained(path, kind):
+    with open_seekable(path, request.options) as file, damage_explained(path, kind):
         table = frame_as_file(read(file), str(path))
     for name in sorted(table.nominal):
         values = table.cells[name].cat.categories
@@ -73,22 +73,84 @@ def _read_labelled(path: Path, kind: str, read: Callable[[IO[bytes]], pd.DataFra
 
 def read_json_lines(path: Path, request: Request) -> Iterator[Table]:
     """`pandas.read_json` would take the numbers of a column called `date` for dates, and names no line."""
-    text, records = "".join(text_blocks(path, request.options.encoding, 2**20)), {}
+    text, records = "".join(text_blocks(path, request.options, 2**20)), {}
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():
             with suppress(ValueError, RecursionError):
                 records[number] = json.loads(line)
             if not isinstance(records.get(number), dict):
-                raise InputError(
-                    f'{path}, line {number}: this is no JSON object. Write each row as {{"age": 31, ...}}.'
-                )
+                raise InputError(f'{path}, line {number}: this is no JSON object. Write it as {{"age": 31}}.')
     if not records:
         raise InputError(f"{path}: the file is empty. Export it again.")
     # A key that the first line lacks would come last, where it would pass for the labels.
     last = list(next(iter(records.values())))[-1:]
     names = [*dict.fromkeys(key for record in records.values() for key in record if key not in last), *last]
     limits.check_shape(path, len(records), len(names))
-    table = frame_as_file(
-        pd.DataFrame(records.values(), columns=names, dtype=object).infer_objects(), str(path)
-    )
+    frame = pd.DataFrame(records.values(), columns=names, dtype=object).infer_objects()
+    table = frame_as_file(frame, str(path))
     yield replace(table, cells=table.cells.set_axis(list(records)), row_word="line")
+
+
+def read_parquet(path: Path, request: Request) -> Iterator[Table]:
+    import_extra(path, "pyarrow", "parquet")
+    from pyarrow import parquet
+
+    with open_seekable(path, request.options) as file, damage_explained(path, "Parquet file"):
+        described = parquet.ParquetFile(file)
+        metadata, schema = described.metadata, described.schema_arrow
+        if not request.schema:
+            limits.check_shape(path, metadata.num_rows, len(schema))
+            groups = map(metadata.row_group, range(metadata.num_row_groups))
+            limits.check_bytes(path, sum(group.total_byte_size for group in groups))
+        table = Table(str(path))
+        names = table.name_columns([tidy(name) for name in schema.names])
+        text = select_columns(names, request.text)
+        written = schema.pandas_metadata or {}
+        index = [tidy(name) for name in written.get("index_columns", []) if isinstance(name, str)]
+        table.unused = dict.fromkeys(index, "it is the index of the pandas table that was saved")
+        saved = written.get("columns", [])
+        table.nominal = {tidy(c["field_name"]) for c in saved if c["pandas_type"] == "categorical"}
+        # Text stays a dictionary, or one long value would be unpacked on every row that repeats it.
+        # Without a buffer size, a whole row group is read at once, and that may be the whole file.
+        words = [c.name for c in schema if "string" in str(c.type).split("<")[0] and not request.schema]
+        reader = parquet.ParquetFile(file, read_dictionary=words, buffer_size=2**16, pre_buffer=False)
+        start = 1
+        for batch in reader.iter_batches(request.chunk_rows(len(names)), use_threads=False):
+            columns = {name: _as_column(batch[at], name in text) for at, name in enumerate(names)}
+            cells = pd.DataFrame(columns, copy=False).set_axis(range(start, start + len(batch)))
+            start += len(batch)
+            yield replace(table, cells=cells, notes=table.notes.copy())
+
+
+def _as_column(column: Any, as_written: bool) -> pd.Series:
+    from pyarrow import types
+
+    if as_written:
+        return pd.Series(column.to_pylist(), dtype=object)  # a float would round long ids among gaps
+    if types.is_decimal(column.type):
+        column = column.cast("string").cast("float64")  # the direct cast is not correctly rounded
+    return column.to_pandas()
+
+
+def read_libsvm(path: Path, request: Request) -> Iterator[Table]:
+    """Each column is named after its index in the file, whether those start at 0 or at 1."""
+    # Imported here to keep scikit-learn out of every other load.
+    from sklearn.datasets import load_svmlight_file
+
+    content = "".join(text_blocks(path, request.options, 2**20)).encode()
+    try:
+        X, y = load_svmlight_file(io.BytesIO(b"\n".join(content.splitlines())), zero_based=True)
+    except (ValueError, OverflowError) as error:
+        raise InputError(
+            f"{path}: this looks like LIBSVM, but a line does not follow it ({error}). Each line is one "
+            "numeric label, then index:value pairs in rising order."
+        ) from None
+    first = 0 if (X.indices == 0).any() else 1
+    limits.check_shape(path, X.shape[0], X.shape[1] - first)
+    names = [f"{_PREFIX}{index}" for index in range(first, X.shape[1])]
+    cells = pd.DataFrame(X[:, first:].toarray(), columns=names, index=range(1, len(y) + 1), copy=False)
+    if request.schema:
+        # The format leaves zeros out, so a few rows may never mention the last features.
+        known = [name for name in request.schema.names if name.startswith(_PREFIX)]
+        cells = cells.reindex(columns=cells.columns.union(known), fill_value=0.0)
+    yield Table(str(path), cells.assign(**{_LABEL: y}), target=_LABEL)

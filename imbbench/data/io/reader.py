@@ -15,11 +15,7 @@ from imbbench.data.io import frames
 from imbbench.data.io.arff import read_arff
 from imbbench.data.io.delimited import read_delimited
 from imbbench.data.io.excel import read_xls, read_xlsx
-from imbbench.data.io.files import explained_failures, text_blocks
-from imbbench.data.io.libsvm import read_libsvm
-from imbbench.data.io.packing import open_bytes, plain_name
-from imbbench.data.io.parquet import read_parquet
-from imbbench.data.io.request import Request
+from imbbench.data.io.files import Request, explained_failures, open_bytes, packing, plain_name, text_blocks
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.numbers import is_numeric, plain_numbers
 from imbbench.data.parsing.table import Table
@@ -36,16 +32,15 @@ class Format(NamedTuple):
 
 DELIMITED = Format(read_delimited, ("encoding", "separator", "decimal", "header"))
 ARFF = Format(read_arff, ("encoding",), (".arff",))
-_LIBSVM = Format(read_libsvm, ())
+_LIBSVM = Format(frames.read_libsvm, ())
+_JSON_OBJECT = rb'(\xef\xbb\xbf)?\s*\{\s*"[^"]*"\s*:'
 _FORMATS = (
     ARFF,
-    Format(
-        frames.read_json_lines, ("encoding", "decimal"), (".jsonl",), rb'(\xef\xbb\xbf)?\s*\{\s*"[^"]*"\s*:'
-    ),
+    Format(frames.read_json_lines, ("encoding", "decimal"), (".jsonl",), _JSON_OBJECT),
     Format(read_xlsx, ("decimal", "header", "sheet"), (".xlsx", ".xlsm"), rb"PK\x03\x04"),
     # Many a file called .xls is text.
     Format(read_xls, ("decimal", "header", "sheet"), (), rb"\xd0\xcf\x11\xe0"),
-    Format(read_parquet, ("decimal",), (".parquet", ".pq"), rb"PAR1\x15"),
+    Format(frames.read_parquet, ("decimal",), (".parquet", ".pq"), rb"PAR1\x15"),
     Format(frames.read_stata, ("decimal",), (".dta",), rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\0"),
     Format(frames.read_spss, ("decimal",), (".sav", ".zsav"), rb"\$FL[23]@"),
     Format(frames.read_sas, ("decimal",), (".sas7bdat",), rb"\0{12}\xc2\xea\x81\x60"),
@@ -61,7 +56,7 @@ def read_chunks(path: Path, request: Request) -> Iterator[Table]:
     """Chunks that have rows. Options that do not fit the format are passed over: they may describe another file."""
     has_rows = False
     with explained_failures(path, request.options.encoding):
-        kind = find_format(path, request.options.encoding)
+        kind = find_format(path, request.options)
         for table in kind.read(path, request):
             table.decimal = table.decimal or request.options.decimal
             if len(table.cells):
@@ -74,7 +69,8 @@ def read_chunks(path: Path, request: Request) -> Iterator[Table]:
 def read_table(path: Path, options: ReadOptions, chunk_size: int | None = None) -> Table:
     """The whole of a training file."""
     with explained_failures(path, options.encoding):
-        refuse_idle_options(path, options, find_format(path, options.encoding))
+        heeded = find_format(path, options).options
+        refuse_idle_options(path, options, (*heeded, "sheet") if packing(path) == ".zip" else heeded)
     request = Request(options, chunk_size=chunk_size)
     table, late = join(read_chunks(path, request))
     if late:
@@ -102,10 +98,10 @@ def join(chunks: Iterator[Table]) -> tuple[Table, tuple[str, ...]]:
                 late.append(name)
             else:
                 parts = numbers
-        are_categories = all(part.dtype == "category" for part in parts)
-        columns[name] = (
-            union_categoricals(parts) if are_categories else pd.concat(parts, ignore_index=True).array
-        )
+        if all(part.dtype == "category" for part in parts):
+            columns[name] = union_categoricals(parts)
+        else:
+            columns[name] = pd.concat(parts, ignore_index=True).array
     index = tables[0].cells.index.append([each.cells.index for each in tables[1:]])
     return replace(table, cells=pd.DataFrame(columns, index=index, copy=False)), tuple(late)
 
@@ -130,33 +126,29 @@ def set_aside_unnamed(table: Table) -> Table:
     return table
 
 
-def refuse_idle_options(source: object, options: ReadOptions, kind: Format | None = None) -> None:
+def refuse_idle_options(source: object, options: ReadOptions, heeded: tuple[str, ...] = ()) -> None:
     for option in (*DELIMITED.options, "sheet"):
         is_given = getattr(options, option) != ReadOptions.model_fields[option].default
-        if is_given and option not in (kind.options if kind else ()):
-            raise InputError(
-                f"{source}: `{option}` does not apply to this kind of dataset. Remove the option."
-            )
+        if is_given and option not in heeded:
+            raise InputError(f"{source}: `{option}` does not apply to this kind of dataset. Remove it.")
 
 
-def find_format(path: Path, encoding: str) -> Format:
+def find_format(path: Path, options: ReadOptions) -> Format:
     """The content tells the format. The suffix decides only how a damaged file is reported."""
     if path.is_dir():
-        raise InputError(
-            f"{path}: this is a folder. Name a file in it, or give KEEL's folds as `partitions`."
-        )
-    with open_bytes(path) as file:
+        raise InputError(f"{path}: this is a folder. Name a file in it, or give it as `partitions`.")
+    with open_bytes(path, options.sheet) as file:
         start = file.read(4096)
     suffix = plain_name(path).suffix.lower()
     known = [kind for kind in _FORMATS if kind.signature and re.match(kind.signature, start)]
     if known := known or [kind for kind in _FORMATS if suffix in kind.suffixes]:
         return known[0]
-    if suffix not in _TEXT_SUFFIXES and encoding == "utf-8" and _NO_TABLE.search(start):
+    if suffix not in _TEXT_SUFFIXES and options.encoding == "utf-8" and _NO_TABLE.search(start):
         raise InputError(
             f"{path}: this kind of file cannot be read. Save it as CSV, Excel, Parquet, JSON lines, ARFF, "
             "LIBSVM, Stata, SAS or SPSS."
         )
-    with closing(text_blocks(path, encoding, 2**16, is_limited=False)) as blocks:
+    with closing(text_blocks(path, options, 2**16, is_limited=False)) as blocks:
         text = next(blocks, "")
     if _ARFF_HEADER.search(text):
         return ARFF

@@ -9,19 +9,10 @@ from functools import lru_cache
 import numpy as np
 import pandas as pd
 
-from imbbench.data.parsing.numerals import parse_number
-from imbbench.data.parsing.spelling import (
-    BLANK_MARKS,
-    MARKS_AMONG_TEXT,
-    TRUTH,
-    caseless,
-    quoted,
-    tidy,
-    unquoted,
-    without_zero_decimals,
-)
-from imbbench.data.parsing.table import Table
-from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.parsing import spelling
+from imbbench.data.parsing.numbers import parse_number
+from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, TRUTH, caseless, quoted, tidy
+from imbbench.data.parsing.table import Table, TextColumn
 from imbbench.data.schema import ABSENT, UNSEEN, Column, Schema
 from imbbench.terms import counted, listed
 
@@ -35,7 +26,7 @@ def as_categories(text: TextColumn, marks: Collection[str] = MARKS_AMONG_TEXT) -
     as_written = text.name in text.table.nominal
     marks = {""} if text.name in text.table.declared else BLANK_MARKS if as_written else marks
     written = {code: text.texts[code] for code in text.used(marks)}
-    spelt = {code: without_zero_decimals(cell) for code, cell in written.items()}
+    spelt = {code: spelling.without_zero_decimals(cell) for code, cell in written.items()}
     if not as_written:
         text.note_marks(set(marks) - BLANK_MARKS, " To keep it, list the column under `nominal`.")
         spelt = _merge_spellings(text, spelt)
@@ -58,15 +49,11 @@ def _merge_spellings(text: TextColumn, spelt: dict[int, str]) -> dict[int, str]:
         if (kept := commonest.setdefault(caseless(cell), cell)) != cell:
             merged[cell] = kept
     # Letter case is the meaning in genotypes such as Aa, and in a code that has nothing else to tell.
-    is_one_code = len(commonest) == 1 and len(next(iter(commonest))) <= 2
-    has_genotypes = any(
-        _GENOTYPE.fullmatch(cell) and cell not in (cell.lower(), cell.upper())
-        for cell in (*merged, *merged.values())
-    )
-    if is_one_code or has_genotypes:
-        merged = {
-            cell: kept for cell, kept in merged.items() if not (is_one_code or _GENOTYPE.fullmatch(cell))
-        }
+    mixed = (cell for cell in (*merged, *merged.values()) if cell not in (cell.lower(), cell.upper()))
+    if len(commonest) == 1 and len(next(iter(commonest))) <= 2:
+        merged = {}
+    elif any(map(_GENOTYPE.fullmatch, mixed)):
+        merged = {cell: kept for cell, kept in merged.items() if not _GENOTYPE.fullmatch(cell)}
     if merged:
         pairs = listed(f"{quoted(cell)} as {quoted(kept)}" for cell, kept in merged.items())
         text.note(f"read {pairs}. To keep them apart, list the column under `nominal`.")
@@ -81,7 +68,7 @@ class _KnownCategories:
         self.exact = {tidy(category): code for code, category in enumerate(column.categories)}
         self.alike: defaultdict[object, list[int]] = defaultdict(list)
         for text, code in self.exact.items():
-            self.alike[self.spelling(text)].append(code)
+            self.alike[self.key(text)].append(code)
             if number := parse_number(text, decimal):
                 self.alike[number.value].append(code)
         truths = {TRUTH.get(caseless(text)): code for text, code in self.exact.items() if text != ABSENT}
@@ -96,14 +83,14 @@ class _KnownCategories:
         # Excel and pandas turn 007 into 7, so such a cell has lost its spelling.
         number = parse_number(text, None) if not self.as_written else None
         value = cell if type(cell) in (int, float) else number and number.value
-        for key in (self.spelling(text), value):
+        for key in (self.key(text), value):
             if len(codes := self.alike.get(key, [])) == 1:
                 return codes[0]
-        return self.truths.get(TRUTH.get(caseless(without_zero_decimals(text))))
+        return self.truths.get(TRUTH.get(caseless(spelling.without_zero_decimals(text))))
 
-    def spelling(self, text: str) -> str:
+    def key(self, text: str) -> str:
         # Formats differ in whether they write a date's midnight.
-        text = without_zero_decimals(unquoted(text)).removesuffix(" 00:00:00")
+        text = spelling.without_zero_decimals(spelling.unquoted(text)).removesuffix(" 00:00:00")
         return text if self.as_written else caseless(text)
 
 
@@ -111,9 +98,7 @@ class _KnownCategories:
 _known_categories = lru_cache(maxsize=256)(_KnownCategories)
 
 
-def match_categories(
-    table: Table, column: Column, schema: Schema, is_frame: bool = False
-) -> tuple[pd.Categorical, Counter[str]]:
+def match_categories(table: Table, column: Column, schema: Schema) -> tuple[pd.Categorical, Counter[str]]:
     """The column under training's categories, and the values that are none of them, in order of rows."""
     categories = list(column.categories)
     text = TextColumn(table, column.name, schema.missing)
@@ -126,17 +111,11 @@ def match_categories(
         elif text.caseless[index] not in marks:
             recode[index] = len(categories)
     lost = _LOST_BY_PANDAS.intersection(categories)
-    if (
-        is_frame
-        and text.counts[-1]
-        and len(lost) == 1
-        and not (column.had_gaps or column.is_flag or table.cells[column.name].dtype == "category")
-    ):
+    can_have_gaps = column.had_gaps or column.is_flag or table.cells[column.name].dtype == "category"
+    if table.is_frame and text.counts[-1] and len(lost) == 1 and not can_have_gaps:
         recode[-1] = categories.index(min(lost))
-        text.note(
-            f"read NaN as the category {quoted(min(lost))} ({counted(text.counts[-1], 'cell')}), since pandas reads "
-            "that word as NaN and the training rows had no gaps here."
-        )
+        read = f"read NaN as the category {quoted(min(lost))} ({counted(text.counts[-1], 'cell')})"
+        text.note(f"{read}, since pandas reads that word as NaN and the training rows had no gaps here.")
     if column.is_flag:
         recode[recode < 0] = categories.index(ABSENT)
     codes = recode[text.codes]
@@ -156,8 +135,8 @@ def with_categories_of(schema: Schema, table: Table) -> Schema:
     columns = []
     for column in schema.columns:
         if column.kind == "category" and (new_values := match_categories(table, column, schema)[1]):
-            spelling = _known_categories(column, schema.decimal).spelling
-            added = {spelling(text): without_zero_decimals(text) for text in reversed(new_values)}
+            key = _known_categories(column, schema.decimal).key
+            added = {key(text): spelling.without_zero_decimals(text) for text in reversed(new_values)}
             column = replace(column, categories=(*column.categories, *sorted(added.values())))
         columns.append(column)
     return replace(schema, columns=tuple(columns))

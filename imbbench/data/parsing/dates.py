@@ -13,11 +13,11 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, quoted
-from imbbench.data.parsing.table import Table
-from imbbench.data.parsing.text_column import TextColumn
+from imbbench.data.parsing.table import Table, TextColumn
 from imbbench.data.schema import Column, DateOrder
-from imbbench.errors import InputError
 
+Chunks = Callable[[], Iterable[Table]]
+"""Gives the chunks of one file anew."""
 OrderOf = Callable[[str], DateOrder | None]
 """Gives the order of day and month in a column of one file, if that is known."""
 
@@ -46,14 +46,13 @@ def holds_dates(text: TextColumn) -> bool:
     return sum(bool(DATE.fullmatch(text.texts[code])) for code in codes) > len(codes) / 2
 
 
-def plain_dates(table: Table, name: str, missing: Sequence[str]) -> tuple[np.ndarray, bool | None] | None:
-    """Timestamps, or text that is all ISO dates, and whether the times have a zone. This is the quick way."""
+def plain_dates(table: Table, name: str, missing: Sequence[str]) -> tuple[np.ndarray, Column] | None:
+    """Timestamps, or text that is all ISO dates, and how they were read. This is the quick way."""
     cells = table.cells[name]
     if missing:
         return None
-    if cells.dtype == "str" and all(
-        part.str.fullmatch(_PLAIN_ISO, na=True).all() for part in (cells[:20], cells)
-    ):
+    parts = (cells[:20], cells) if cells.dtype == "str" else ()
+    if parts and all(part.str.fullmatch(_PLAIN_ISO, na=True).all() for part in parts):
         with suppress(ValueError):
             cells = pd.to_datetime(cells, format="ISO8601") if cells.count() else cells
     if cells.dtype.kind != "M":
@@ -61,12 +60,10 @@ def plain_dates(table: Table, name: str, missing: Sequence[str]) -> tuple[np.nda
     cells = pd.to_datetime(cells)
     values = _in_utc(cells)
     has_times = (values != values.astype("datetime64[D]"))[~np.isnat(values)].any()
-    return values, True if cells.dt.tz else False if has_times else None
+    return values, Column(name, "date", has_zone=True if cells.dt.tz else False if has_times else None)
 
 
-def order_in_file(
-    tables: Callable[[], Iterable[Table]], names: Collection[str], given: DateOrder | None
-) -> OrderOf:
+def order_in_file(tables: Chunks, names: Collection[str], given: DateOrder | None) -> OrderOf:
     """One decision for a whole file, whose `tables` are gone through only if a date needs it."""
 
     @cache
@@ -74,11 +71,8 @@ def order_in_file(
         dates: defaultdict[str, set[tuple[str, ...]]] = defaultdict(set)
         for table in tables():
             for name in names:
-                texts = (
-                    _WEEKDAY.sub("", cell)
-                    for cell in table.cells[name].dropna().unique()
-                    if isinstance(cell, str)
-                )
+                cells = table.cells[name].dropna().unique()
+                texts = (_WEEKDAY.sub("", cell) for cell in cells if isinstance(cell, str))
                 dates[name].update(parts.groups() for parts in map(_DAY_AND_MONTH.match, texts) if parts)
         orders = {name: _shown_order(dates[name]) for name in names if not _may_start_with_year(dates[name])}
         # A column that shows nothing follows the others, if they agree.
@@ -121,14 +115,9 @@ def read_dates(
     values[list(spelt)] = _parse(pd.Series(list(spelt.values()), dtype=object))
     is_gap = np.isnat(values)
     if unread := [code for code in texts if is_gap[code]]:
-        place, cell = text.first(unread)
-        reading = (
-            f" when read {order}, as the other dates are" if order and _DAY_AND_MONTH.match(cell) else ""
-        )
-        raise InputError(
-            f"{place}: {quoted(cell)} is not a date{reading}. Write it as 2024-01-31 or "
-            f"2024-01-31 14:30:00+01:00{remedy}."
-        )
+        reading = f" when read {order}, as the other dates are" if unread[0] in year_last else ""
+        advice = f"Write it as 2024-01-31 or 2024-01-31 14:30:00+01:00{remedy}."
+        raise text.error(unread[:1], f"is not a date{reading}. {advice}")
     for code in list(year_last or short)[:1]:
         # An example would make each chunk of new rows a note of its own.
         example = "" if trained else f", so {quoted(texts[code])} is {values[code].astype('datetime64[D]')}"
@@ -137,18 +126,11 @@ def read_dates(
 
 
 def _ask_order(text: TextColumn, year_last: dict[int, re.Match[str]]) -> DateOrder:
-    place, cell = text.first(
-        [code for code, parts in year_last.items() if parts[1] != parts[2]] or [*year_last]
-    )
+    codes = [code for code, parts in year_last.items() if parts[1] != parts[2]] or [*year_last]
+    doubt = "may start with the day or with the month, and no date in the file shows which, so"
     if _may_start_with_year({parts.groups() for parts in year_last.values()}):
-        raise InputError(
-            f"{place}: {quoted(cell)} may start with its year. If it does, write the years with four digits. "
-            "If not, set `date_order` to day-first or month-first."
-        )
-    raise InputError(
-        f"{place}: does {quoted(cell)} start with the day or with the month? No date in the file shows "
-        "which. Set `date_order` to day-first or month-first."
-    )
+        doubt = "may start with its year. If it does, write the years with four digits. If not,"
+    raise text.error(codes, f"{doubt} set `date_order` to day-first or month-first.")
 
 
 def _first_year(written: Collection[str]) -> int:
@@ -156,9 +138,8 @@ def _first_year(written: Collection[str]) -> int:
     years = sorted(int(year) for year in written if len(year) == 2)
     if not years:
         return Column.first_year
-    gap, first = max(
-        ((year - before) % 100 or 100, year) for before, year in zip(years[-1:] + years, years, strict=False)
-    )
+    pairs = zip(years[-1:] + years, years, strict=False)
+    gap, first = max(((year - before) % 100 or 100, year) for before, year in pairs)
     span = 100 - gap
     century = 1900 if first + span >= 100 or first + span / 2 >= 40 else 2000
     return century + first - gap // 2
@@ -204,42 +185,24 @@ def _parse(texts: pd.Series) -> np.ndarray:
 def _has_zone(text: TextColumn, spelt: dict[int, str]) -> bool | None:
     timed = {code: bool(_ZONE.search(cell)) for code, cell in spelt.items() if re.search(r":|T\d", cell)}
     if len(set(timed.values())) > 1:
-        place, cell = text.first([code for code, has_zone in timed.items() if not has_zone])
-        raise InputError(
-            f"{place}: {quoted(cell)} has no time zone, though other cells have one, so their order is "
-            "unknown. Give every time a zone, or none."
-        )
+        bare = [code for code, has_zone in timed.items() if not has_zone]
+        raise text.error(bare, "has no time zone, though other cells have one. Give all a zone, or none.")
     return next(iter(timed.values()), None)
 
 
 def conform_dates(
-    table: Table,
-    trained: Column,
-    missing: Sequence[str],
-    order_of: OrderOf,
-    remedy: str,
-    is_frame: bool = False,
+    table: Table, trained: Column, missing: Sequence[str], order_of: OrderOf, remedy: str
 ) -> np.ndarray:
     """New rows' dates. A zone cannot be supplied or taken away, since that would shift the hour."""
-    name = trained.name
-    if plain := plain_dates(table, name, missing):
-        values, has_zone = plain
-    else:
-        values, read = read_dates(TextColumn(table, name, missing), order_of, trained, remedy)
-        has_zone = read.has_zone
-    if {has_zone, trained.has_zone} != {True, False}:
+    name, plain = trained.name, plain_dates(table, trained.name, missing)
+    values, read = plain or read_dates(TextColumn(table, name, missing), order_of, trained, remedy)
+    if {read.has_zone, trained.has_zone} != {True, False}:
         return values
     # A dataset's own `X` holds its times in UTC, and without a zone.
-    if is_frame and not has_zone and table.cells[name].dtype.kind == "M":
-        table.notes.append(
-            f"Column {name!r}: its times have no zone, unlike training's, and are taken as UTC."
-        )
+    if table.is_frame and trained.has_zone and table.cells[name].dtype.kind == "M":
+        table.notes.append(f"Column {name!r}: its times have no zone, and are taken as UTC.")
         return values
-    place = table.place(int(np.isnat(values).argmin()), name)
-    if has_zone:
-        raise InputError(
-            f"{place}: the time has a zone, and training's had none. Write the local time alone."
-        )
-    raise InputError(
-        f"{place}: the time has no zone, and training's had one. Add it, as in 14:30+01:00 or 14:30Z."
-    )
+    fault = "the time has no zone, and training's had one. Add it, as in 14:30+01:00 or 14:30Z."
+    if read.has_zone:
+        fault = "the time has a zone, and training's had none. Write the local time alone."
+    raise table.error(int(np.isnat(values).argmin()), name, fault)

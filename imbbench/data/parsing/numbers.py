@@ -1,41 +1,105 @@
-"""Read columns as numbers: their decimal mark, their unit, and the values that stand for a gap."""
+"""Numbers as people write them, such as 1.234,5 or (12) or 5%: one cell, and then a whole column."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from itertools import filterfalse
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from imbbench.data.parsing.numerals import (
-    HOURS,
-    is_ambiguous,
-    is_number,
-    parse_hours,
-    parse_number,
-    spell_number,
-)
-from imbbench.data.parsing.spelling import (
-    BLANK_MARKS,
-    MARKS_AMONG_NUMBERS,
-    MARKS_AMONG_TEXT,
-    PLAIN_MARKS,
-    TRUTH,
-    USUAL_MARKS,
-    quoted,
-    tidy,
-    unquoted,
-)
-from imbbench.data.parsing.table import Table
-from imbbench.data.parsing.text_column import TextColumn, distinct_cells
+from imbbench.data.parsing import spelling
+from imbbench.data.parsing.spelling import MARKS_AMONG_NUMBERS, PLAIN_MARKS, TRUTH, quoted, spell_number
+from imbbench.data.parsing.table import Table, TextColumn, distinct_cells
 from imbbench.data.schema import Column
-from imbbench.errors import InputError
 from imbbench.terms import counted, listed
 
+PLAIN_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?|[+-]?inf(inity)?", re.IGNORECASE | re.ASCII)
+_DECORATED = re.compile(r"([+-]?)([$€£¥₹]?) ?([+-]?)([\d.,][\d.,' ]*?)([eE][+-]?\d+)? ?([$€£¥₹%]?)(-?)")
+_GROUPED = {
+    ".": re.compile(r"[1-9]\d{0,2}([,' ]\d{2,3})*[,' ]\d{3}(\.\d*)?"),
+    ",": re.compile(r"[1-9]\d{0,2}([.' ]\d{3})+(,\d*)?"),
+    None: re.compile(r"[1-9]\d{0,2}([' ]\d{3})+(\.\d*)?"),
+}
+_SURE_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})|-?0\.\d+", re.ASCII)
+_CLOCK = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d+):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?(?: ?([ap])m)?", re.I)
+HOURS = "h"
+_SIGNS = str.maketrans("−–’", "--'")
 _MARKED_NUMBER = re.compile(r"\W*[\d\s']*[.,][\d\s.,']*([eE][+-]?\d+)?\W*")
 _NINES = re.compile(r"-?9{2,}(\.9+)?")
 _RANGES_AWAY = 3
+_UNIT_NAMES = {"": "bare numbers", "%": "percentages such as 5%", HOURS: "times such as 17:30"}
+
+
+class Number(NamedTuple):
+    value: float
+    unit: str = ""
+    """A currency or percent sign, or `HOURS`."""
+    grouped: bool = False
+    """Whether it was written with thousands separators."""
+
+
+def parse_number(text: str, decimal: str | None) -> Number | None:
+    """The number that tidy text spells. With no known decimal mark, 1,234 is not one."""
+    if decimal != "," and PLAIN_NUMBER.fullmatch(text):
+        return Number(float(text))
+    if text[:1].isalpha():
+        return None
+    if not text.isascii():
+        # Only full-width forms are narrowed: NFKC alone would turn 10² into 102.
+        text = "".join(unicodedata.normalize("NFKC", c) if "！" <= c <= "～" else c for c in text)
+        text = text.translate(_SIGNS)
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    parts = _DECORATED.fullmatch(text)
+    if not parts:
+        return None
+    sign, prefix, inner_sign, digits, exponent, suffix, last_sign = parts.groups("")
+    grouped = bool(_GROUPED[decimal].fullmatch(digits))
+    if grouped:
+        digits = "".join(c for c in digits if c.isdigit() or c == (decimal or "."))
+    if decimal == ",":
+        digits = digits.translate({ord(","): ".", ord("."): ","})
+    if suffix == "%" and not exponent:
+        exponent = "e-2"  # exact, unlike a division
+    plain = sign + inner_sign + last_sign + digits + exponent
+    return Number(float(plain), prefix + suffix, grouped) if PLAIN_NUMBER.fullmatch(plain) else None
+
+
+def is_number(text: str) -> bool:
+    """Whether the text is a number under either decimal mark."""
+    return bool(PLAIN_NUMBER.fullmatch(text) or parse_number(text, ".") or parse_number(text, ","))
+
+
+def is_ambiguous(text: str) -> bool:
+    """Whether the text is one number with a decimal point and another with a decimal comma."""
+    point, comma = parse_number(text, "."), parse_number(text, ",")
+    return bool(point and comma and point.value != comma.value)
+
+
+def parse_hours(text: str) -> Number | None:
+    """A time of day or a duration, such as 17:30 or 1 day, 17:00:00, in hours."""
+    if not (parts := _CLOCK.fullmatch(text)):
+        return None
+    days, hours, minutes, seconds = (float(part) for part in parts.groups("0")[:4])
+    if parts[5]:
+        hours = hours % 12 + 12 * (parts[5].lower() == "p")
+    return Number(24 * days + hours + minutes / 60 + seconds / 3600, HOURS)
+
+
+def find_decimal(cells: Iterable[str]) -> str | None:
+    """The decimal mark that most of the unambiguous cells use, if any cell is unambiguous."""
+    marked = [cell for cell in cells if "." in cell or "," in cell]
+    doubtful = list(filterfalse(_SURE_POINT.fullmatch, marked))
+    votes = Counter({".": len(marked) - len(doubtful)})
+    for cell, count in Counter(doubtful).items():
+        marks = [mark for mark in ".," if parse_number(cell, mark)]
+        if len(marks) == 1:
+            votes[marks[0]] += count
+    return max(".,", key=votes.__getitem__) if votes.total() else None
 
 
 def is_numeric(dtype: np.dtype) -> bool:
@@ -45,12 +109,9 @@ def is_numeric(dtype: np.dtype) -> bool:
 def marked_numbers(table: Table, names: Iterable[str]) -> list[str]:
     """The distinct cells of these columns that are still text, and are numbers with a point or a comma."""
     dtypes = table.cells.dtypes.to_dict()
-    cells = (
-        cell for name in names if not is_numeric(dtypes[name]) for cell in distinct_cells(table, name)[1]
-    )
-    return [
-        unquoted(tidy(cell)) for cell in cells if isinstance(cell, str) and _MARKED_NUMBER.fullmatch(cell)
-    ]
+    values = (distinct_cells(table, name)[1] for name in names if not is_numeric(dtypes[name]))
+    texts = (cell for cells in values for cell in cells if isinstance(cell, str))
+    return [spelling.unquoted(spelling.tidy(text)) for text in texts if _MARKED_NUMBER.fullmatch(text)]
 
 
 def plain_numbers(table: Table, name: str) -> pd.Series | None:
@@ -58,10 +119,8 @@ def plain_numbers(table: Table, name: str) -> pd.Series | None:
     cells = table.cells[name]
     if is_numeric(cells.dtype):
         return cells
-    if (
-        table.decimal == ","
-        or pd.api.types.infer_dtype(cells.cat.categories if cells.dtype == "category" else cells) != "string"
-    ):
+    values = cells.cat.categories if cells.dtype == "category" else cells
+    if table.decimal == "," or pd.api.types.infer_dtype(values) != "string":
         return None
     with suppress(ValueError, TypeError):
         # The first rows spare a column of words the conversion of all the others.
@@ -79,7 +138,7 @@ def holds_numbers(text: TextColumn) -> bool:
     """Whether numbers prevail, by rows or by distinct values, so that any word is a stray."""
     codes = text.sample(MARKS_AMONG_NUMBERS)
     if not codes:
-        return not text.used(MARKS_AMONG_TEXT)
+        return not text.used(spelling.MARKS_AMONG_TEXT)
     votes = [1 if is_number(text.texts[code]) else -1 for code in codes]
     return sum(votes) > 0 or np.dot(votes, [text.counts[code] for code in codes]) >= 0
 
@@ -96,72 +155,51 @@ def read_numbers(text: TextColumn, remedy: str, trained: Column | None = None) -
     numbers, strays = {}, []
     for code in text.used(MARKS_AMONG_NUMBERS):
         cell = text.texts[code]
-        if trained and trained.is_binary:
-            cell = str(int(TRUTH[text.caseless[code]])) if text.caseless[code] in TRUTH else cell
+        if trained and trained.is_binary and text.caseless[code] in TRUTH:
+            cell = str(int(TRUTH[text.caseless[code]]))
         is_in_doubt = table.decimal is None and table.may_group_with_points and is_ambiguous(cell)
-        if not is_in_doubt and (
-            number := (in_hours and parse_hours(cell)) or parse_number(cell, table.decimal)
-        ):
+        number = (in_hours and parse_hours(cell)) or parse_number(cell, table.decimal)
+        if number and not is_in_doubt:
             numbers[code] = number
         else:
             strays.append(code)
     if strays:
-        raise _stray_error(text, strays, remedy)
+        raise text.error(strays[:1], _why_stray(text, strays, remedy))
     # Zero is the same in any unit.
     units = {code: number.unit for code, number in numbers.items() if number.value or number.unit}
     unit = max(Counter(units.values()).items(), key=lambda pair: pair[1], default=("", 0))[0]
+    odd, others = [code for code in units if units[code] != unit], "other cells"
     if trained and trained.unit is not None:
-        _check_units(text, units, trained.unit)
-    elif odd := [code for code in units if units[code] != unit]:
-        (place, cell), usual = text.first(odd), text.first([code for code in units if units[code] == unit])[1]
-        raise InputError(
-            f"{place}: {quoted(cell)} is not in the unit of the other cells, such as {quoted(usual)}. "
-            "Write them all alike."
-        )
+        unit, others = trained.unit, "training rows"
+        # A cell that is no text has lost its unit, as a sheet's 5% is stored as 0.05.
+        odd = [code for code in units if isinstance(text.values[code], str) and not _fits(units[code], unit)]
+    if odd:
+        held = _UNIT_NAMES.get(unit, f"amounts in {unit}")
+        raise text.error(odd, f"is not in the unit of the {others}, which are {held}. Write them all alike.")
     if not trained:
         for code in [code for code, number in numbers.items() if number.unit or number.grouped][:1]:
             value = spell_number(numbers[code].value)
             text.note(f"read {quoted(text.texts[code])} as {value}{' hours' * in_hours}, and so on.")
-        text.note_marks(MARKS_AMONG_NUMBERS - BLANK_MARKS - USUAL_MARKS)
+        text.note_marks(MARKS_AMONG_NUMBERS - spelling.BLANK_MARKS - spelling.USUAL_MARKS)
     values = np.full(len(text.texts), np.nan)
     values[list(numbers)] = [number.value for number in numbers.values()]
     return values[text.codes], unit
 
 
-def _check_units(text: TextColumn, units: dict[int, str], trained: str) -> None:
+def _fits(unit: str, trained: str) -> bool:
     """An amount means the same without its currency sign. A 5 after 5% may be 5% or 500%."""
-    for code, unit in units.items():
-        is_bare_amount = "" in (unit, trained) and not {unit, trained} & {"%", HOURS}
-        is_typed = not isinstance(text.values[code], str)  # such as a sheet's 5%, which is stored as 0.05
-        if unit != trained and not is_bare_amount and not is_typed:
-            place, cell = text.first([code])
-            example = {"": "bare numbers", "%": "percentages such as 5%", HOURS: "times such as 17:30"}
-            raise InputError(
-                f"{place}: {quoted(cell)} is not in the unit of the training rows, which held "
-                f"{example.get(trained, f'amounts in {trained}')}. Write it as they were written."
-            )
+    return unit == trained or ("" in (unit, trained) and not {unit, trained} & {"%", HOURS})
 
 
-def _stray_error(text: TextColumn, strays: list[int], remedy: str) -> InputError:
-    place, cell = text.first(strays)
-    if is_ambiguous(cell):
-        return InputError(
-            f"{place}: the mark in {quoted(cell)} may set off decimals or thousands. "
-            "Set `decimal` to the file's decimal mark, '.' or ','."
-        )
-    if is_number(cell):
-        mark = text.table.decimal or "."
-        return InputError(
-            f"{place}: {quoted(cell)} does not fit the decimal mark {mark!r} of the other numbers. "
-            "Write them all alike."
-        )
+def _why_stray(text: TextColumn, strays: list[int], remedy: str) -> str:
+    if is_ambiguous(text.texts[strays[0]]):
+        return "may have decimals or thousands. Set `decimal` to the file's decimal mark, '.' or ','."
+    if is_number(text.texts[strays[0]]):
+        return f"does not fit the decimal mark {text.table.decimal or '.'!r}. Write all numbers alike."
+    if text.table.follows_training:
+        return f"is not a number, and this column held numbers in training. Correct it{remedy}."
     count = counted(sum(text.counts[code] for code in strays), "such cell")
-    unlike = (
-        "and this column held numbers in training"
-        if text.table.follows_training
-        else f"unlike its column ({count})"
-    )
-    return InputError(f"{place}: {quoted(cell)} is not a number, {unlike}. Correct it{remedy}.")
+    return f"is not a number, unlike its column ({count}). Correct it{remedy}."
 
 
 def number_block(table: Table, numbers: pd.DataFrame, missing: Sequence[str]) -> np.ndarray:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Collection
 
+import pandas as pd
+
 BLANK_MARKS = frozenset({"", "?", "<null>"})
 """Missing in every column."""
 USUAL_MARKS = frozenset({"na", "n/a", "nan", "null", "<na>", "#n/a"})
@@ -67,3 +69,17 @@ def match(wanted: str, known: Collection[str]) -> str | None:
 
 def quoted(text: str) -> str:
     return repr(text if len(text) <= 40 else f"{text[:37]}...")
+
+
+def spell_number(value: float, decimal: str | None = None) -> str:
+    """The shortest text that reads back as the same number."""
+    return str(value).removesuffix(".0").replace(".", decimal or ".")
+
+
+def as_text(cell: object, decimal: str | None = None) -> str:
+    """Any cell as text. A gap is empty."""
+    if isinstance(cell, str):
+        return cell
+    if pd.isna(cell) is True:
+        return ""
+    return spell_number(cell, decimal) if isinstance(cell, float) else str(cell)

@@ -1,6 +1,7 @@
-"""What is known about each dataset that imbbench has a name for, without opening it."""
+"""What is known about each dataset that imbbench has a name for, without opening or downloading it."""
 
 import csv
+from collections.abc import Iterator
 from dataclasses import dataclass, fields
 from functools import cache
 from pathlib import Path
@@ -10,6 +11,7 @@ from imbbench.resources import DATASETS
 
 # A suite is in the catalogue's order unless its paper's tables have their own.
 _PAPER_ORDER = {"ecfcm": ["spambase", "ionosphere", "segment0", "glass2"]}
+CLIMB = "climb"
 
 
 @dataclass(frozen=True)
@@ -65,15 +67,10 @@ class Entry:
         return DATASETS / "files" / f"{self.name}.csv.gz"
 
 
-def catalogue() -> dict[str, Entry]:
-    """Every dataset, by name."""
-    return {entry.name: entry for entry in _entries()}
-
-
 def suites() -> dict[str, list[str]]:
     """The datasets of each suite, and of `all`, which holds those with two classes that are not in `applied`."""
-    members = {"all": [entry.name for entry in _entries() if entry.is_in_all]}
-    for entry in _entries():
+    members = {"all": [entry.name for entry in catalogue().values() if entry.is_in_all]}
+    for entry in catalogue().values():
         for suite in entry.suites:
             members.setdefault(suite, []).append(entry.name)
     for suite, order in _PAPER_ORDER.items():
@@ -82,15 +79,36 @@ def suites() -> dict[str, list[str]]:
 
 
 @cache
-def _entries() -> tuple[Entry, ...]:
+def catalogue() -> dict[str, Entry]:
+    """Every dataset, by name."""
     parsers: dict[str, Any] = {field.name: field.type for field in fields(Entry)}
     parsers |= {"suites": lambda cell: tuple(cell.split()), "class_sizes": _parse_class_sizes}
     parsers["row_types"] = lambda cell: tuple(map(float, cell.split()))
-    with (DATASETS / "catalogue.csv").open(encoding="utf-8", newline="") as file:
-        return tuple(
-            Entry(**{key: parsers[key](cell) for key, cell in row.items()}) for row in csv.DictReader(file)
-        )
+    rows = _rows("catalogue.csv")
+    return {row["name"]: Entry(**{key: parsers[key](cell) for key, cell in row.items()}) for row in rows}
+
+
+def _rows(name: str) -> Iterator[dict[str, str]]:
+    return csv.DictReader((DATASETS / name).read_text(encoding="utf-8").splitlines(keepends=True))
 
 
 def _parse_class_sizes(cell: str) -> dict[str, int]:
     return {label: int(rows) for label, rows in (pair.split(":") for pair in cell.split())}
+
+
+@dataclass(frozen=True)
+class ClimbEntry:
+    name: str
+    """OpenML's name and the id, since several of the names are also those of bundled datasets."""
+    openml_id: int
+    rows: int
+    classes: int
+    minority: int
+    majority: int
+
+
+def climb_entries() -> list[ClimbEntry]:
+    return [
+        ClimbEntry(f"{row.pop('openml_name')}-{row['openml_id']}", **{key: int(row[key]) for key in row})
+        for row in _rows("climb.csv")
+    ]

@@ -23,13 +23,8 @@ def read_openml(data_id: int, options: ReadOptions) -> Table:
     reply = _fetch(source, data_id)
     limits.check_shape(source, *reply.data.shape)
     cells = _from_sparse(reply) if reply.frame is None else reply.frame
-    table = Table(
-        source,
-        cells.set_axis(range(1, len(cells) + 1)),
-        decimal=".",
-        nominal=set(cells.select_dtypes("category")),
-        notes=_notes(reply.details),
-    )
+    table = Table(source, cells.set_axis(range(1, len(cells) + 1)), decimal=".", notes=_notes(reply.details))
+    table.nominal = set(cells.select_dtypes("category"))
     labels = [name for name in _names(reply.details, "default_target_attribute") if name in cells]
     if options.target is None and len(labels) != 1:
         raise InputError(
@@ -77,9 +72,9 @@ def _explain(error: Exception) -> str:
         )
     if type(error).__name__ == "OpenMLError":
         return "there is no public dataset with this id. The id is the number in its page's address on openml.org."
+    cause = str(error).strip().rstrip(".")
     return (
-        f"scikit-learn cannot read what OpenML sent ({str(error).strip().rstrip('.')}). "
-        "Try again, or download the file and give it as `path`."
+        f"scikit-learn cannot read what OpenML sent ({cause}). Try again, or download it and give its `path`."
     )
 
 
@@ -103,8 +98,5 @@ def _notes(details: dict[str, Any]) -> list[str]:
         notes.append(f"Left out what OpenML marks as an id or to be ignored: {listed(map(repr, left_out))}.")
     if details["status"] != "active":
         notes.append("On OpenML this version is not active, so it may have faults. Look for a newer one.")
-    return notes + [
-        f"OpenML records the {kind} {details[kind]!r} for it."
-        for kind in ("error", "warning")
-        if kind in details
-    ]
+    faults = (kind for kind in ("error", "warning") if kind in details)
+    return notes + [f"OpenML records the {kind} {details[kind]!r} for it." for kind in faults]

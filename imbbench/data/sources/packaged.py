@@ -33,11 +33,7 @@ _LABEL_AND_DROPPED = {
 }
 
 
-def read_entry(entry: Entry) -> Table:
-    return _read_packaged(entry) if entry.needs_extra else _read_bundled(entry)
-
-
-def _read_bundled(entry: Entry) -> Table:
+def read_bundled(entry: Entry) -> Table:
     """Gzipped CSV in which nominal cells are quoted and numbers are not."""
     # Python's own float parser is exact on every version, so no score depends on which pandas is installed.
     with gzip.open(entry.path, "rt", encoding="utf-8", newline="") as file:
@@ -49,7 +45,7 @@ def _read_bundled(entry: Entry) -> Table:
     return Table(entry.name, frame, nominal=nominal, target=names[-1])
 
 
-def _read_packaged(entry: Entry) -> Table:
+def read_packaged(entry: Entry) -> Table:
     """These stay in their packages, and so do their licences."""
     frame = _read_files(*_checked_files(entry))
     label, *dropped = _LABEL_AND_DROPPED.get(entry.name, frame.columns[-1]).split()

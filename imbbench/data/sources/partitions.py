@@ -24,12 +24,9 @@ def read_partitions(folder: Path, options: ReadOptions) -> tuple[Table, Partitio
     paths = _fold_files(folder)
     tables: list[Table] = []
     for path in paths:
-        table = read_table(path, options)
-        tables.append(table)
+        tables.append(table := read_table(path, options))
         if not table.cells.columns.equals(tables[0].cells.columns) or table.nominal != tables[0].nominal:
-            raise InputError(
-                f"{path}: its attributes differ from {paths[0].name}'s. Download the folds again."
-            )
+            raise InputError(f"{path}: its attributes differ from {paths[0].name}'s. Download them again.")
         limits.check_shape(folder, sum(len(table.cells) for table in tables), table.cells.shape[1])
         table.cells.index = [f"{number} of {path.name}" for number in table.cells.index]
     stacked = pd.concat([table.cells for table in tables])
@@ -54,10 +51,8 @@ def _fold_files(folder: Path) -> list[Path]:
         )
     prefixes = sorted({parts[1] for parts in matches})
     if len(prefixes) > 1:
-        raise InputError(
-            f"{folder}: it holds several partitions: {listed(f'{prefix}*' for prefix in prefixes)}. "
-            "Give each a folder of its own."
-        )
+        found = listed(f"{prefix}*" for prefix in prefixes)
+        raise InputError(f"{folder}: it holds several partitions: {found}. Give each a folder of its own.")
     present = {(int(parts[3]), parts[4].lower()): folder / parts[0] for parts in matches}
     folds = range(min(1, min(present)[0]), max(int(matches[0][2] or 0), max(present)[0]) + 1)
     wanted = [(fold, role) for fold in folds for role in ("tra", "tst")]

@@ -4,8 +4,6 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
-from imbbench.data.limits import MAX_CELLS, MAX_WIDTH
-from imbbench.errors import InputError
 
 
 def make_dataset(name: str, rows: int, features: int, minority: int, separation: float, seed: int) -> Dataset:
@@ -13,16 +11,6 @@ def make_dataset(name: str, rows: int, features: int, minority: int, separation:
 
     The best possible AUC is Φ(separation / √2), whatever the number of features.
     """
-    if not 1 <= minority <= rows / 2:
-        raise InputError(f"{name}: `minority` is {minority}; give a count from 1 to half of the {rows} rows.")
-    if not 1 <= features <= MAX_WIDTH:
-        raise InputError(f"{name}: `features` is {features}; give a count from 1 to {MAX_WIDTH:,}.")
-    if rows * features > MAX_CELLS:
-        raise InputError(f"{name}: `rows` × `features` is over the limit of {MAX_CELLS:,} cells; lower one.")
-    if not 0 <= separation < np.inf:
-        raise InputError(f"{name}: `separation` is {separation}; give a distance of 0 or more.")
-    if seed < 0:
-        raise InputError(f"{name}: `seed` is {seed}; give 0 or more.")
     rng = np.random.default_rng(seed)
     y = rng.permutation(np.arange(rows) < minority).astype(np.int64)
     values = rng.standard_normal((rows, features))
