@@ -73,7 +73,9 @@ def test_without_the_extra_the_suite_is_listed_and_a_run_says_once_what_to_insta
     monkeypatch.setattr(
         metadata, "distribution", lambda name: find("absent" if name in RECORDED_VERSIONS else name)
     )
-    assert re.search(r"^hiva +3,845 +1617 +2 +135", user("datasets", "applied").stdout, re.MULTILINE)
+    assert re.search(
+        r"^hiva +3,845 +2 +135 +[\d.]+ +1,?617", user("datasets", "applied").stdout, re.MULTILINE
+    )
     assert "the extra `data`" in user("datasets", "cm1").stdout
     assert len(load_dataset("hypothyroid").y) == 3163
     assert (

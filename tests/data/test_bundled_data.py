@@ -80,7 +80,7 @@ def test_codes_stored_as_numbers_can_be_read_as_categories():
 def test_the_command_lists_and_describes_the_multi_class_sets(user):
     listed = user("datasets").stdout
     assert "25 datasets with three or more classes" in listed
-    assert re.search(r"^glass +214 +9 +6 +9 +8\.4 +multi-class", listed, re.MULTILINE)
+    assert re.search(r"^glass +214 +6 +9 +8\.4 +9 +multi-class", listed, re.MULTILINE)
     assert "multi-class" not in user("datasets", "all").stdout
     assert "178 in 3 classes: '2' (71), '1' (59), '3' (48)" in user("datasets", "Wine").stdout
 
