@@ -6,7 +6,7 @@ about: >-
   class, and combines them by a new rule.
 experiment: akmeans
 readings:
-  - classifier: {akmeans: the mean over classes, akmeans-members: the mean over members}
+  - classifier: {akmeans: its lost rule read as a mean over classes, akmeans-members: its lost rule read as a mean over members}
 caveat: >-
   The formula of the new rule is lost, so it may well be our reconstruction that falls short. It uses a mean
   probability, which we read in two ways. The 38 datasets, the two rivals and the scaling are reconstructions too.

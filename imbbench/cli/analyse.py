@@ -113,6 +113,9 @@ def table(
     Where the results are about papers, their verdicts and their own tables come first. Several PATHs are joined
     into one experiment, if they used the same rows and splits.
 
+    Text fits 100 columns, and * marks the best value. Where both protocols are shown, * marks the best leak-free
+    value and † the best under before-split. Markdown and LaTeX use bold and italic for them.
+
     LaTeX is the tables alone, with their notes in the captions. It needs the packages booktabs and longtable, and
     labels in a non-Latin script need XeLaTeX or LuaLaTeX. CSV is complete and unrounded, with the columns
     experiment, dataset, protocol, resampler, classifier, metric, mean, std and n_folds.

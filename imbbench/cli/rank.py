@@ -20,8 +20,14 @@ if TYPE_CHECKING:
 
 @click.command()
 @paths_argument
-@click.option("--metric", metavar="NAME", help="[default: the one that `table` leads with]")
-@click.option("--protocol", type=choice(terms.PROTOCOLS), help="[default: in-fold, if it was run]")
+@click.option(
+    "--metric", metavar="NAME", help="The metric to rank by.  [default: the one that `table` leads with]"
+)
+@click.option(
+    "--protocol",
+    type=choice(terms.PROTOCOLS),
+    help="The protocol to rank under.  [default: in-fold, if it was run]",
+)
 @click.option(
     "--control",
     metavar="LABEL",
