@@ -29,6 +29,8 @@ def test_every_generated_table_is_in_the_manual():
 def test_every_link_leads_somewhere():
     for path in pages():
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", path.read_text("utf-8")):
+            if file.startswith("gallery/"):  # These are drawn for the site, whose strict build checks them.
+                continue
             target = path.parent / file if file else path
             assert target.exists(), f"{path}: {file}"
             if anchor:

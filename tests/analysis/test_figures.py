@@ -91,6 +91,15 @@ def test_gains_and_posteriors_are_those_of_the_tests(user):
     assert ["better", ">0.999"] in worse and ["equivalent", ">0.999"] in same
 
 
+def test_the_leak_is_drawn_where_nothing_ran_without_a_resampler():
+    ((panel,),) = (
+        each.axes for each in drawn(RESULTS / "dpcr-elm-rates", "leak", only_datasets=["vehicle0"])
+    )
+    auc = means(RESULTS / "dpcr-elm-rates", "auc", "dataset", "protocol", "resampler")["vehicle0"]
+    assert len(lines(panel)) == 2
+    assert sorted(lines(panel)["before-split (leaks)"][:, 0]) == pytest.approx(sorted(auc["before-split"]))
+
+
 def test_the_leak_and_the_published_numbers():
     auc = means(RESULTS / "ecfcm", "auc", "dataset", "protocol", "resampler", "classifier")["glass2"]
     ((panel,),) = (figure.axes for figure in drawn(RESULTS / "ecfcm", "leak", only_datasets=["glass2"]))

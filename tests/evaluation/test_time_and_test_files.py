@@ -94,7 +94,7 @@ def test_a_test_file_is_one_split_whose_interval_agrees_with_scipys_bootstrap(us
         lambda a, b, axis: stats.mannwhitneyu(a, b, axis=axis).statistic / a.shape[axis] / b.shape[axis],
         n_resamples=1000,
         method="percentile",
-        rng=0,
+        random_state=0,
     )
     samples = read_results(user.folder / "results/e").bootstrap(
         ("train", "in-fold", "none", "naive-bayes"), "auc"

@@ -63,8 +63,9 @@ def by_cell(results: Experiment, protocol: str, value: Callable[[CellName], floa
 def mean_matrix(
     results: Experiment, metric: str, protocol: str, methods: Sequence[Pair] = ()
 ) -> pd.DataFrame:
+    """A method that was not run has a column of NaN."""
     means = by_cell(results, protocol, lambda cell: results.values(cell, metric).mean())
-    return means[list(map(str, methods))] if methods else means
+    return means.reindex(columns=list(map(str, methods))) if methods else means
 
 
 def split_mean(results: Experiment, dataset: str, values: np.ndarray) -> Uncertain:
