@@ -74,7 +74,7 @@ def long_run(folder: Path) -> Iterator[Measurement]:
     fixed, _ = timed([word for word in commands[1] if word != "--fresh"], folder)
     one, two = one - fixed, two - fixed
     detail = f"{two:.1f} s against {one:.1f} s; two at once slow each fit {in_two / in_one:.2f}-fold"
-    yield Measurement("While fitting, two workers' speed over one's", one / two, ">=", 1.7, detail)
+    yield Measurement("While fitting, two workers' speed over one's", one / two, ">=", 1.8, detail)
     detail = f"{in_two:.1f} s in methods, of 2 × {two:.1f} s; idle time counts as the runner's"
     yield Measurement(
         "While fitting, the runner's share in %", 100 * (1 - in_two / (2 * two)), "<", 5, detail

@@ -1,4 +1,4 @@
-# Do the five papers' ideas help with several classes? The pairs were fixed before the run. See docs/leaderboard.md.
+# Do the five papers' ideas help with several classes? The pairs were fixed before the run. See docs/protocols.md.
 note: >-
   Classes of under 5 rows are left out, larger datasets are sampled down to about 2,000 rows, and copies of a row stay on
   one side of every split. No parameter is tuned.

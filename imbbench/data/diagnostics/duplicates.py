@@ -61,7 +61,8 @@ def _surely_distinct(X: pd.DataFrame) -> bool:
     most_varied = np.argsort(-(np.diff(sample) > 0).sum(axis=1))[:_SUMMED_COLUMNS]
     sums = np.zeros(len(X))
     with np.errstate(all="ignore"):
-        for position, column in enumerate(as_numbers(X.iloc[:, most_varied])):
+        for position, at in enumerate(most_varied):
+            (column,) = as_numbers(X.iloc[:, [at]])
             sums += np.where(np.isnan(column), np.e, column) * np.pi ** (position / 7)
         return bool((np.diff(np.sort(sums)) > 0).all())
 

@@ -189,12 +189,16 @@ class _Parser:
         ends = cells.iloc[:, needed - 1 :].notna().to_numpy()
         doubted = np.flatnonzero(~ends[:, 0] | ends[:, 1:].any(axis=1))
         grid = Grid(cells, np.full(len(cells), needed), np.zeros(len(cells), dtype=bool))
-        is_line_for_row = np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")) == len(cells)
-        if len(doubted) or not (is_line_for_row and block.endswith(b"\n")):
+        starts = np.append(0, np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1)
+        has_lone_return = b"\r" in block and re.search(rb"\r(?!\n)", block)
+        if len(starts) == len(cells) + 1 and starts[-1] == len(block) and not has_lone_return:
+            records = [block[starts[at] : starts[at + 1]] for at in doubted]
+        else:
             lines = block.splitlines(True)
-            records = lines if len(lines) == len(cells) else list(self._records(lines, cells.index[0]))
-            for at, row in zip(doubted, self._rows(records[at] for at in doubted), strict=True):
-                grid.widths[at], grid.is_empty[at] = len(row), not any(map(str.strip, row))
+            lines = lines if len(lines) == len(cells) else list(self._records(lines, cells.index[0]))
+            records = [lines[at] for at in doubted]
+        for at, row in zip(doubted, self._rows(records), strict=True):
+            grid.widths[at], grid.is_empty[at] = len(row), not any(map(str.strip, row))
         return grid
 
     def _records(self, lines: list[bytes], first: int) -> Iterator[bytes]:
