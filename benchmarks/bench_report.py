@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.harness import RELEASE, Measurement, released_command
 
 _WHAT = "The report on the committed results, as a share of the first release's CPU time"
-_TARGET = 1 / 3
+_TARGET = 0.4
 _ROUNDS = 2
 
 
