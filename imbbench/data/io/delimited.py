@@ -153,7 +153,7 @@ class _Parser:
 
     def _parse(self, block: bytes, width: int = 0) -> pd.DataFrame | None:
         """None if the block ends inside a quoted cell."""
-        positions = range(width or len(self.samples))
+        positions, raw = range(width or len(self.samples)), np.frombuffer(block, np.uint8)
         # A made-up first row fixes the width, and keeps text such as 007 or TRUE from being converted.
         first = self.separator.join('"x"' if at in self.text else '"0"' for at in positions)
         # From pandas 3.1 on, the default keeps every digit.
@@ -166,7 +166,7 @@ class _Parser:
                 header=None,
                 skip_blank_lines=False,  # so that rows keep their numbers
                 # This slows pandas by a third. Without it, a stray space only makes a cell take the slow way.
-                skipinitialspace=self.is_padded or b' "' in block,
+                skipinitialspace=self.is_padded or bool((raw[:-1][raw[1:] == ord('"')] == ord(" ")).any()),
                 keep_default_na=False,
                 na_values=dict.fromkeys(positions, ("",)) | self.marks,
                 low_memory=False,
