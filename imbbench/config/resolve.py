@@ -228,7 +228,10 @@ def _check_parameters(name: str, recipe: Recipe, candidate: dict[str, Any]) -> N
         check_parameters(method)
         refuse_ignored(method, params)
     except (Exception, SystemExit) as error:
-        raise InputError(f"{name}: {str(error).rstrip('.')}. Correct its `params`.") from None
+        fault = str(error).rstrip(".")
+        raise InputError(
+            f"{name}: {fault}{'' if fault.endswith('?') else '.'} Correct its `params`."
+        ) from None
 
 
 def _short(value: Any) -> str:

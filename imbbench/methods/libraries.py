@@ -91,13 +91,13 @@ def refuse_ignored(method: Any, given: Collection[str]) -> None:
         is_bagging = any(params.get(key) for key in ("subsample_freq", "bagging_freq"))
         for key in ("subsample", "bagging_fraction", "sub_row", "bagging"):
             if key in given and params[key] != 1 and not is_bagging:
-                raise ValueError(f"lightgbm would ignore '{key}' without `subsample_freq: 1`")
+                raise ValueError(f"it would ignore '{key}' without `subsample_freq: 1`")
     else:
         said = _trial_log(type(method), params | {"verbosity": 1, "validate_parameters": True})
         ignored = re.findall(r"\w+", " ".join(re.findall(r"Parameters: \{(.*?)\} are not used", said)))
     for key in given:
         if key in ignored and key != "verbose" and key not in _BOOSTERS[library].threads:
-            raise ValueError(f"{library} would ignore '{key}'. {suggest(key, parameters_of(type(method)))}")
+            raise ValueError(f"it would ignore '{key}'. {suggest(key, parameters_of(type(method)))}")
 
 
 def _trial_log(cls: type, params: dict[str, Any]) -> str:
