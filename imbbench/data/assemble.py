@@ -47,7 +47,7 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         target=target,
         classes=classes,
         labels=every_label,
-        times=None if time_column is None else _read_times(table, time_column, options)[0],
+        times=None if time_column is None else read_times(table, time_column, options)[0],
         time_column=time_column,
         rows=np.flatnonzero(labelled),
         schema=replace(schema, target=target, labels=every_label, positive=positive),
@@ -123,7 +123,7 @@ def _refuse_gaps(table: Table, name: str, gaps: np.ndarray, what: str) -> None:
         raise table.error(int(gaps.argmax()), name, f"{fault}. Give every row one, or delete those without.")
 
 
-def _read_times(
+def read_times(
     table: Table, name: str, options: ReadOptions, trained: Column | None = None
 ) -> tuple[np.ndarray, Column]:
     """Plain numbers as they are, or dates as microseconds from 1970; and how they were read."""
@@ -191,8 +191,8 @@ def add_test_file(
 def _join_times(training: Table, test: Table, name: str | None, options: ReadOptions) -> np.ndarray | None:
     if name is None:
         return None
-    earlier, trained = _read_times(training, name, options)
-    later = _read_times(test, name, options, trained)[0]
+    earlier, trained = read_times(training, name, options)
+    later = read_times(test, name, options, trained)[0]
     last, first = int(earlier.argmax()), int(later.argmin())
     if earlier[last] > later[first]:
         tested = (
