@@ -21,6 +21,7 @@ from pydantic import (
 from imbbench import terms
 from imbbench.data.options import ReadOptions
 from imbbench.errors import suggest
+from imbbench.evaluation.decide import TARGETS
 from imbbench.evaluation.metrics import DEFAULT_METRICS, METRICS
 from imbbench.evaluation.variation import FACTORS, Factor, check_levels
 from imbbench.methods.registry import NO_RESAMPLER
@@ -48,14 +49,29 @@ def _named(value: Any) -> Any:
     return {"name": value} if isinstance(value, str) else value
 
 
-def _threshold(value: Any) -> str | float | None:
+def _target(value: dict[Any, Any]) -> dict[str, float]:
+    if len(value) != 1:
+        raise ValueError("a threshold can aim at one target, such as {recall: 0.9}. Give exactly one.")
+    [(written, level)] = value.items()
+    if (name := str(written).strip().casefold()) not in TARGETS:
+        raise ValueError(f"'{written}' is not a target for a threshold. {suggest(name, TARGETS)}")
+    if not (isinstance(level, float) and 0 < level < 1):
+        raise ValueError(
+            f"the {name} must be a number above 0 and below 1, not {level!r}. For 90%, write 0.9."
+        )
+    return {name: float(level)}
+
+
+def _threshold(value: Any) -> str | float | dict[str, float] | None:
+    if isinstance(value, dict):
+        return _target(value)
     choices = [name for name, metric in METRICS.items() if metric.sets_threshold]
     if value is None or (isinstance(value, float) and 0 < value < 1):
         return value
     if str(value).strip().casefold() not in choices:
         raise ValueError(
-            f"'{value}' is not a threshold. Give a probability between 0 and 1, such as 0.3, or a metric to choose "
-            f"one by. {suggest(value, choices)}"
+            f"'{value}' is not a threshold. Give a probability between 0 and 1, such as 0.3, a target such "
+            f"as {{recall: 0.9}}, or a metric to choose one by. {suggest(value, choices)}"
         )
     return str(value).strip().casefold()
 
@@ -204,7 +220,7 @@ class MethodEntry(PartEntry):
 
 class ClassifierEntry(MethodEntry):
     tune_metric: TuneMetric | None = None
-    threshold: Annotated[str | float | None, BeforeValidator(_threshold)] = None
+    threshold: Annotated[str | float | dict[str, float] | None, BeforeValidator(_threshold)] = None
     calibrate: Annotated[str, one_of(("sigmoid", "isotonic"), "a calibration")] | None = None
     decompose: Annotated[str, one_of(("ovo", "ovr"), "a decomposition")] | None = None
 

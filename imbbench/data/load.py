@@ -22,6 +22,7 @@ from imbbench.data.sources.openml import read_openml
 from imbbench.data.sources.packaged import read_bundled, read_packaged
 from imbbench.data.sources.partitions import holds_fold_files, read_partitions
 from imbbench.errors import InputError, suggest
+from imbbench.terms import counted
 
 InMemory: TypeAlias = pd.DataFrame | tuple[Any, Any]
 """A DataFrame with its labels, or a pair of features and labels."""
@@ -68,7 +69,7 @@ def load_dataset(
         settings = ReadOptions(target=target, positive=positive, **options)
     except ValidationError as error:
         place, fault = error.errors()[0]["loc"], error.errors()[0]["msg"].removeprefix("Value error, ")
-        raise InputError(f"Option `{place[0]}`: {fault}.") from None
+        raise InputError(f"Option `{place[0]}`: {fault}." if place else f"{fault}.") from None
     if isinstance(test, str | os.PathLike):
         test = Path(os.path.expanduser(test))
     if not isinstance(name_or_path, str | os.PathLike):
@@ -147,8 +148,22 @@ def _load_table(name: str, table: Table, options: ReadOptions, test: Path | InMe
     dataset = assemble(name, table, options)
     if test is not None:
         rows = test if isinstance(test, Path) else _in_memory("The test rows", test)
-        dataset = add_test_file(dataset, table, rows, options)
+        dataset = _without_gap(add_test_file(dataset, table, rows, options), table.source, options)
     return make_leak_free(dataset, options)
+
+
+def _without_gap(dataset: Dataset, source: str, options: ReadOptions) -> Dataset:
+    """The rows go as the files are read, so that `fit` gives the model that was tested."""
+    if not dataset.gap or dataset.times is None or dataset.partitions is None:
+        return dataset
+    (train, test), kept = dataset.partitions[0], np.full(len(dataset.y), True)
+    kept[train] = dataset.times[test].min() - dataset.times[train] > dataset.gap
+    within = f"within the `gap` of {options.gap} before the first test row"
+    if lost := set(dataset.y[train]) - set(dataset.y[train[kept[train]]]):
+        label = dataset.classes[max(lost)]
+        raise InputError(f"{source}: every row of the class '{label}' lies {within}. Shorten the gap.")
+    note = f"Left out {counted(int((~kept).sum()), 'training row')} {within}."
+    return dataset if kept.all() else dataset.take(kept).noting(note)
 
 
 def load_partitions(folder: Path, options: ReadOptions) -> Dataset:

@@ -12,6 +12,8 @@ from imbbench.evaluation.metrics import METRICS, Confusion, Predictions, count_c
 _STEPS = 2 ** np.array(sorted(np.arange(-6, 6.25, 0.25), key=abs))
 _MOST_ROUNDS = 5
 
+TARGETS = ("recall", "precision", "share")
+
 
 def required_scores(predictions: Predictions, key: str) -> np.ndarray:
     if predictions.score is None:
@@ -39,10 +41,41 @@ def best_threshold(truth: np.ndarray, score: np.ndarray, name: str, costs: Any =
     if np.isnan(values).all():
         raise ValueError(f"{name} is undefined at every threshold, as the scores are constant")
     peaks = np.flatnonzero(values == np.nanmax(values))
-    middles = (levels[:-1] + levels[1:]) / 2
-    between = np.where(middles > levels[1:], middles, levels[:-1])
-    cuts = [np.nextafter(levels[0], np.inf), *between, levels[-1]]
-    return float(cuts[peaks[len(peaks) // 2]])
+    return _cut_below(levels, peaks[len(peaks) // 2])
+
+
+def target_threshold(truth: np.ndarray, score: np.ndarray, name: str, target: float) -> tuple[float, str]:
+    """The cut that should give new rows at least that recall or precision, or flag at most that share of them.
+
+    Rows of equal score stay together. The second value says why the target is out of reach, if it is.
+    """
+    levels, tps, fps = threshold_curve(truth, score)
+    miss = ""
+    # Each rate counts one more row, a new one that goes against it. Without that, it falls short on new rows.
+    if name == "recall":
+        enough = tps / (tps[-1] + 1) >= target
+        n_levels = 1 + np.argmax(enough if enough.any() else tps == tps[-1])
+        if not enough.any():
+            miss = "the inner folds have too few positive rows to promise it. The cut catches all of those"
+    elif name == "precision":
+        n_levels = 1 + np.flatnonzero(tps / (tps + fps + 1) >= target).max(initial=-1)
+        if not n_levels:
+            miss = "no cut reaches it on the inner folds, so next to no row is flagged. Ask for less"
+    else:
+        flagged = np.append(0, tps + fps) / len(score)
+        n_levels = np.flatnonzero(flagged <= target)[-1]
+        if flagged[n_levels] < target / 2:
+            miss = "the inner folds have too few different scores to cut there, so far fewer rows are flagged"
+    return _cut_below(levels, n_levels), miss and f"threshold: for a {name} of {target:g}, {miss}"
+
+
+def _cut_below(levels: np.ndarray, count: int | np.integer) -> float:
+    """A cut that so many of the falling `levels` reach, midway to the next where there is one."""
+    if count == 0:
+        return float(np.nextafter(levels[0], np.inf))
+    last, following = levels[count - 1], levels[min(count, len(levels) - 1)]
+    middle = (last + following) / 2
+    return float(middle if middle > following else last)
 
 
 def best_weights(truth: np.ndarray, probability: np.ndarray, name: str, costs: Any = None) -> np.ndarray:

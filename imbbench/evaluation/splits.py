@@ -26,9 +26,19 @@ class TooFewRows(ValueError):
 
 
 def make_splits(
-    y: np.ndarray, groups: np.ndarray | None, scheme: Scheme, seed: int, times: np.ndarray | None = None
+    y: np.ndarray,
+    groups: np.ndarray | None,
+    scheme: Scheme,
+    seed: int,
+    times: np.ndarray | None = None,
+    gap: float = 0,
+    inner: bool = False,
 ) -> list[Split]:
-    """(training rows, test rows) for each fold of one repeat."""
+    """(training rows, test rows) for each fold of one repeat.
+
+    Training rows lie more than `gap` before the test rows, which are the same as without it. `inner` folds serve
+    only to choose something, so they pass over an early period that the gap leaves too little to learn from.
+    """
     _check_counts(y, groups, scheme)
     n_classes = y.max() + 1
     if scheme.holdout and times is None and not n_classes <= scheme.holdout * len(y) <= len(y) - n_classes:
@@ -37,6 +47,10 @@ def make_splits(
         )
     if times is not None:
         splits = _splits_by_time(times, groups, scheme)
+        if gap:
+            splits = [(train[times[test].min() - times[train] > gap], test) for train, test in splits]
+        while gap and inner and len(splits) > 1 and _has_little_to_learn(y, *splits[0]):
+            del splits[0]
     elif groups is not None:
         shares = [scheme.holdout, 1 - scheme.holdout] if scheme.holdout else [1.0] * (scheme.folds or 0)
         part = _deal_groups(y, groups, shares, seed)
@@ -49,12 +63,18 @@ def make_splits(
             splits = list(StratifiedKFold(scheme.folds, shuffle=True, random_state=seed).split(y, y))
     # Every class must be learned. Of more than two, a rare one need not be tested in every fold.
     if any(_n_classes(y[train]) < n_classes or _n_classes(y[test]) < 2 for train, test in splits):
-        remedy = "Bring `holdout` nearer 0.5." if scheme.holdout else "Use fewer folds."
+        remedy = "Use a `holdout` nearer 0.5." if scheme.holdout else "Use fewer folds."
         what = "a split leaves one side" if times is None else "a split by time leaves a period"
+        if times is not None and gap:
+            remedy = remedy.removesuffix(".") + ", or a shorter `gap`."
         if times is not None and groups is not None:
             remedy += " The rows of a group that is tested are left out of training."
         raise TooFewRows(f"{what} without any row of one class. {remedy}")
     return splits
+
+
+def _has_little_to_learn(y: np.ndarray, train: np.ndarray, test: np.ndarray) -> bool:
+    return 2 * len(train) < len(test) or _n_classes(y[train]) <= y.max()
 
 
 def _n_classes(y: np.ndarray) -> int:

@@ -64,11 +64,15 @@ def plan_dataset(source: ListedDataset, dataset: Dataset, config: Config, design
     class_keys = ClassKeys(dataset.classes, dataset.labels)
     sizes = np.bincount(dataset.y, minlength=len(dataset.classes)).tolist()
     sha256 = content_digest(problem.data, problem.partitions)
+    # That sum has only the order of the times, and a gap goes by their distances.
+    spacing = (dataset.gap, np.asarray(dataset.times).tobytes()) if dataset.gap else ()
     return PlannedDataset(
         listed=source,
         problem=problem,
         class_keys=class_keys,
-        key=digest(sha256, problem.data.n_categories, np.asarray(problem.file_rows, "<i8").tobytes()),
+        key=digest(
+            sha256, problem.data.n_categories, np.asarray(problem.file_rows, "<i8").tobytes(), *spacing
+        ),
         name=source.label,
         family=source.label,
         source=dataset.origin if source.bundled else source.label,

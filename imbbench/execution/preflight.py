@@ -9,7 +9,7 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.config.spec import Spec, refits
-from imbbench.evaluation.splits import INNER_FOLDS, Scheme, TooFewRows, make_splits, most_folds
+from imbbench.evaluation.splits import TooFewRows, most_folds
 from imbbench.execution.protocols import Design, Problem, outer_splits, training_rows
 from imbbench.model.matrix import Matrix
 from imbbench.model.prepare import is_target_encoded
@@ -49,7 +49,7 @@ class Preflight:
         for repeat, fold, data in self._training_rows():
             seed = self.design.model_seeds(repeat, fold).inner_split
             try:
-                splits = make_splits(data.y, data.groups, Scheme(INNER_FOLDS), seed, data.times)
+                splits = data.inner_splits(seed)
             except TooFewRows:
                 return 0
             fewest = min(fewest, *(most_folds(data.y[rows], None) for rows, _ in splits))
@@ -93,6 +93,8 @@ class Preflight:
             yield f"{resampler.name} takes two classes only. Use another resampler, or name one class with `positive`."
         if data.n_classes > 2 and isinstance(classifier.decision.threshold, float):
             yield "a fixed `threshold` needs two classes. Give a metric to choose it by, such as gmean."
+        if data.n_classes > 2 and isinstance(target := classifier.decision.threshold, dict):
+            yield f"a `threshold` for a {min(target)} needs two classes. Name one class with `positive`."
 
     def _unfit_protocol(self, resampler: Spec, classifier: Spec) -> Iterator[str]:
         """A config that asks for these is refused. Only the leak test, which adds before-split, gets here."""
@@ -122,7 +124,8 @@ class Preflight:
                 yield "the rarest class has 2 rows, too few for inner folds. Add rows, or drop or merge it."
             if not rows:
                 more = "more" if data.times is None else "fewer"
-                yield f"a training fold has too few minority rows for inner folds. Use {more} outer folds."
+                remedy = f"Use {more} outer folds{', or a shorter `gap`' if data.gap else ''}."
+                yield f"a training fold has too few minority rows for inner folds. {remedy}"
         # After a resampler, the rows that a classifier will see are not known.
         spec = resampler if resampler.recipe else classifier
         if (wanted := _neighbours(spec)) >= max(rows, 1):

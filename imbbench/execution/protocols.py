@@ -8,7 +8,7 @@ import numpy as np
 
 from imbbench import terms
 from imbbench.evaluation.seeds import derive_seed, fold_seeds
-from imbbench.evaluation.splits import Scheme, Split, make_splits, without_tested_groups
+from imbbench.evaluation.splits import Scheme, Split, without_tested_groups
 from imbbench.evaluation.variation import Variation
 from imbbench.model import Decision, Model, Preparation, Seeds, Step
 from imbbench.model.matrix import Matrix
@@ -49,7 +49,7 @@ class Problem:
 def outer_splits(problem: Problem, scheme: Scheme, seed: int, repeat: int) -> Sequence[Split]:
     data, split_seed = problem.data, derive_seed(seed, repeat, None, "split")
     if not problem.partitions:
-        return make_splits(data.y, data.groups, scheme, split_seed, data.times)
+        return data.splits(scheme, split_seed)
     # Published folds are given so that scores can be compared, and stay as they are.
     if len(problem.partitions) > 1:
         return problem.partitions

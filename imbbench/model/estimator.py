@@ -13,7 +13,7 @@ from sklearn.utils.validation import check_is_fitted
 from imbbench.data.features import describe_frame
 from imbbench.data.new_rows import conform_frame
 from imbbench.data.schema import Schema
-from imbbench.evaluation.decide import best_threshold, best_weights, values_to_cut
+from imbbench.evaluation.decide import best_threshold, best_weights, target_threshold, values_to_cut
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model.calibrate import Curves, Sigmoid, along, calibrated, fit_calibration
 from imbbench.model.classify import predict
@@ -129,8 +129,10 @@ class Model(ClassifierMixin, BaseEstimator):
         self.classes = classes
         self.schema = schema
 
-    def fit(self, X: pd.DataFrame, y: Any, groups: Any = None, times: Any = None) -> Self:
-        """Inner folds keep the rows of a group together, and train on earlier times than they test on."""
+    def fit(self, X: pd.DataFrame, y: Any, groups: Any = None, times: Any = None, gap: Any = 0) -> Self:
+        """Inner folds keep the rows of a group together, and train on times more than `gap` before those they test."""
+        if gap and times is None:
+            raise ValueError("`gap` needs `times`.")
         schema = describe_frame(X) if self.schema is None else Schema.from_dict(self.schema)
         features, _ = conform_frame(schema, X)
         self.labels_, codes = encode_labels(y, self.classes)
@@ -140,7 +142,7 @@ class Model(ClassifierMixin, BaseEstimator):
         self.feature_names_in_, self.n_features_in_ = features.columns.to_numpy(object), features.shape[1]
         groups, times = (None if values is None else np.asarray(values) for values in (groups, times))
         counts, n_classes = category_counts(features), len(self.labels_)
-        data = Matrix(to_floats(features), codes, counts, n_classes, groups=groups, times=times)
+        data = Matrix(to_floats(features), codes, counts, n_classes, groups=groups, times=times, gap=gap)
         resampler = self.resampler.recipe if self.resampler else None
         training = TrainingSet(data, self.preparation, resampler, self.seeds)
         best = self._fit_best(training)
@@ -159,8 +161,8 @@ class Model(ClassifierMixin, BaseEstimator):
     def _fit_best(self, training: TrainingSet) -> Candidate:
         """Parameters are chosen first, then the calibration, then the threshold."""
         resampler, classifier, decision = self.resampler, self.classifier, self.decision
-        if isinstance(decision.threshold, float) and training.data.n_classes > 2:
-            raise ValueError("a fixed `threshold` needs two classes")
+        if isinstance(decision.threshold, float | dict) and training.data.n_classes > 2:
+            raise ValueError("a fixed `threshold`, or a target for one, needs two classes")
         best, inner = Candidate(classifier, {}, {}), HeldOut([], [], 0.0)
         if classifier.tune or (resampler and resampler.tune):
             best, inner = search(training, resampler, classifier, decision)
@@ -173,7 +175,7 @@ class Model(ClassifierMixin, BaseEstimator):
         self.notes_ = list(dict.fromkeys(resampled.notes + inner.notes + fitted.notes))
         self.resample_seconds_, self.fit_seconds_ = resampled.seconds, inner.seconds + fitted.seconds
         self.calibration_ = self.risk_curves_ = self.decision_weights_ = None
-        self.cut_ = None if isinstance(decision.threshold, str) else decision.threshold
+        self.cut_ = None if isinstance(decision.threshold, str | dict) else decision.threshold
         if decision.uses_inner_folds and inner.folds:
             truth, predictions, _ = Tested.joined(inner.folds, like=training.margins(fitted))
             self._fit_decision(truth, predictions)
@@ -211,7 +213,11 @@ class Model(ClassifierMixin, BaseEstimator):
                 )
             self.calibration_ = fit_calibration(truth, held_out, decision.calibrate)
             held_out = calibrated(held_out, self.calibration_)
-        if isinstance(decision.threshold, str):
+        if isinstance(decision.threshold, dict):
+            [(name, target)] = decision.threshold.items()
+            self.cut_, miss = target_threshold(truth, values_to_cut(held_out), name, target)
+            self.notes_ += [miss] if miss else []
+        elif isinstance(decision.threshold, str):
             values = values_to_cut(held_out)
             if values.ndim == 1:
                 self.cut_ = best_threshold(truth, values, decision.threshold, decision.costs)
@@ -221,7 +227,7 @@ class Model(ClassifierMixin, BaseEstimator):
     def _fit_decision_from_own_folds(self) -> None:
         """A classifier with inner folds of its own has their predictions at no further cost."""
         classifier, metric, costs = self.classifier_, self.decision.threshold, self.decision.costs
-        if self.decision.calibrate:
+        if self.decision.calibrate or isinstance(metric, dict):
             truth, probabilities = classifier.inner_predictions()
             score = probabilities[:, 1] if self.n_classes_ == 2 else probabilities
             self._fit_decision(truth, Predictions(probabilities.argmax(axis=1), score, score))

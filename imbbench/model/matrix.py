@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
+from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, make_splits
 
 _DATE_PARTS = 4
 
@@ -26,6 +27,7 @@ class Matrix:
     """False promises that neither these rows nor those to be scored have any, which saves fitting imputers."""
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
+    gap: float = 0
 
     @property
     def n_numeric(self) -> int:
@@ -35,11 +37,17 @@ class Matrix:
         groups, times = (None if values is None else values[rows] for values in (self.groups, self.times))
         return replace(self, X=self.X[rows], y=self.y[rows], groups=groups, times=times)
 
+    def splits(self, scheme: Scheme, seed: int, inner: bool = False) -> list[Split]:
+        return make_splits(self.y, self.groups, scheme, seed, self.times, self.gap, inner)
+
+    def inner_splits(self, seed: int) -> list[Split]:
+        return self.splits(Scheme(INNER_FOLDS), seed, inner=True)
+
 
 def to_matrix(dataset: Dataset) -> Matrix:
     X, y = to_floats(dataset.X), np.asarray(dataset.y, dtype=np.intp)
     counts, has_gaps = _trained_category_counts(dataset, X), bool(np.isnan(X).any())
-    return Matrix(X, y, counts, len(dataset.classes), has_gaps, dataset.groups, dataset.times)
+    return Matrix(X, y, counts, len(dataset.classes), has_gaps, dataset.groups, dataset.times, dataset.gap)
 
 
 def _trained_category_counts(dataset: Dataset, X: np.ndarray) -> tuple[int, ...]:

@@ -180,7 +180,7 @@ def _lifts(position: np.ndarray, excess: np.ndarray, n_codes: int) -> np.ndarray
 
 
 def _encoding_folds(data: Matrix, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Masks of (rows to learn from, rows to encode). No row learns from its own group, or from its own time on."""
+    """Masks of (rows to learn from, rows to encode). A row learns only from other groups, and from before the gap."""
     groups = np.arange(len(data.y)) if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
     if data.times is None:
         part = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % _ENCODING_FOLDS
@@ -188,7 +188,10 @@ def _encoding_folds(data: Matrix, seed: int) -> Iterator[tuple[np.ndarray, np.nd
         part = np.searchsorted(np.sort(data.times), data.times) * _ENCODING_PERIODS // len(groups)
     for k in np.unique(part):
         own = part == k
-        yield ~own if data.times is None else (part < k) & ~np.isin(groups, groups[own]), own
+        if data.times is None:
+            yield ~own, own
+        else:
+            yield (data.times[own].min() - data.times > data.gap) & ~np.isin(groups, groups[own]), own
 
 
 def _positions(values: np.ndarray, known: np.ndarray) -> np.ndarray:

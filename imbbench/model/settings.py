@@ -48,14 +48,14 @@ class Decision:
 
     tune_metric: str = "auc"
     calibrate: str | None = None
-    threshold: str | float | None = None
-    """A metric to choose it by, or a fixed probability."""
+    threshold: str | float | dict[str, float] | None = None
+    """A metric to choose it by, a fixed probability, or a target such as {"recall": 0.9}."""
     costs: list[list[float]] | None = None
     """By true class and predicted class."""
 
     @property
     def uses_inner_folds(self) -> bool:
-        return bool(self.calibrate) or isinstance(self.threshold, str)
+        return bool(self.calibrate) or isinstance(self.threshold, str | dict)
 
 
 @public("imbbench.model")

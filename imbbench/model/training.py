@@ -10,7 +10,6 @@ import numpy as np
 
 from imbbench import clock, methods
 from imbbench.evaluation.metrics import Predictions
-from imbbench.evaluation.splits import INNER_FOLDS, Scheme, make_splits
 from imbbench.methods.libraries import version_notes
 from imbbench.model.calibrate import Margins
 from imbbench.model.classify import predict
@@ -151,7 +150,9 @@ class TrainingSet:
             )
             return {}
         data, copies = self.data.take(positions), np.unique(positions, return_inverse=True)[1]
-        return {"groups": data.groups, "times": data.times, "copies": copies}
+        return {"groups": data.groups, "times": data.times, "copies": copies} | (
+            {"gap": data.gap} if data.gap else {}
+        )
 
     def predict(self, fitted: Fitted, cleaned: np.ndarray) -> Predictions:
         X = self.preparer.encode(cleaned, fitted.on_sparse_rows)
@@ -169,8 +170,7 @@ class TrainingSet:
     def _inner_folds(self) -> list[tuple["TrainingSet", np.ndarray, np.ndarray]]:
         """(training set, cleaned test rows, their labels). They are cut from raw rows, so none is synthetic."""
         data, folds = self.data, []
-        splits = make_splits(data.y, data.groups, Scheme(INNER_FOLDS), self.seeds.inner_split, data.times)
-        for train, test in splits:
+        for train, test in data.inner_splits(self.seeds.inner_split):
             inner = replace(self, data=data.take(train))
             folds.append((inner, inner.preparer.clean(data.X[test]), data.y[test]))
         return folds
