@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-SUITES = ("keel", "multi-class", "applied")
+SUITES = ("keel", "multi-class", "applied", "large")
 
 
 def draw(sources_by_suite: Iterable[Iterable[str]], seed: int = 0) -> dict[str, str]:

@@ -38,9 +38,9 @@ def test_the_catalogue_lists_every_file():
     assert suites()["ecfcm"] == ["spambase", "ionosphere", "segment0", "glass2"]
 
 
-def test_the_multi_class_sets_are_in_their_own_suite_and_no_other():
+def test_no_suite_of_two_class_sets_has_a_multi_class_set():
     members = suites()
-    several = members.pop("multi-class")
+    several, _ = members.pop("multi-class"), members.pop("large")
     assert several == [name for name, entry in catalogue().items() if entry.classes > 2]
     assert (len(several), len(members["keel"])) == (25, 100)
     assert not set(several) & set().union(*members.values())

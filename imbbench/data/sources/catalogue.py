@@ -56,7 +56,7 @@ class Entry:
 
     @property
     def is_in_all(self) -> bool:
-        return self.classes == 2 and "applied" not in self.suites
+        return self.classes == 2 and not set(self.suites) <= {"applied", "large"}
 
     @property
     def classes(self) -> int:
@@ -68,7 +68,7 @@ class Entry:
 
 
 def suites() -> dict[str, list[str]]:
-    """The datasets of each suite, and of `all`, which holds those with two classes that are not in `applied`."""
+    """The datasets of each suite, and of `all`, which joins `keel` and the papers' suites."""
     members = {"all": [entry.name for entry in catalogue().values() if entry.is_in_all]}
     for entry in catalogue().values():
         for suite in entry.suites:
