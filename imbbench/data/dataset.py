@@ -90,6 +90,12 @@ class Dataset:
         return replace(self, notes=(*self.notes, note))
 
 
+def are_before(times: np.ndarray, later: np.ndarray, gap: float) -> np.ndarray:
+    """Which of the times lie more than `gap` before all the `later` ones."""
+    is_earlier = times < later.min()
+    return is_earlier & (later.min() - times > gap) if gap else is_earlier
+
+
 def kept_partitions(partitions: Partitions | None, kept: np.ndarray) -> Partitions | None:
     moved = np.cumsum(kept) - 1
     return partitions and tuple((moved[a[kept[a]]], moved[b[kept[b]]]) for a, b in partitions)

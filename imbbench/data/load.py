@@ -10,7 +10,7 @@ import pandas as pd
 from pydantic import ValidationError
 
 from imbbench.data.assemble import add_test_file, assemble
-from imbbench.data.dataset import Dataset
+from imbbench.data.dataset import Dataset, are_before
 from imbbench.data.io.files import explained_failures, plain_name
 from imbbench.data.io.frames import frame_as_file
 from imbbench.data.io.reader import ARFF, read_table, refuse_idle_options, set_aside_unnamed
@@ -157,7 +157,7 @@ def _without_gap(dataset: Dataset, source: str, options: ReadOptions) -> Dataset
     if not dataset.gap or dataset.times is None or dataset.partitions is None:
         return dataset
     (train, test), kept = dataset.partitions[0], np.full(len(dataset.y), True)
-    kept[train] = dataset.times[test].min() - dataset.times[train] > dataset.gap
+    kept[train] = are_before(dataset.times[train], dataset.times[test], dataset.gap)
     within = f"within the `gap` of {options.gap} before the first test row"
     if lost := set(dataset.y[train]) - set(dataset.y[train[kept[train]]]):
         label = dataset.classes[max(lost)]

@@ -2,14 +2,17 @@
 
 import heapq
 import warnings
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from sklearn.model_selection import StratifiedKFold, StratifiedShuffleSplit
 
+from imbbench.data.dataset import are_before
 from imbbench.terms import counted
 
 INNER_FOLDS = 3
+_ENCODING_FOLDS, _ENCODING_PERIODS = 5, 10
 
 Split = tuple[np.ndarray, np.ndarray]
 
@@ -48,7 +51,7 @@ def make_splits(
     if times is not None:
         splits = _splits_by_time(times, groups, scheme)
         if gap:
-            splits = [(train[times[test].min() - times[train] > gap], test) for train, test in splits]
+            splits = [(train[are_before(times[train], times[test], gap)], test) for train, test in splits]
         while gap and inner and len(splits) > 1 and _has_little_to_learn(y, *splits[0]):
             del splits[0]
     elif groups is not None:
@@ -130,6 +133,23 @@ def _splits_by_time(times: np.ndarray, groups: np.ndarray | None, scheme: Scheme
         train, test = moment < start, (start <= moment) & (moment < end)
         splits.append(without_tested_groups(np.flatnonzero(train), np.flatnonzero(test), groups))
     return splits
+
+
+def encoding_folds(
+    n_rows: int, groups: np.ndarray | None, times: np.ndarray | None, gap: float, seed: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Masks of (rows to learn from, rows to encode). A row learns only from other groups, and from before the gap."""
+    groups = np.arange(n_rows) if groups is None else np.unique(groups, return_inverse=True)[1]
+    if times is None:
+        part = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % _ENCODING_FOLDS
+    else:
+        part = np.searchsorted(np.sort(times), times) * _ENCODING_PERIODS // n_rows
+    for k in np.unique(part):
+        own = part == k
+        if times is None:
+            yield ~own, own
+        else:
+            yield are_before(times, times[own], gap) & ~np.isin(groups, groups[own]), own
 
 
 def without_tested_groups(train: np.ndarray, test: np.ndarray, groups: np.ndarray | None) -> Split:

@@ -23,6 +23,7 @@ from imbbench.model.risk import risk_curves
 from imbbench.model.search import search
 from imbbench.model.self_check import made_up_rows
 from imbbench.model.settings import Decision, Preparation, Seeds, Step, refits_on_inner_folds
+from imbbench.model.summary import Summary, far_counts, far_notes, summarise
 from imbbench.model.training import Candidate, HeldOut, Tested, TrainingSet
 from imbbench.own_code import OwnModules
 from imbbench.public import public
@@ -110,6 +111,8 @@ class Model(ClassifierMixin, BaseEstimator):
     sources_: OwnModules
     """The user's modules that its classes come from, to be saved with it."""
     made_up_answers_: np.ndarray | None
+    summary_: Summary | None = None
+    """Of the training columns. Earlier models have none."""
 
     def __init__(
         self,
@@ -150,6 +153,7 @@ class Model(ClassifierMixin, BaseEstimator):
             self.risk_curves_, notes = risk_curves(training, best)
             self.notes_ += notes
         self.made_up_rows_ = made_up_rows(data)
+        self.summary_ = summarise(features, times)
         self.about_ = {"classes": list(map(str, self.labels_)), "refit": "the Python code that made it"}
         return self
 
@@ -262,7 +266,8 @@ class Model(ClassifierMixin, BaseEstimator):
         if not isinstance(X, pd.DataFrame) or not len(X):
             raise ValueError("Give a pandas DataFrame with at least one row and the training data's columns.")
         features, tally = conform_frame(Schema.from_dict(self.schema_), X)
-        for sentence in tally.sentences():
+        far = far_notes(self.summary_, list(features), far_counts(self.summary_, features))
+        for sentence in tally.sentences() + far:
             warnings.warn(sentence, stacklevel=3)
         return self.predict_features(features)
 

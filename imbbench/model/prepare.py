@@ -3,7 +3,6 @@
 What is learned is kept as plain arrays, so a saved model prepares rows alike under any scikit-learn.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -11,11 +10,11 @@ from scipy import sparse
 from sklearn.impute import SimpleImputer
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
+from imbbench.evaluation.splits import encoding_folds
 from imbbench.model.matrix import Matrix
 from imbbench.model.settings import Preparation
 from imbbench.public import public
 
-_ENCODING_FOLDS, _ENCODING_PERIODS = 5, 10
 # A category's share of a class is pulled toward the overall share, as if by this many more rows.
 _ENCODING_SMOOTHING = 20.0
 # A scaled number must fit the single precision of trees, or they refuse every row that comes with it.
@@ -159,7 +158,7 @@ class Preparer:
         scikit-learn's TargetEncoder gives a category that a fold lacks that fold's mean. Where categories
         follow groups, that is every row, and the column would name the fold.
         """
-        folds, own_shares = list(_encoding_folds(data, seed)), []
+        folds, own_shares = list(encoding_folds(len(data.y), data.groups, data.times, data.gap, seed)), []
         for k in range(1, data.n_classes):
             overall = np.mean(data.y == k)
             excess = (data.y == k) - overall
@@ -177,21 +176,6 @@ def _lifts(position: np.ndarray, excess: np.ndarray, n_codes: int) -> np.ndarray
     """How far each code's share lies above the overall one, and then 0 for any other code."""
     counts = np.bincount(position, minlength=n_codes + 1)
     return np.bincount(position, excess, n_codes + 1) / (counts + _ENCODING_SMOOTHING)
-
-
-def _encoding_folds(data: Matrix, seed: int) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Masks of (rows to learn from, rows to encode). A row learns only from other groups, and from before the gap."""
-    groups = np.arange(len(data.y)) if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
-    if data.times is None:
-        part = np.random.default_rng(seed).permutation(groups.max() + 1)[groups] % _ENCODING_FOLDS
-    else:
-        part = np.searchsorted(np.sort(data.times), data.times) * _ENCODING_PERIODS // len(groups)
-    for k in np.unique(part):
-        own = part == k
-        if data.times is None:
-            yield ~own, own
-        else:
-            yield (data.times[own].min() - data.times > data.gap) & ~np.isin(groups, groups[own]), own
 
 
 def _positions(values: np.ndarray, known: np.ndarray) -> np.ndarray:
