@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from imbbench import methods
     from imbbench.api.experiments import benchmark, compare, run_experiment
     from imbbench.api.results import Results, load_results
+    from imbbench.api.validating import evaluate
     from imbbench.data.load import load_dataset
     from imbbench.errors import InputError
     from imbbench.model.saving import load_model, save_model
@@ -17,6 +18,7 @@ __all__ = [
     "Results",
     "benchmark",
     "compare",
+    "evaluate",
     "load_dataset",
     "load_model",
     "load_results",
@@ -31,6 +33,7 @@ _MODULE_OF = {
     "Results": "api.results",
     "benchmark": "api.experiments",
     "compare": "api.experiments",
+    "evaluate": "api.validating",
     "load_dataset": "data.load",
     "load_model": "model.saving",
     "load_results": "api.results",

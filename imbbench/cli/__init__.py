@@ -43,7 +43,7 @@ class _Commands(click.Group):
 @click.group(
     cls=_Commands,
     commands=[
-        *(run.run, run.compare, deploy.fit, deploy.predict),
+        *(run.run, run.compare, deploy.fit, deploy.predict, deploy.evaluate),
         *(analyse.table, analyse.audit, run.leak_test, rank.rank, deploy.predictions),
         *(draw.plot, draw.report, paper.paper, catalogues.datasets, methods.methods, run.init),
     ],

@@ -1,4 +1,4 @@
-"""The commands that give models and their predictions: fit, predict and predictions."""
+"""The commands that give models and their predictions: fit, predict, evaluate and predictions."""
 
 import shlex
 import sys
@@ -6,7 +6,7 @@ import traceback
 import warnings
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,16 @@ import click
 
 from imbbench import terms
 from imbbench.cli.analyse import load_experiments, warn
-from imbbench.cli.common import PATH, repeatable, say, seed_option, selection_options
+from imbbench.cli.common import (
+    PATH,
+    format_option,
+    repeatable,
+    say,
+    seed_option,
+    selection_options,
+    show,
+    together,
+)
 from imbbench.cli.csv_output import SCORED_ROWS, write_csv
 from imbbench.cli.reading_options import given_options, spelling_options
 from imbbench.errors import InputError
@@ -24,13 +33,14 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from imbbench.model import Model
+    from imbbench.model.score_file import Scoring
     from imbbench.results.selection import Selection
 
 
 @click.command()
 @click.argument("config")
 @click.option("--dataset", metavar="NAME", help="Needed if the config has several.")
-@click.option("--method", metavar="LABEL", help="As tables name it. Needed if the config has several.")
+@click.option("--method", metavar="LABEL", help="As tables name it.  [default: the pick of `compare`]")
 @click.option("--out", type=PATH, metavar="MODEL", required=True, help="The file, such as model.skops.")
 @seed_option
 def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: int | None) -> None:
@@ -38,8 +48,12 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
 
     It is the pipeline that `run` measures, with its tuning, calibration and threshold. The rows of a `test`
     file stay out of it. After resampling or class weights, its probabilities are corrected to true risks.
-    --out replaces only an earlier model.
+    If the config has been run, the model takes its scores along for `evaluate`. --out replaces only an earlier
+    model.
     """
+    from imbbench.analysis.stats.pick import pick_method
+    from imbbench.analysis.stats.scores import Scores
+    from imbbench.api.promise import promise, results_of
     from imbbench.config.load import load_config
     from imbbench.execution.announce import data_announcements
     from imbbench.execution.final_fit import choose_cell, fit_model
@@ -48,6 +62,10 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
 
     check_replaceable(out, MODEL_FILE)
     loaded = load_config(config, seed)
+    results = results_of(config, loaded)
+    if method is None and results and results.run.kind == "comparison":
+        pick = pick_method(Scores.of(results))
+        method = pick and str(pick)
     plan, cell = choose_cell(loaded, dataset, method)
     say("\n".join(data_announcements(plan)))
     refit = ["imbbench", "fit", config, "--dataset", cell.dataset.name, "--method", cell.method]
@@ -55,7 +73,7 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     try:
         with redirect_stdout(sys.stderr):
             model = fit_model(plan, cell)
-            model.about_["refit"] = shlex.join(refit)
+            model.about_ |= {"refit": shlex.join(refit), "promised": promise(results, plan, cell)}
             save_model(model, out)
     except (InputError, OSError):
         raise
@@ -70,6 +88,7 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     for line in _decisions(model):
         click.echo(line)
     click.echo(f"To score new rows: imbbench predict {shlex.quote(str(out))} NEW.csv --out scored.csv")
+    click.echo(f"To check it on later rows: imbbench evaluate {shlex.quote(str(out))} LATER.csv")
 
 
 def _decisions(model: "Model") -> Iterator[str]:
@@ -94,58 +113,100 @@ def _decisions(model: "Model") -> Iterator[str]:
         yield f"It predicts '{model.positive_}' where the {scale} is at least {model.threshold_:.3g}."
 
 
+_scoring_options = together(
+    click.argument("model_file", type=PATH, metavar="MODEL"),
+    click.argument("file", type=PATH),
+    click.option("--threshold", type=float, metavar="T", help="Flag the rows at this probability or above."),
+    click.option("--capacity", metavar="N", help="Flag the rows with the highest scores: 50, 5% or 50/day."),
+    click.option("--time", metavar="COLUMN", help="The dates for such a capacity.  [default: training's]"),
+    click.option("--trust", is_flag=True, help="Open a model that holds someone's own code, which runs it."),
+)
+
+
+@contextmanager
+def _scoring(
+    model_file: Path, file: Path, threshold: float | None, capacity: str | None, trust: bool, **given: Any
+) -> Iterator["Scoring"]:
+    """Within the block, whatever the model prints or warns of goes to standard error."""
+    from imbbench.model.saving import opened_model
+    from imbbench.model.score_file import scoring_of
+
+    with redirect_stdout(sys.stderr), warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda message, *_: say(f"warning: {message}")
+        with opened_model(model_file, trust) as model:
+            yield scoring_of(model, file, given_options(given), threshold, capacity)
+
+
 @click.command()
-@click.argument("model_file", type=PATH, metavar="MODEL")
-@click.argument("file", type=PATH)
 @repeatable("--keep", metavar="COLUMN", help="Copy this column, such as an id, into the output.")
 @click.option("--out", type=PATH, metavar="FILE", help="Write there, and not to standard output.")
-@click.option("--trust", is_flag=True, help="Open a model that holds someone's own code, which runs it.")
+@_scoring_options
 @spelling_options
-def predict(
-    model_file: Path, file: Path, keep: Sequence[str], out: Path | None, trust: bool, **given: Any
-) -> None:
+def predict(keep: Sequence[str], out: Path | None, **given: Any) -> None:
     """Score new rows with a model that `fit` saved.
 
     It writes CSV with one line for each row of FILE, in order: the kept columns, the prediction, and the
     probability of the positive class. FILE is read with the training file's column types. --out replaces only
     an earlier file of scored rows.
     """
-    from imbbench.data.new_rows import Tally
-    from imbbench.data.options import ReadOptions
-    from imbbench.model.saving import opened_model
-    from imbbench.model.score_file import score_file
-    from imbbench.yaml_file import Document
-
-    if out and out.resolve() in (file.resolve(), model_file.resolve()):
+    if out and out.resolve() in (given["file"].resolve(), given["model_file"].resolve()):
         raise InputError(f"--out {out}: that would replace an input. Give another name.")
-    options = Document(given_options(given), "options").validate(ReadOptions)
-    tally, predicted = Tally(), Counter[str]()
+    predicted = Counter[str]()
 
     def tables() -> Iterator["pd.DataFrame"]:
-        nonlocal tally
-        for table, unusual in score_file(model, file, options, keep):
-            tally += unusual
+        for table in scoring.tables(keep):
             predicted.update(table["prediction"].value_counts().to_dict())
             yield table
 
     with ExitStack() as stack:
         target = stack.enter_context(writing_whole(out, SCORED_ROWS)) if out else sys.stdout.buffer
-        stack.enter_context(redirect_stdout(sys.stderr))
-        stack.enter_context(warnings.catch_warnings())
-        warnings.simplefilter("default", UserWarning)
-        warnings.showwarning = lambda message, *_: say(f"warning: {message}")
-        model = stack.enter_context(opened_model(model_file, trust))
+        scoring = stack.enter_context(_scoring(**given))
         write_csv(tables(), target)
-    for sentence in tally.sentences():
+    tally = scoring.tally
+    for sentence in (*scoring.far_notes(), *tally.sentences()):
         say(f"note: {sentence}")
     if tally.unseen or tally.gaps:
         say(
             "note: Those rows are scored too. A gap is treated as in training, and a new category as no known one."
         )
-    if not hasattr(model, "predict_proba"):
+    if not hasattr(scoring.model, "predict_proba"):
         say("note: This model gives no probabilities. Fit it with `calibrate: sigmoid` to get them.")
     counts = ", ".join(f"{count:,} '{label}'" for label, count in predicted.most_common())
     say(f"Scored {terms.counted(tally.rows, 'row')}{f' into {out}' if out else ''}: {counts}.")
+
+
+@click.command()
+@repeatable("--by", metavar="COLUMN", help="Repeat the scores for each value of this column.")
+@click.option(
+    "--report", type=PATH, metavar="PAGE.html", help="Also write a page with curves and thresholds."
+)
+@format_option
+@_scoring_options
+@click.option("--target", metavar="COLUMN", help="The column with the labels.  [default: training's]")
+@repeatable("--positive", metavar="LABEL", help="The positive class, if FILE calls it otherwise.")
+@click.option(
+    "--groups", metavar="COLUMN", help="Rows that share its value are one case.  [default: training's]"
+)
+@spelling_options
+def evaluate(by: Sequence[str], report: Path | None, form: str, **given: Any) -> None:
+    """Check a model that `fit` saved on labelled rows, such as later ones.
+
+    It says whether the model holds, and gives each score with its 95% interval, beside what cross-validation
+    had promised. The CSV has the columns group, metric, value, low and high.
+    """
+    from imbbench.analysis.views import validation as view
+    from imbbench.api.validating import validate
+
+    with _scoring(**given) as scoring:
+        checked = validate(scoring, by, report)
+    for note in (
+        (*view.cautions(checked), *view.unjudged(checked), *checked.rows.notes) if form == "csv" else ()
+    ):
+        say(f"note: {note}")
+    show(form, lambda: view.validation_blocks(checked), lambda: [checked.table()])
+    if report:
+        say(f"Wrote {report}.")
 
 
 @click.command()

@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,13 +88,19 @@ class NewRows(NamedTuple):
     """A chunk of a file. Both frames are indexed by position among the file's data rows, from 0."""
 
     features: pd.DataFrame
-    kept: pd.DataFrame
-    """The columns named in `keep`, as the text in the file."""
+    table: Table
+    """All of the chunk's columns, as they were read."""
+    keep: tuple[str, ...]
     tally: Tally
+
+    @property
+    def kept(self) -> pd.DataFrame:
+        """The columns named in `keep`, as the text in the file."""
+        return _as_text(self.table, self.keep).set_axis(self.features.index)
 
 
 def read_new_rows(
-    path: str | os.PathLike[str],
+    source: str | os.PathLike[str] | pd.DataFrame,
     schema: Schema,
     options: ReadOptions | None = None,
     keep: Sequence[str] = (),
@@ -107,12 +114,12 @@ def read_new_rows(
     options = options or ReadOptions()
     schema = schema.with_missing(options.missing)
     request = Request(options, schema, tuple(dict.fromkeys(keep)), chunk_size)
-    conformer = Conformer(schema, lambda: new_chunks(Path(path), request), options.date_order)
-    start = 0
-    for table in new_chunks(Path(path), request):
+    chunks = partial(new_chunks, source if isinstance(source, pd.DataFrame) else Path(source), request)
+    conformer, start = Conformer(schema, chunks, options.date_order), 0
+    for table in chunks():
         features, tally = conformer.conform(table)
         index = pd.RangeIndex(start, start + len(features))
-        yield NewRows(features.set_axis(index), _as_text(table, request.text).set_axis(index), tally)
+        yield NewRows(features.set_axis(index), table, request.text, tally)
         start = index.stop
 
 
@@ -124,9 +131,9 @@ def read_text_columns(path: Path, names: Sequence[str]) -> Iterator[tuple[int, l
         yield from zip(text.index, text.to_numpy().tolist(), strict=True)
 
 
-def new_chunks(path: Path, request: Request) -> Iterator[Table]:
-    """The file's chunks, none of them longer than was asked for."""
-    for table in read_chunks(path, request):
+def new_chunks(source: Path | pd.DataFrame, request: Request) -> Iterator[Table]:
+    """None of them is longer than was asked for."""
+    for table in read_chunks(source, request) if isinstance(source, Path) else [_given(source)]:
         if request.schema and table.unnamed.issuperset(table.cells.columns):
             _refuse_shifted(table, request.schema)
         rows = request.chunk_rows(table.cells.shape[1])
@@ -163,12 +170,16 @@ def _as_text(table: Table, names: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(columns, index=table.cells.index, dtype="str")
 
 
+def _given(frame: pd.DataFrame) -> Table:
+    return replace(frame_as_table(frame, "The new rows"), is_frame=True)
+
+
 def conform_frame(schema: Schema, frame: pd.DataFrame) -> tuple[pd.DataFrame, Tally]:
     """The frame's features as training saw them, under the frame's index, and what was unusual in them.
 
     A column gets `UNSEEN` as an extra last category only if it holds a value that training did not have.
     """
-    table = replace(frame_as_table(frame, "The new rows"), is_frame=True)
+    table = _given(frame)
     features, tally = Conformer(schema, lambda: [table], None).conform(table)
     return features.set_axis(frame.index), tally
 

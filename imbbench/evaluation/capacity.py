@@ -8,7 +8,8 @@ import pandas as pd
 
 from imbbench.errors import InputError
 
-_WRITTEN = re.compile(r"(?:(\d+)|(\d*\.?\d+) ?%)(?: ?/ ?(day|week|month))?")
+_WRITTEN = re.compile(r"(?:(\d+)|(\d*\.?\d+) ?%)(?: ?/ ?(hour|day|week|month))?")
+_FREQUENCIES = {"hour": "h", "day": "D", "week": "W", "month": "M"}
 
 
 class Capacity(NamedTuple):
@@ -25,7 +26,7 @@ class Capacity(NamedTuple):
                 return cls(int(count) if count else None, float(percent) if percent else None, period)
         raise InputError(
             f"The capacity cannot be {written!r}. Give a number of rows such as 50, a share such as 5%, or a "
-            "number for each day, week or month, such as 50/day."
+            "number for each hour, day, week or month, such as 50/day."
         )
 
     def __str__(self) -> str:
@@ -37,7 +38,7 @@ class Capacity(NamedTuple):
         order, periods = np.random.default_rng(0).permutation(len(score)), np.zeros(len(score))
         if self.period:
             periods = pd.PeriodIndex(
-                np.asarray(times).astype("datetime64[us]"), freq=self.period[0].upper()
+                np.asarray(times).astype("datetime64[us]"), freq=_FREQUENCIES[self.period]
             ).asi8
         scores = pd.Series(score[order], order).groupby(periods[order])
         most = self.rows or (scores.transform("size") * self.percent / 100).round().clip(lower=1)

@@ -78,7 +78,7 @@ def fit_model(plan: Plan, cell: Cell) -> Model:
         _training_schema(dataset).to_dict(),
     )
     groups, times = (None if values is None else values[rows] for values in (dataset.groups, dataset.times))
-    model.fit(dataset.X.iloc[rows], np.asarray(classes)[dataset.y[rows]], groups, times)
+    model.fit(dataset.X.iloc[rows], np.asarray(classes)[dataset.y[rows]], groups, times, dataset.gap)
     file = source.entry.path and loaded.folder / Path(source.entry.path).expanduser()
     model.sources_ = active_sources() if cell.classifier.is_imported else {}
     model.about_ |= {
@@ -86,6 +86,10 @@ def fit_model(plan: Plan, cell: Cell) -> Model:
         "method": cell.method,
         "classes": list(dataset.classes),
         "rows": len(rows),
+        "costs": cell.dataset.costs,
+        "groups": dataset.group_column,
+        "time": dataset.time_column,
+        "last_time": None if times is None else times.max().item(),
         "data_sha256": cell.dataset.sha256,
         "file_sha256": file_digest(file) if file else None,
         "config": plan.config.as_stored(),

@@ -10,6 +10,7 @@ from scipy.stats import chi2_contingency, hypergeom
 from imbbench.data.parsing.spelling import quoted
 from imbbench.data.schema import Schema
 from imbbench.model.matrix import to_floats
+from imbbench.terms import counted
 
 Summary = dict[str, Any]
 """Plain arrays, with a row for each column, so that a saved model can hold it."""
@@ -19,7 +20,7 @@ _FEWEST_VALUES = 20
 # A change of unit multiplies, so a fence lies this factor beyond the 1st or the 99th percentile.
 # A column that rises with the rows' order is a clock, which is expected to run on.
 _FENCE, _CLOCK_FENCE, _CLOCK_CORRELATION = 1.25, 100, 0.9
-_FAR_SHARE = 1 / 3
+_FAR_SHARE = 0.2
 # The chances that new rows of the training rows' own source get a note, and have a column listed as shifted.
 _FALSE_NOTES, _FALSE_SHIFTS = 1e-4, 0.01
 _LEAST_SHIFT = 0.1
@@ -78,24 +79,27 @@ def far_counts(summary: Summary | None, features: pd.DataFrame) -> np.ndarray:
     if summary:
         fenced = ~np.isnan(summary["fences"][:, 0])
         (low, high, least), values = summary["fences"][fenced].T, features.loc[:, fenced].to_numpy(float)
-        counted = abs(values) > 0
-        is_far = counted & ((values < low) | (values > high) | (abs(values) < least))
-        logs = np.log(np.where(counted, abs(values), 1))
-        counts[fenced] = np.column_stack([each.sum(axis=0) for each in (is_far, counted, logs)])
+        has_size = abs(values) > 0
+        is_far = has_size & ((values < low) | (values > high) | (abs(values) < least))
+        logs = np.log(np.where(has_size, abs(values), 1))
+        counts[fenced] = np.column_stack([each.sum(axis=0) for each in (is_far, has_size, logs)])
     return counts
 
 
 def far_notes(summary: Summary | None, names: list[str], counts: np.ndarray) -> list[str]:
-    """On the columns with a third of their values beyond the fences, if Fisher's exact test rules out chance."""
+    """On the columns with a fifth of their values beyond the fences, if Fisher's exact test rules out chance."""
+    if not summary:
+        return []
     notes = []
-    for at in np.flatnonzero(counts[:, 0] > _FAR_SHARE * counts[:, 1]) if summary else ():
-        (far, size, logs), (old_far, old_size, old_logs) = counts[at], summary["far"][at]  # type: ignore[index]
+    for at in np.flatnonzero(counts[:, 0] > _FAR_SHARE * counts[:, 1]):
+        (far, size, logs), (old_far, old_size, old_logs) = counts[at], summary["far"][at]
         if hypergeom.sf(far - 1, size + old_size, far + old_far, size) < _FALSE_NOTES / len(names):
             ratio = float(f"{np.exp(np.clip(logs / size - old_logs / old_size, -700, 700)):.2g}")
-            sizes = f", and is typically {ratio:,g} times as large" * (max(ratio, 1 / ratio) > _FENCE)
+            is_scaled = far > size / 2 and max(ratio, 1 / ratio) > _FENCE
+            sizes = f", and is typically {ratio:,g} times as large" * is_scaled
             notes.append(
-                f"Column {names[at]!r} lies far outside what training saw in {far:,.0f} rows{sizes}. If its unit "
-                "has changed, convert it, since the scores of those rows cannot be trusted."
+                f"Column {names[at]!r} lies far outside what training saw in {counted(int(far), 'row')}{sizes}. "
+                "If its unit has changed, convert it, since the scores of those rows cannot be trusted."
             )
     more = [f"So do {len(notes) - _MOST_NOTES:,} more columns."] * (len(notes) > _MOST_NOTES)
     return notes[:_MOST_NOTES] + more

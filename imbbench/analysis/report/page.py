@@ -1,7 +1,7 @@
 """Chooses what the page shows, and puts it in order: the papers' verdicts, each paper, and each experiment."""
 
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -33,7 +33,7 @@ from imbbench.analysis.views.tables import level_blocks, means_table, score_tabl
 from imbbench.output_file import marked
 
 REPORT = marked("report", b"<title>imbbench report")
-_SCREEN_DPI = 120
+SCREEN_DPI = 120
 # The chart on the first screen is narrow enough to be read on a phone.
 _CHART_INCHES, _CHART_METHODS = 5, 8
 # With the chart of means, these sum up an experiment. The others go into detail, and some fit models first.
@@ -57,6 +57,8 @@ class Part(NamedTuple):
     title: str
     blocks: Sequence[Block]
     is_open: bool = False
+    is_grid: bool = False
+    """Whether its blocks are narrow figures, which stand side by side where there is room."""
 
 
 class Section(NamedTuple):
@@ -76,17 +78,22 @@ def report_page(
     for position, scores in enumerate(experiments, 1):
         say(f"Drawing {scores.results.name} ({position} of {len(experiments)})")
         sections.append(_section(Request(scores, audits), every_figure or is_alone, is_alone))
-    loader = jinja2.FileSystemLoader(Path(__file__).parent)
-    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
-    environment.filters["html"] = lambda blocks: Markup(to_html(blocks))
     odd = "Published numbers that do not fit together"
-    return environment.get_template("page.html.jinja").render(
+    return rendered(
+        sections,
+        _definitions(experiments[0]),
         summary=papers.summary(audits) if audits else [],
         tables=[papers.paper_tables(audit, audits[:position]) for position, audit in enumerate(audits)],
         claims=[[Part("Its claims", claims(each)), Part(odd, inconsistent_rows(each))] for each in audits],
-        sections=sections,
-        definitions=filter(None, _definitions(experiments[0])),
     )
+
+
+def rendered(sections: Sequence[Section], definitions: Iterable[str], **papers: object) -> str:
+    loader = jinja2.FileSystemLoader(Path(__file__).parent)
+    environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
+    environment.filters["html"] = lambda blocks: Markup(to_html(blocks))
+    template = environment.get_template("page.html.jinja")
+    return template.render(sections=sections, definitions=filter(None, definitions), **papers)
 
 
 def _definitions(scores: Scores) -> Iterator[str]:
@@ -118,7 +125,7 @@ def _chart(scores: Scores) -> list[Block]:
     with suppress(CannotDraw), style.styled(lambda note: None, _CHART_INCHES):
         if scores.leader:
             figure = figures.scores.means_figure(title, scores, [scores.metric], methods)
-            return [Figure(title, style.content(figure, "png", _SCREEN_DPI))]
+            return [Figure(title, style.content(figure, "png", SCREEN_DPI))]
     return []
 
 
@@ -168,7 +175,7 @@ def _images(request: Request, kinds: Sequence[str]) -> list[Block]:
     """The figures, and then why any is missing."""
     remarks: list[str] = []
     images = [
-        Figure(figure.get_suptitle(), style.content(figure, "png", _SCREEN_DPI))
+        Figure(figure.get_suptitle(), style.content(figure, "png", SCREEN_DPI))
         for figure in figures.draw(request, kinds, remarks.append)
     ]
     return [*images, *map(Paragraph, remarks)]
