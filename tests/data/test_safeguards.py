@@ -89,7 +89,22 @@ def test_copies_are_found_among_coarse_columns_and_where_few_rows_have_one():
     assert find_copies(flags) is None
     copies = find_copies(pd.concat([flags] * 2))
     assert list(copies[:300]) == list(copies[300:])
+    couples = pd.concat([NOISE.assign(sex=0), NOISE.assign(sex=1)] * 6)
+    assert are_same_groups(find_copies(couples), np.tile(np.arange(2 * ROWS), 6))
     assert list(find_copies(pd.concat([NOISE, NOISE[:1]]))) == [*range(ROWS), 0]
+
+
+@pytest.mark.parametrize("repeats", [2, 16])
+def test_a_common_case_among_related_columns_is_no_copy_but_a_repeated_rare_one_is(repeats):
+    rng = np.random.default_rng(0)
+    is_routine = np.arange(4000) < 1000
+    visits = pd.DataFrame(np.where(is_routine[:, None], 0, rng.integers(0, 30, (4000, 4))))
+    visits = visits.assign(day=rng.integers(0, 25, 4000), sex=rng.integers(0, 2, 4000))
+    source = np.r_[np.arange(4000), np.tile(np.arange(3800, 4000), repeats - 1)]
+    copies = find_copies(visits.iloc[source])
+    assert are_same_groups(copies[1000:], source[1000:])
+    assert len(np.unique(feature_ids(visits[:1000]))) == 50
+    assert len(np.unique(copies[:1000])) > 850
 
 
 @pytest.mark.parametrize(

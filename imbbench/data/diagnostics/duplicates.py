@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
+from pandas.util import hash_array
 
 from imbbench.data.diagnostics.giveaway import FEW_VALUES, as_numbers
 
@@ -12,6 +13,7 @@ _CERTAIN = 5
 _ODDS_RATIO = 2
 """Related columns make equal rows likelier than independent ones do, so a smaller excess proves nothing."""
 _MANY_REPEATS = 4
+_MANY_NEIGHBOURS = 10
 _SUMMED_COLUMNS = 6
 
 
@@ -52,7 +54,9 @@ def find_copies(X: pd.DataFrame) -> np.ndarray | None:
     is_crowded = is_coarse and len(X) >= _MANY_REPEATS * (ids.max() + 1) and twins.mean() > 0.02
     if is_crowded or not is_excess or seen <= expected + 3 * spread:
         return None
-    return pd.factorize(np.where(judged, ids, len(X) + np.arange(len(X))))[0]
+    judged &= ~_neighbours_explain(X, ids)[ids]
+    copies = pd.factorize(np.where(judged, ids, len(X) + np.arange(len(X))))[0]
+    return copies if copies.max() + 1 < len(X) else None
 
 
 def _surely_distinct(X: pd.DataFrame) -> bool:
@@ -77,6 +81,29 @@ def _twins_by_chance(X: pd.DataFrame) -> tuple[np.ndarray, bool]:
         if twins.sum() < 1e-3:
             break
     return twins, is_coarse
+
+
+def _neighbours_explain(X: pd.DataFrame, ids: np.ndarray) -> np.ndarray:
+    """For each distinct row, whether the rows that differ from it in just one column show that it is a common case.
+
+    Twenty women who equal a man in all else say that about twenty men will, however the other columns are related.
+    This clears single rows and never a whole table, in which a few real copies would go unseen among the rest.
+    """
+    sizes = np.bincount(ids)
+    twins, neighbours = np.zeros((2, len(sizes)))
+    if sizes.max() > _CERTAIN:
+        distinct = X.iloc[np.unique(ids, return_index=True)[1]]
+        whole = sum(hash_array(codes + at * len(sizes)) for at, codes in enumerate(_variables(distinct)))
+        for at, codes in enumerate(_variables(distinct)):
+            rest = pd.factorize(whole - hash_array(codes + at * len(sizes)))[0]
+            alike = np.bincount(codes)[codes]
+            odds = alike / np.maximum(
+                len(sizes) - alike, alike
+            )  # at most 1, so that a rare value proves little
+            twins = np.maximum(twins, odds * (np.bincount(rest, sizes)[rest] - sizes))
+            neighbours += np.bincount(rest)[rest] - 1
+    # Copying a neighbour adds rows, but no distinct ones.
+    return (twins >= np.maximum(_CERTAIN, sizes / 2)) & (neighbours >= _MANY_NEIGHBOURS)
 
 
 def _variables(X: pd.DataFrame) -> Iterator[np.ndarray]:
