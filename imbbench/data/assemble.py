@@ -35,6 +35,10 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
     X, schema = read_features(table, features, options)
     classes, positive = choose_classes(table, target, labels, options.positives)
     every_label = tuple(labels.categories)
+    times, gap = None, 0.0
+    if time_column is not None:
+        times, column = read_times(table, time_column, options)
+        gap = options.gap_length(table.source, has_dates=column.kind == "date")
     return Dataset(
         name=name,
         X=X,
@@ -47,8 +51,9 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         target=target,
         classes=classes,
         labels=every_label,
-        times=None if time_column is None else read_times(table, time_column, options)[0],
+        times=times,
         time_column=time_column,
+        gap=gap,
         rows=np.flatnonzero(labelled),
         schema=replace(schema, target=target, labels=every_label, positive=positive),
         notes=tuple(table.notes),
