@@ -1,7 +1,10 @@
-"""What the classifiers share: validation, and the order of the classes by size."""
+"""What the methods share: their constructors and notes and, for classifiers, the order of the classes by size."""
 
+import inspect
+import warnings
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Self
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform, get_args
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -11,8 +14,32 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from imbbench.methods.class_sizes import commonest_first
 from imbbench.methods.cloning import member_copy
-from imbbench.methods.parameters import Allowed, check_parameters
-from imbbench.public import public
+from imbbench.methods.parameters import COUNT, SEED, Allowed, above, check_parameters
+from imbbench.public import Class, public
+
+Count = Annotated[int, COUNT]
+Positive = Annotated[float, above(0)]
+Share = Annotated[float, above(0, at_most=1)]
+Seed = Annotated[Any, SEED]
+
+
+def positional(*, default: Any, kw_only: Literal[False] = False) -> Any:
+    """A parameter that may also be given without its name."""
+    return field(default=default, kw_only=kw_only)
+
+
+@dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(positional,))
+def with_parameters(cls: Class) -> Class:
+    """Makes a constructor that only stores the class's fields. Each is `Annotated` with the values that it takes."""
+    made: Any = dataclass(cls, eq=False, repr=False, kw_only=True)
+    made._allowed_values = {each.name: get_args(each.type)[1] for each in fields(made)}
+    return cls
+
+
+@dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(positional,))
+def exported(cls: Class) -> Class:
+    """`with_parameters`, for a class that users import from `imbbench.methods`."""
+    return public("imbbench.methods")(with_parameters(cls))
 
 
 @public("imbbench.methods")
@@ -28,6 +55,14 @@ class MethodNote(UserWarning):
     >>> print(notes[0].message)
     Fuzzy c-means centres coincide: 1 distinct of 2.
     """
+
+
+def note(message: str) -> None:
+    """Warns with a `MethodNote`, which points at the line that called into the methods."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").startswith("imbbench.methods."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, MethodNote, stacklevel=level)
 
 
 class RankedClassifier(ClassifierMixin, BaseEstimator, ABC):

@@ -25,12 +25,15 @@ def test_the_example_gives_what_it_shows(cls):
 
 
 @pytest.mark.parametrize("cls", ESTIMATORS)
-def test_parameters_are_documented_in_order_with_their_defaults(cls):
+def test_parameters_are_documented_with_their_defaults_and_positions(cls):
     documented = [
         (name, ast.literal_eval(kind.partition(", default=")[2]))
         for name, kind in entries(cls, "Parameters").items()
     ]
-    assert documented == [(name, p.default) for name, p in inspect.signature(cls).parameters.items()]
+    parameters = inspect.signature(cls).parameters
+    assert dict(documented) == {name: p.default for name, p in parameters.items()}
+    positional = [name for name, p in parameters.items() if p.kind is not p.KEYWORD_ONLY]
+    assert [name for name, _ in documented[: len(positional)]] == positional
 
 
 @pytest.mark.filterwarnings("ignore::imbbench.methods.MethodNote")

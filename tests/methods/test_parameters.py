@@ -8,7 +8,7 @@ from imblearn.pipeline import make_pipeline
 from sklearn.ensemble import BaggingClassifier, VotingClassifier
 from sklearn.svm import SVC
 
-from imbbench.methods import C45Classifier, DPCRSampler, FuzzyCMeans, RotationForestClassifier
+from imbbench.methods import C45Classifier, DPCRSampler, FuzzyCMeans, MethodNote, RotationForestClassifier
 from imbbench.methods.parameters import check_parameters
 from tests.methods.support import ESTIMATORS, METHODS, fit, rows, small_method
 
@@ -32,6 +32,23 @@ def test_a_bad_value_is_refused_with_or_without_data(cls, name):
             check_parameters(cls(**{name: value}))
         with pytest.raises(ValueError, match=f"^{name} must be"):
             fit(cls(**{name: value}), *rows(20, 10))
+
+
+def test_a_users_subclass_may_write_its_own_constructor():
+    class Mine(RotationForestClassifier):
+        def __init__(self, size=3):
+            super().__init__(group_size=size)
+            self.size = size
+
+    assert Mine(2).get_params() == {"size": 2}
+    with pytest.raises(ValueError, match=r"^group_size must be"):
+        Mine(0).fit(*rows(20, 10))
+
+
+def test_a_note_points_at_the_callers_line():
+    with pytest.warns(MethodNote) as caught:
+        FuzzyCMeans(2, random_state=0).fit([[1], [1], [1]])
+    assert caught[0].filename == __file__
 
 
 def test_every_registered_method_passes():

@@ -1,19 +1,19 @@
 """The decision graph of density-peak clustering."""
 
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
+from imbbench.methods.base import Share, exported, positional
 from imbbench.methods.cluster.pair_distances import count_closer, distance_quantile, nearest_among_first
-from imbbench.methods.parameters import above, check_parameters, one_of
-from imbbench.public import public
+from imbbench.methods.parameters import check_parameters, one_of
 
-PEAK_PARAMETERS = {"cutoff_quantile": above(0, at_most=1), "ties": one_of("strict", "row-order")}
+Ties = Annotated[str, one_of("strict", "row-order")]
 
 
-@public("imbbench.methods")
+@exported
 class DensityPeaks(BaseEstimator):
     """Each row's density ρ and its distance δ to a denser row, exactly and without an n × n matrix.
 
@@ -53,11 +53,8 @@ class DensityPeaks(BaseEstimator):
     array([1., 9., 1., 8.])
     """
 
-    _allowed_values = PEAK_PARAMETERS
-
-    def __init__(self, cutoff_quantile: float = 0.02, *, ties: str = "strict") -> None:
-        self.cutoff_quantile = cutoff_quantile
-        self.ties = ties
+    cutoff_quantile: Share = positional(default=0.02)
+    ties: Ties = "strict"
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_parameters(self)

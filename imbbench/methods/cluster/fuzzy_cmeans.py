@@ -1,7 +1,6 @@
 """Fuzzy c-means clustering."""
 
-import warnings
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClusterMixin
@@ -9,16 +8,15 @@ from sklearn.cluster import kmeans_plusplus
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from imbbench.methods.base import MethodNote
+from imbbench.methods.base import Count, Seed, exported, note, positional
 from imbbench.methods.cluster.fuzzy_cmeans_steps import (
     augment,
     move_centres,
     random_centres,
     squared_distance_blocks,
 )
-from imbbench.methods.parameters import COUNT, SEED, Allowed, above, at_least, check_parameters, one_of
+from imbbench.methods.parameters import Allowed, above, at_least, check_parameters, one_of
 from imbbench.methods.randomness import own_generator
-from imbbench.public import public
 
 # Two centres coincide when their gap is under this share of the distance to the nearest row, since
 # no row then tells them apart, or under the second share of the data's radius.
@@ -26,16 +24,12 @@ _SHARE_OF_NEAREST_ROW = 1e-2
 _SHARE_OF_RADIUS = 1e-6
 
 _CENTRES = Allowed("an array of centres", lambda value: np.ndim(value) == 2)
-FCM_PARAMETERS = {
-    "m": above(1),
-    "max_iter": COUNT,
-    "tol": at_least(0),
-    "init": one_of("random", "k-means++") | _CENTRES,
-    "random_state": SEED,
-}
+Fuzzifier = Annotated[float, above(1)]
+Tolerance = Annotated[float, at_least(0)]
+Start = Annotated[Any, one_of("random", "k-means++") | _CENTRES]
 
 
-@public("imbbench.methods")
+@exported
 class FuzzyCMeans(ClusterMixin, BaseEstimator):
     """Fuzzy c-means clustering.
 
@@ -85,23 +79,12 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
     array([0, 1])
     """
 
-    _allowed_values = {"n_clusters": COUNT, **FCM_PARAMETERS}
-
-    def __init__(
-        self,
-        n_clusters: int = 8,
-        m: float = 2.0,
-        max_iter: int = 100,
-        tol: float = 1e-5,
-        init: Any = "random",
-        random_state: Any = None,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.m = m
-        self.max_iter = max_iter
-        self.tol = tol
-        self.init = init
-        self.random_state = random_state
+    n_clusters: Count = positional(default=8)
+    m: Fuzzifier = positional(default=2.0)
+    max_iter: Count = positional(default=100)
+    tol: Tolerance = positional(default=1e-5)
+    init: Start = positional(default="random")
+    random_state: Seed = positional(default=None)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         check_parameters(self)
@@ -123,10 +106,7 @@ class FuzzyCMeans(ClusterMixin, BaseEstimator):
         self.labels_, squared_to_nearest_row = self._assign(rows)
         self.n_distinct_centers_ = _count_distinct(centres, squared_to_nearest_row, rows[:, -1].mean())
         if self.n_distinct_centers_ < self.n_clusters:
-            message = (
-                f"Fuzzy c-means centres coincide: {self.n_distinct_centers_} distinct of {self.n_clusters}."
-            )
-            warnings.warn(message, MethodNote, stacklevel=2)
+            note(f"Fuzzy c-means centres coincide: {self.n_distinct_centers_} distinct of {self.n_clusters}.")
         return self
 
     def predict(self, X: Any) -> np.ndarray:

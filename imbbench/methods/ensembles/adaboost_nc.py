@@ -1,16 +1,15 @@
 """AdaBoost.NC."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
-from imbbench.methods.base import as_votes
+from imbbench.methods.base import Count, as_votes, exported
 from imbbench.methods.ensembles.boosting import BoostedEnsemble, vote_for, with_mean_one
 from imbbench.methods.parameters import at_least
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class AdaBoostNCClassifier(BoostedEnsemble):
     """AdaBoost.M1 that also moves weight to the rows on which its members agree, to make them differ.
 
@@ -59,15 +58,8 @@ class AdaBoostNCClassifier(BoostedEnsemble):
     array([0, 1, 2])
     """
 
-    _allowed_values = {**BoostedEnsemble._allowed_values, "penalty": at_least(0, at_most=50)}
-
-    def __init__(
-        self, estimator: Any = None, *, n_estimators: int = 51, penalty: float = 9, random_state: Any = None
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.penalty = penalty
-        self.random_state = random_state
+    n_estimators: Count = 51
+    penalty: Annotated[float, at_least(0, at_most=50)] = 9
 
     def _boost(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         weights = np.ones(len(y))

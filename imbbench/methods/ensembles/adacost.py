@@ -1,16 +1,16 @@
 """AdaCost."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
+from imbbench.methods.base import exported
 from imbbench.methods.class_sizes import class_costs
 from imbbench.methods.ensembles.boosting import BoostedEnsemble, with_mean_one
 from imbbench.methods.parameters import NONE, above
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class AdaCostClassifier(BoostedEnsemble):
     """Boosting in which a costly row gains more weight when wrong, and loses less when right.
 
@@ -57,21 +57,9 @@ class AdaCostClassifier(BoostedEnsemble):
     array([0, 1])
     """
 
-    _allowed_values = {**BoostedEnsemble._allowed_values, "cost_ratio": above(0) | NONE}
-    _multi_class = False
+    cost_ratio: Annotated[float | None, above(0) | NONE] = None
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 10,
-        cost_ratio: float | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.cost_ratio = cost_ratio
-        self.random_state = random_state
+    _multi_class = False
 
     def _boost(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         costs = class_costs(self.cost_ratio, y)[y]

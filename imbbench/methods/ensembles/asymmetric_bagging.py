@@ -1,14 +1,12 @@
 """Asymmetric bagging."""
 
-from typing import Any
-
 import numpy as np
 
-from imbbench.methods.ensembles.members import MemberEnsemble
-from imbbench.public import public
+from imbbench.methods.base import exported
+from imbbench.methods.ensembles.members import MemberEnsemble, Rows
 
 
-@public("imbbench.methods")
+@exported
 class AsymmetricBaggingClassifier(MemberEnsemble):
     """Each member gets the whole minority and a bootstrap of as many majority rows.
 
@@ -45,18 +43,8 @@ class AsymmetricBaggingClassifier(MemberEnsemble):
 
     _multi_class = False
 
-    def __init__(self, estimator: Any = None, *, n_estimators: int = 10, random_state: Any = None) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.random_state = random_state
-
-    def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
+    def _member_rows(self, X: np.ndarray, y: np.ndarray, index: int, rng: np.random.RandomState) -> Rows:
         majority, minority = np.flatnonzero(y == 0), np.flatnonzero(y == 1)
         # Not BalancedBaggingClassifier: its other random draws would change the scores of stored runs.
-        self.estimators_ = []
-        for _ in range(self.n_estimators):
-            rows = np.concatenate([rng.choice(majority, len(minority)), minority])
-            self.estimators_.append(self._fitted_member(X[rows], y[rows], rng))
-
-    def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        return self._mean_probabilities(self.estimators_, X)
+        rows = np.concatenate([rng.choice(majority, len(minority)), minority])
+        return X[rows], y[rows]

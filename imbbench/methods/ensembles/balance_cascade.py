@@ -1,18 +1,17 @@
 """BalanceCascade."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from sklearn.ensemble import AdaBoostClassifier
 
-from imbbench.methods.base import MarginClassifier
+from imbbench.methods.base import Count, MarginClassifier, Seed, exported, positional
 from imbbench.methods.ensembles.boosting import TAKES_WEIGHTS
-from imbbench.methods.parameters import COUNT, NONE, SEED
+from imbbench.methods.parameters import NONE
 from imbbench.methods.randomness import own_generator
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class BalanceCascadeClassifier(MarginClassifier):
     """Stages of AdaBoost on balanced samples, each of which removes the majority rows that it finds easy.
 
@@ -57,20 +56,10 @@ class BalanceCascadeClassifier(MarginClassifier):
     array([0, 1])
     """
 
-    _allowed_values = {
-        "estimator": TAKES_WEIGHTS | NONE,
-        "n_estimators": COUNT,
-        "n_rounds": COUNT,
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self, estimator: Any = None, *, n_estimators: int = 4, n_rounds: int = 10, random_state: Any = None
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.n_rounds = n_rounds
-        self.random_state = random_state
+    estimator: Annotated[Any, TAKES_WEIGHTS | NONE] = positional(default=None)
+    n_estimators: Count = 4
+    n_rounds: Count = 10
+    random_state: Seed = None
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         rng = own_generator(self.random_state)

@@ -1,13 +1,12 @@
 """What the boosters share: the votes, and the rules for stopping early."""
 
-import warnings
 from abc import abstractmethod
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from sklearn.utils.validation import has_fit_parameter
 
-from imbbench.methods.base import MethodNote, as_votes
+from imbbench.methods.base import note, positional, with_parameters
 from imbbench.methods.ensembles.members import MemberEnsemble
 from imbbench.methods.parameters import CLASSIFIER, NONE, Allowed
 
@@ -20,6 +19,7 @@ TAKES_WEIGHTS = Allowed(
 )
 
 
+@with_parameters
 class BoostedEnsemble(MemberEnsemble):
     """Members fitted in turn on reweighted rows. One of weighted error ε votes with weight ln((1−ε)/ε).
 
@@ -28,7 +28,9 @@ class BoostedEnsemble(MemberEnsemble):
     and is dropped, unless it is the first. Either way, a first round that stops it is the whole model.
     """
 
-    _allowed_values = {**MemberEnsemble._allowed_values, "estimator": TAKES_WEIGHTS | NONE}
+    estimator: Annotated[Any, TAKES_WEIGHTS | NONE] = positional(default=None)
+
+    _counts_votes = True
 
     def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         self.estimators_: list[Any] = []
@@ -57,15 +59,11 @@ class BoostedEnsemble(MemberEnsemble):
         else:
             outcome = "its member outvotes the earlier ones" if perfect else "its member was dropped"
             message = f"Boosting stopped early: a round {cause}, and {outcome}."
-        warnings.warn(message, MethodNote, stacklevel=7)
-
-    def _output(self, member: Any, X: np.ndarray) -> np.ndarray:
-        """The member's support for each rank, from 0 to 1."""
-        return as_votes(member.predict(X), len(self.classes_))
+        note(message)
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
         members = zip(self.estimators_, self.estimator_weights_, strict=True)
-        support = sum(vote * self._output(member, X) for member, vote in members)
+        support = sum(vote * self._member_probabilities(member, X) for member, vote in members)
         # Rounding can carry a unanimous vote just past 1.
         return np.minimum(support / self.estimator_weights_.sum(), 1)
 

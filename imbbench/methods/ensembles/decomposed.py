@@ -1,7 +1,7 @@
 """A binary classifier on several classes, one against one or one against the rest."""
 
 from itertools import combinations
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -11,10 +11,10 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from imbbench.methods.base import exported, positional
 from imbbench.methods.class_sizes import commonest_first
 from imbbench.methods.cloning import member_copy
 from imbbench.methods.parameters import CLASSIFIER, NONE, check_parameters, one_of
-from imbbench.public import public
 
 _CELLS_AT_ONCE = 2**22
 _LEAST_PROBABILITY = 1e-7  # as in LIBSVM
@@ -32,7 +32,7 @@ def _gives_margins(model: "DecomposedClassifier") -> bool:
     )
 
 
-@public("imbbench.methods")
+@exported
 class DecomposedClassifier(ClassifierMixin, BaseEstimator):
     """Copies of a binary classifier that together tell several classes apart.
 
@@ -78,11 +78,8 @@ class DecomposedClassifier(ClassifierMixin, BaseEstimator):
     array([0, 1, 2])
     """
 
-    _allowed_values = {"estimator": CLASSIFIER | NONE, "strategy": one_of("ovo", "ovr")}
-
-    def __init__(self, estimator: Any = None, strategy: str = "ovo") -> None:
-        self.estimator = estimator
-        self.strategy = strategy
+    estimator: Annotated[Any, CLASSIFIER | NONE] = positional(default=None)
+    strategy: Annotated[str, one_of("ovo", "ovr")] = positional(default="ovo")
 
     def fit(self, X: Any, y: Any) -> Self:
         check_parameters(self)

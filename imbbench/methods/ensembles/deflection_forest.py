@@ -1,15 +1,17 @@
 """Deflection forest."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 
-from imbbench.methods.ensembles.inner_smote import SMOTE_PARAMETERS, with_smote_rows
+from imbbench.methods.base import Count, exported
+from imbbench.methods.ensembles.inner_smote import with_smote_rows
+from imbbench.methods.ensembles.members import Rows
 from imbbench.methods.ensembles.rotation_forest import RotationForestClassifier
-from imbbench.public import public
+from imbbench.methods.parameters import at_least
 
 
-@public("imbbench.methods")
+@exported
 class DeflectionForestClassifier(RotationForestClassifier):
     """A rotation forest in which each tree draws its own SMOTE sample, and builds its rotation from that too.
 
@@ -55,25 +57,8 @@ class DeflectionForestClassifier(RotationForestClassifier):
     array([0, 1])
     """
 
-    _allowed_values = {**RotationForestClassifier._allowed_values, **SMOTE_PARAMETERS}
+    smote_percent: Annotated[float, at_least(0)] = 100
+    k_neighbors: Count = 5
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 10,
-        group_size: int = 3,
-        smote_percent: float = 100,
-        k_neighbors: int = 5,
-        random_state: Any = None,
-    ) -> None:
-        super().__init__(
-            estimator, n_estimators=n_estimators, group_size=group_size, random_state=random_state
-        )
-        self.smote_percent = smote_percent
-        self.k_neighbors = k_neighbors
-
-    def _member_rows(
-        self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState
-    ) -> tuple[np.ndarray, np.ndarray]:
+    def _member_rows(self, X: np.ndarray, y: np.ndarray, index: int, rng: np.random.RandomState) -> Rows:
         return with_smote_rows(X, y, self.smote_percent, self.k_neighbors, rng)

@@ -1,19 +1,15 @@
 """Bagging by majority vote, and ECFCM, which is that after fuzzy c-means under-sampling."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
-from imbbench.methods.base import ProbabilisticClassifier, as_votes
-from imbbench.methods.cluster.fuzzy_cmeans import FCM_PARAMETERS, FuzzyCMeans
-from imbbench.methods.parameters import CLASSIFIER, COUNT, NONE, SEED
-from imbbench.methods.randomness import own_generator
-from imbbench.public import public
+from imbbench.methods.base import Count, exported
+from imbbench.methods.cluster.fuzzy_cmeans import Fuzzifier, FuzzyCMeans, Start, Tolerance
+from imbbench.methods.ensembles.members import MemberEnsemble, Rows
 
 
-@public("imbbench.methods")
-class VoteBaggingClassifier(ProbabilisticClassifier):
+@exported
+class VoteBaggingClassifier(MemberEnsemble):
     """Bagging in which each member casts one vote, and a class's probability is its share of the votes.
 
     scikit-learn's `BaggingClassifier` averages the members' probabilities instead, which ranks rows differently
@@ -46,29 +42,19 @@ class VoteBaggingClassifier(ProbabilisticClassifier):
     array([0, 1])
     """
 
-    _allowed_values = {"estimator": CLASSIFIER | NONE, "n_estimators": COUNT, "random_state": SEED}
+    n_estimators: Count = 30
 
-    def __init__(self, estimator: Any = None, *, n_estimators: int = 30, random_state: Any = None) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.random_state = random_state
+    _default_estimator = DecisionTreeClassifier()
+    _counts_votes = True
 
-    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        self._fit_members(X, y, own_generator(self.random_state))
-
-    def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
-        learner = DecisionTreeClassifier() if self.estimator is None else self.estimator
-        self.estimators_ = []
-        for _ in range(self.n_estimators):
-            drawn = _bootstrap_of_several_classes(y, rng)
-            self.estimators_.append(self._new_member(learner, rng).fit(X[drawn], y[drawn]))
-
-    def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        votes = sum(as_votes(member.predict(X), len(self.classes_)) for member in self.estimators_)
-        return np.divide(votes, len(self.estimators_))
+    def _member_rows(self, X: np.ndarray, y: np.ndarray, index: int, rng: np.random.RandomState) -> Rows:
+        while True:
+            drawn = rng.randint(len(y), size=len(y))
+            if np.ptp(y[drawn]) > 0:
+                return X[drawn], y[drawn]
 
 
-@public("imbbench.methods")
+@exported
 class ECFCMClassifier(VoteBaggingClassifier):
     """Bagging by majority vote on the minority and as many fuzzy c-means centres of the majority.
 
@@ -121,29 +107,12 @@ class ECFCMClassifier(VoteBaggingClassifier):
     (10, 2)
     """
 
-    _allowed_values = {"estimator": CLASSIFIER | NONE, "n_estimators": COUNT, **FCM_PARAMETERS}
+    m: Fuzzifier = 2.0
+    max_iter: Count = 100
+    tol: Tolerance = 1e-5
+    init: Start = "random"
 
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 30,
-        m: float = 2.0,
-        max_iter: int = 100,
-        tol: float = 1e-5,
-        init: Any = "random",
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.m = m
-        self.max_iter = max_iter
-        self.tol = tol
-        self.init = init
-        self.random_state = random_state
-
-    def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
-        rng = own_generator(self.random_state)
+    def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         rarest = len(self.classes_) - 1
         minority = X[y == rarest]
         clusterings = [
@@ -154,11 +123,4 @@ class ECFCMClassifier(VoteBaggingClassifier):
         self.n_iter_ = max(clusters.n_iter_ for clusters in clusterings)
         rows = np.vstack([self.cluster_centers_, minority])
         labels = np.repeat(np.arange(rarest + 1), len(minority))
-        self._fit_members(rows, labels, rng)
-
-
-def _bootstrap_of_several_classes(labels: np.ndarray, rng: np.random.RandomState) -> np.ndarray:
-    while True:
-        drawn = rng.randint(len(labels), size=len(labels))
-        if np.ptp(labels[drawn]) > 0:
-            return drawn
+        super()._fit_members(rows, labels, rng)

@@ -4,9 +4,6 @@ import numpy as np
 from imblearn.over_sampling import SMOTE
 
 from imbbench.methods.class_sizes import minority_classes
-from imbbench.methods.parameters import COUNT, at_least
-
-SMOTE_PARAMETERS = {"smote_percent": at_least(0), "k_neighbors": COUNT}
 
 
 def with_smote_rows(

@@ -1,11 +1,9 @@
 """Ways to cut the majority into bins. Each returns the bins' row numbers, and centroids if it has any."""
 
-import warnings
-
 import numpy as np
 from sklearn.cluster import BisectingKMeans, KMeans
 
-from imbbench.methods.base import MethodNote
+from imbbench.methods.base import note
 
 Bins = tuple[list[np.ndarray], np.ndarray | None]
 
@@ -46,8 +44,5 @@ def _bin_count(majority: np.ndarray, n_minority: int) -> int:
 def _cluster_count(majority: np.ndarray, n_minority: int) -> int:
     wanted, distinct = _bin_count(majority, n_minority), len(np.unique(majority, axis=0))
     if distinct < wanted:
-        message = (
-            f"The majority has too few distinct rows for {wanted} clusters, so it is cut into {distinct}."
-        )
-        warnings.warn(message, MethodNote, stacklevel=2)
+        note(f"The majority has too few distinct rows for {wanted} clusters, so it is cut into {distinct}.")
     return min(wanted, distinct)

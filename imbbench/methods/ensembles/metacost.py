@@ -1,18 +1,16 @@
 """MetaCost."""
 
-import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
-from imbbench.methods.base import MethodNote, complemented
+from imbbench.methods.base import complemented, exported, note
 from imbbench.methods.class_sizes import class_costs
 from imbbench.methods.ensembles.members import MemberEnsemble
 from imbbench.methods.parameters import NONE, above
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class MetaCostClassifier(MemberEnsemble):
     """One model, fitted on rows relabelled with their cheapest class.
 
@@ -53,20 +51,7 @@ class MetaCostClassifier(MemberEnsemble):
     array([0, 1])
     """
 
-    _allowed_values = {**MemberEnsemble._allowed_values, "cost_ratio": above(0) | NONE}
-
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 10,
-        cost_ratio: float | None = None,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.cost_ratio = cost_ratio
-        self.random_state = random_state
+    cost_ratio: Annotated[float | None, above(0) | NONE] = None
 
     def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         total = np.zeros((len(y), len(self.classes_)))
@@ -91,7 +76,7 @@ class MetaCostClassifier(MemberEnsemble):
                 f"MetaCost's relabelling left {len(ranks_left)} of the {n_classes} classes, "
                 "so it never predicts the others."
             )
-        warnings.warn(message, MethodNote, stacklevel=5)
+        note(message)
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
         return self._member_probabilities(self.estimator_, X)

@@ -1,6 +1,6 @@
 """SplitBal, ClusterBal and Ak-means: one member for each bin of the majority."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from scipy.special import expit
@@ -8,15 +8,14 @@ from sklearn import config_context
 from sklearn.svm import SVC
 from sklearn.utils import gen_batches
 
-from imbbench.methods.base import RankedClassifier
+from imbbench.methods.base import RankedClassifier, Seed, exported, positional
 from imbbench.methods.cluster.cross_distances import mean_distances
 from imbbench.methods.ensembles.combination_rules import AVERAGES, RULES, log_support_ratio, uses_distances
 from imbbench.methods.ensembles.majority_bins import PARTITIONS
 from imbbench.methods.ensembles.platt import PlattMember, Sigmoid
-from imbbench.methods.parameters import CLASSIFIER, NONE, SEED, Allowed, at_least, check_parameters, one_of
+from imbbench.methods.parameters import CLASSIFIER, NONE, Allowed, at_least, check_parameters, one_of
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.svm.rbf_decisions import rbf_gamma
-from imbbench.public import public
 
 _QUERIES_AT_ONCE = 1024
 
@@ -28,7 +27,7 @@ _GIVES_SCORES = Allowed(
 )
 
 
-@public("imbbench.methods")
+@exported
 class PartitionEnsembleClassifier(RankedClassifier):
     """Cut the majority into bins, train a member on each bin with the whole minority, and combine them.
 
@@ -82,31 +81,12 @@ class PartitionEnsembleClassifier(RankedClassifier):
     9
     """
 
-    _allowed_values = {
-        "estimator": _GIVES_SCORES | NONE,
-        "partition": one_of(*PARTITIONS),
-        "rule": one_of(*RULES),
-        "alpha": at_least(0, at_most=1),
-        "average": one_of(*AVERAGES),
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        estimator: Any = None,
-        partition: str = "akmeans",
-        rule: str = "admax-distance",
-        alpha: float = 0.6,
-        *,
-        average: str = "classes",
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.partition = partition
-        self.rule = rule
-        self.alpha = alpha
-        self.average = average
-        self.random_state = random_state
+    estimator: Annotated[Any, _GIVES_SCORES | NONE] = positional(default=None)
+    partition: Annotated[str, one_of(*PARTITIONS)] = positional(default="akmeans")
+    rule: Annotated[str, one_of(*RULES)] = positional(default="admax-distance")
+    alpha: Annotated[float, at_least(0, at_most=1)] = positional(default=0.6)
+    average: Annotated[str, one_of(*AVERAGES)] = "classes"
+    random_state: Seed = None
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         rng = own_generator(self.random_state)

@@ -1,19 +1,17 @@
 """Rotation forest."""
 
 from math import ceil
-from typing import Any
 
 import numpy as np
 from scipy import sparse
 
+from imbbench.methods.base import Count, exported
 from imbbench.methods.ensembles.members import MemberEnsemble
-from imbbench.methods.parameters import COUNT
-from imbbench.public import public
 
 _BOOTSTRAP_SHARE = 0.75
 
 
-@public("imbbench.methods")
+@exported
 class RotationForestClassifier(MemberEnsemble):
     """Trees that each see all the rows in their own rotation of the features. Probabilities are averaged.
 
@@ -56,20 +54,12 @@ class RotationForestClassifier(MemberEnsemble):
     (2, 2)
     """
 
-    _allowed_values = {**MemberEnsemble._allowed_values, "group_size": COUNT}
-
-    def __init__(
-        self, estimator: Any = None, *, n_estimators: int = 10, group_size: int = 3, random_state: Any = None
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.group_size = group_size
-        self.random_state = random_state
+    group_size: Count = 3
 
     def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         self.estimators_, self._rotations = [], []
-        for _ in range(self.n_estimators):
-            rows, labels = self._member_rows(X, y, rng)
+        for index in range(self.n_estimators):
+            rows, labels = self._member_rows(X, y, index, rng)
             rotation = _random_rotation(rows, labels, len(self.classes_), self.group_size, rng)
             self._rotations.append((rotation.data, rotation.indices, rotation.indptr))
             self.estimators_.append(self._fitted_member(rows @ rotation, labels, rng))
@@ -79,11 +69,6 @@ class RotationForestClassifier(MemberEnsemble):
         # Only the arrays are stored, so that a saved model does not depend on SciPy's private attributes.
         shape = (self.n_features_in_, self.n_features_in_)
         return [sparse.csr_array(arrays, shape=shape) for arrays in self._rotations]
-
-    def _member_rows(
-        self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState
-    ) -> tuple[np.ndarray, np.ndarray]:
-        return X, y
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
         members = zip(self.estimators_, self.rotations_, strict=True)

@@ -1,18 +1,18 @@
 """RUSBoost."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from imblearn.under_sampling import RandomUnderSampler
 from sklearn.tree import DecisionTreeClassifier
 
+from imbbench.methods.base import Count, Positive, exported
 from imbbench.methods.ensembles.adaboost_m2 import AdaBoostM2
 from imbbench.methods.ensembles.boosting import with_mean_one
-from imbbench.methods.parameters import BOOLEAN, SAMPLING_STRATEGY, above
-from imbbench.public import public
+from imbbench.methods.parameters import BOOLEAN, SAMPLING_STRATEGY
 
 
-@public("imbbench.methods")
+@exported
 class RUSBoostClassifier(AdaBoostM2):
     """AdaBoost.M2 with a fresh random under-sample in each round.
 
@@ -62,37 +62,14 @@ class RUSBoostClassifier(AdaBoostM2):
     array([0, 1])
     """
 
-    _allowed_values = {
-        **AdaBoostM2._allowed_values,
-        "learning_rate": above(0),
-        "sampling_strategy": SAMPLING_STRATEGY,
-        "replacement": BOOLEAN,
-    }
+    n_estimators: Count = 50
+    learning_rate: Positive = 1.0
+    sampling_strategy: Annotated[Any, SAMPLING_STRATEGY] = "auto"
+    replacement: Annotated[bool, BOOLEAN] = False
+
+    _default_estimator = DecisionTreeClassifier(max_depth=1)
     # One unlucky sample of a few rows says little about the next.
     _skips_bad_rounds = True
-
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 50,
-        learning_rate: float = 1.0,
-        sampling_strategy: Any = "auto",
-        replacement: bool = False,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.learning_rate = learning_rate
-        self.sampling_strategy = sampling_strategy
-        self.replacement = replacement
-        self.random_state = random_state
-
-    def _default_estimator(self) -> Any:
-        return DecisionTreeClassifier(max_depth=1)
-
-    def _step_size(self) -> float:
-        return self.learning_rate
 
     def _round_member(
         self, X: np.ndarray, y: np.ndarray, weights: np.ndarray, rng: np.random.RandomState

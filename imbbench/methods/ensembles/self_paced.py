@@ -1,16 +1,13 @@
 """Self-paced ensemble."""
 
-from typing import Any
-
 import numpy as np
 from sklearn.tree import DecisionTreeClassifier
 
+from imbbench.methods.base import Count, exported
 from imbbench.methods.ensembles.members import MemberEnsemble
-from imbbench.methods.parameters import COUNT
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class SelfPacedEnsembleClassifier(MemberEnsemble):
     """Each member gets a bootstrap of the minority and as many majority rows, chosen by their hardness.
 
@@ -55,18 +52,10 @@ class SelfPacedEnsembleClassifier(MemberEnsemble):
     array([0, 1])
     """
 
-    _allowed_values = {**MemberEnsemble._allowed_values, "n_bins": COUNT}
+    n_estimators: Count = 50
+    n_bins: Count = 5
 
-    def __init__(
-        self, estimator: Any = None, *, n_estimators: int = 50, n_bins: int = 5, random_state: Any = None
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.n_bins = n_bins
-        self.random_state = random_state
-
-    def _default_estimator(self) -> Any:
-        return DecisionTreeClassifier()
+    _default_estimator = DecisionTreeClassifier()
 
     def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
         classes = [np.flatnonzero(y == rank) for rank in range(len(self.classes_))]
@@ -81,9 +70,6 @@ class SelfPacedEnsembleClassifier(MemberEnsemble):
             member = self._fitted_member(X[chosen], y[chosen], rng)
             self.estimators_.append(member)
             support += self._member_probabilities(member, X)[np.arange(len(y)), y]
-
-    def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        return self._mean_probabilities(self.estimators_, X)
 
 
 def self_paced_sample(

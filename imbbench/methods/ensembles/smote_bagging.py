@@ -1,17 +1,13 @@
 """SMOTEBagging."""
 
-from typing import Any
-
 import numpy as np
 
-from imbbench.methods.base import as_votes
+from imbbench.methods.base import Count, exported
 from imbbench.methods.ensembles.inner_smote import smote_up_to
-from imbbench.methods.ensembles.members import MemberEnsemble
-from imbbench.methods.parameters import COUNT
-from imbbench.public import public
+from imbbench.methods.ensembles.members import MemberEnsemble, Rows
 
 
-@public("imbbench.methods")
+@exported
 class SMOTEBaggingClassifier(MemberEnsemble):
     """Each member gets a bootstrap of the commonest class, and as many rows of every other class.
 
@@ -52,28 +48,16 @@ class SMOTEBaggingClassifier(MemberEnsemble):
     array([0, 1])
     """
 
-    _allowed_values = {**MemberEnsemble._allowed_values, "k_neighbors": COUNT}
+    k_neighbors: Count = 5
 
-    def __init__(
-        self, estimator: Any = None, *, n_estimators: int = 10, k_neighbors: int = 5, random_state: Any = None
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.k_neighbors = k_neighbors
-        self.random_state = random_state
+    _counts_votes = True
 
-    def _fit_members(self, X: np.ndarray, y: np.ndarray, rng: np.random.RandomState) -> None:
+    def _member_rows(self, X: np.ndarray, y: np.ndarray, index: int, rng: np.random.RandomState) -> Rows:
         commonest, *others = (np.flatnonzero(y == rank) for rank in range(len(self.classes_)))
         size = len(commonest)
-        self.estimators_ = []
-        for index in range(self.n_estimators):
-            n_drawn = round(size * (index % 10 + 1) / 10)
-            drawn = np.concatenate([rng.choice(commonest, size), *(rng.choice(c, n_drawn) for c in others)])
-            sizes = {rank: len(rows) + size - n_drawn for rank, rows in enumerate(others, start=1)}
-            rows, labels = smote_up_to(X, y, sizes, self.k_neighbors, rng)
-            chosen = np.concatenate([drawn, np.arange(len(y), len(labels))])
-            self.estimators_.append(self._fitted_member(rows[chosen], labels[chosen], rng))
-
-    def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        votes = sum(as_votes(member.predict(X), len(self.classes_)) for member in self.estimators_)
-        return np.divide(votes, len(self.estimators_))
+        n_drawn = round(size * (index % 10 + 1) / 10)
+        drawn = np.concatenate([rng.choice(commonest, size), *(rng.choice(c, n_drawn) for c in others)])
+        sizes = {rank: len(rows) + size - n_drawn for rank, rows in enumerate(others, start=1)}
+        rows, labels = smote_up_to(X, y, sizes, self.k_neighbors, rng)
+        chosen = np.concatenate([drawn, np.arange(len(y), len(labels))])
+        return rows[chosen], labels[chosen]

@@ -1,15 +1,16 @@
 """SMOTEBoost."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
+from imbbench.methods.base import Count, exported
 from imbbench.methods.ensembles.adaboost_m2 import AdaBoostM2
-from imbbench.methods.ensembles.inner_smote import SMOTE_PARAMETERS, with_smote_rows
-from imbbench.public import public
+from imbbench.methods.ensembles.inner_smote import with_smote_rows
+from imbbench.methods.parameters import at_least
 
 
-@public("imbbench.methods")
+@exported
 class SMOTEBoostClassifier(AdaBoostM2):
     """AdaBoost.M2 with a fresh SMOTE sample in each round.
 
@@ -59,22 +60,8 @@ class SMOTEBoostClassifier(AdaBoostM2):
     array([0, 1])
     """
 
-    _allowed_values = {**AdaBoostM2._allowed_values, **SMOTE_PARAMETERS}
-
-    def __init__(
-        self,
-        estimator: Any = None,
-        *,
-        n_estimators: int = 10,
-        smote_percent: float = 100,
-        k_neighbors: int = 5,
-        random_state: Any = None,
-    ) -> None:
-        self.estimator = estimator
-        self.n_estimators = n_estimators
-        self.smote_percent = smote_percent
-        self.k_neighbors = k_neighbors
-        self.random_state = random_state
+    smote_percent: Annotated[float, at_least(0)] = 100
+    k_neighbors: Count = 5
 
     def _round_member(
         self, X: np.ndarray, y: np.ndarray, weights: np.ndarray, rng: np.random.RandomState

@@ -1,19 +1,16 @@
 """The nearest-neighbour presets of MATLAB's Classification Learner, which the ECFCM paper ran."""
 
 import math
-from typing import Any
 
 import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.preprocessing import StandardScaler
 
-from imbbench.methods.base import ProbabilisticClassifier, as_votes
-from imbbench.methods.parameters import COUNT, SEED, above
+from imbbench.methods.base import Count, ProbabilisticClassifier, Seed, Share, as_votes, exported, positional
 from imbbench.methods.randomness import own_generator
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class FineKNNClassifier(ProbabilisticClassifier):
     """MATLAB's "Fine KNN": the nearest training row, on standardised features.
 
@@ -49,7 +46,7 @@ class FineKNNClassifier(ProbabilisticClassifier):
         return as_votes(self._ranks[nearest], len(self.classes_))
 
 
-@public("imbbench.methods")
+@exported
 class SubspaceKNNClassifier(ProbabilisticClassifier):
     """MATLAB's "Subspace KNN": unscaled 1-NN members, each on all rows and some features.
 
@@ -85,14 +82,9 @@ class SubspaceKNNClassifier(ProbabilisticClassifier):
     [[1.0, 0.0], [0.0, 1.0]]
     """
 
-    _allowed_values = {"n_estimators": COUNT, "feature_share": above(0, at_most=1), "random_state": SEED}
-
-    def __init__(
-        self, n_estimators: int = 30, *, feature_share: float = 0.5, random_state: Any = None
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.feature_share = feature_share
-        self.random_state = random_state
+    n_estimators: Count = positional(default=30)
+    feature_share: Share = 0.5
+    random_state: Seed = None
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         rng = own_generator(self.random_state)

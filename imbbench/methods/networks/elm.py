@@ -1,6 +1,6 @@
 """The extreme learning machine."""
 
-from typing import Any
+from typing import Annotated
 
 import numpy as np
 from scipy.linalg import LinAlgError, cho_factor, cho_solve
@@ -8,16 +8,15 @@ from scipy.linalg.blas import dsyrk
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils import gen_batches
 
-from imbbench.methods.base import MarginClassifier, as_votes
-from imbbench.methods.parameters import COUNT, NONE, SEED, above
+from imbbench.methods.base import MarginClassifier, Positive, Seed, as_votes, exported, positional
+from imbbench.methods.parameters import COUNT, NONE
 from imbbench.methods.randomness import own_generator
-from imbbench.public import public
 
 MOST_DEFAULT_NODES = 10_000
 _QUERIES_AT_ONCE = 1024
 
 
-@public("imbbench.methods")
+@exported
 class ELMClassifier(MarginClassifier):
     """An extreme learning machine: a random sigmoid layer H, and output weights found by ridge regression.
 
@@ -63,13 +62,11 @@ class ELMClassifier(MarginClassifier):
     (2, 20)
     """
 
-    _allowed_values = {"n_hidden": COUNT | NONE, "C": above(0), "random_state": SEED}
-    _multi_class = True
+    n_hidden: Annotated[int | None, COUNT | NONE] = positional(default=None)
+    C: Positive = 1.0
+    random_state: Seed = None
 
-    def __init__(self, n_hidden: int | None = None, *, C: float = 1.0, random_state: Any = None) -> None:
-        self.n_hidden = n_hidden
-        self.C = C
-        self.random_state = random_state
+    _multi_class = True
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         if self.n_hidden is None and len(X) > MOST_DEFAULT_NODES:

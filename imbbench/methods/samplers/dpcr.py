@@ -1,24 +1,22 @@
 """DPCR: under- and over-sampling guided by density peaks."""
 
-import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from imbbench.methods.base import MethodNote
+from imbbench.methods.base import Count, Seed, Share, exported, note, positional
 from imbbench.methods.class_sizes import commonest_first, minority_classes
-from imbbench.methods.cluster.density_peaks import PEAK_PARAMETERS, DensityPeaks
-from imbbench.methods.parameters import COUNT, SEED, above, at_least, one_of
+from imbbench.methods.cluster.density_peaks import DensityPeaks, Ties
+from imbbench.methods.parameters import at_least, one_of
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
-from imbbench.public import public
 
 _HIGHEST_RATIO_WITHOUT_NEW_ROWS = 9
 _STEP_SIGNS = {"away": 1, "toward": -1}
 
 
-@public("imbbench.methods")
+@exported
 class DPCRSampler(SyntheticSampler):
     """Thin the majority by density peaks and, if n₋/n₊ is above 9, grow the minority where it is sparse.
 
@@ -75,40 +73,18 @@ class DPCRSampler(SyntheticSampler):
     array([137, 126])
     """
 
-    _allowed_values = {
-        "under_rate": above(0, at_most=1),
-        "over_rate": at_least(0, at_most=1),
-        **PEAK_PARAMETERS,
-        "k_neighbors": COUNT,
-        "direction": one_of(*_STEP_SIGNS),
-        "classes": one_of("extremes", "all"),
-        "random_state": SEED,
-    }
+    under_rate: Share = positional(default=0.8)
+    over_rate: Annotated[float, at_least(0, at_most=1)] = positional(default=0.8)
+    cutoff_quantile: Share = 0.02
+    ties: Ties = "strict"
+    k_neighbors: Count = 5
+    direction: Annotated[str, one_of(*_STEP_SIGNS)] = "away"
+    classes: Annotated[str, one_of("extremes", "all")] = "extremes"
+    random_state: Seed = None
 
     # The rates set the class sizes, so imbalanced-learn has no strategy to work out.
     _sampling_type = "bypass"
     sampling_strategy = "auto"
-
-    def __init__(
-        self,
-        under_rate: float = 0.8,
-        over_rate: float = 0.8,
-        *,
-        cutoff_quantile: float = 0.02,
-        ties: str = "strict",
-        k_neighbors: int = 5,
-        direction: str = "away",
-        classes: str = "extremes",
-        random_state: Any = None,
-    ) -> None:
-        self.under_rate = under_rate
-        self.over_rate = over_rate
-        self.cutoff_quantile = cutoff_quantile
-        self.ties = ties
-        self.k_neighbors = k_neighbors
-        self.direction = direction
-        self.classes = classes
-        self.random_state = random_state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         # A model that was saved without `ties` was trained with ties by row order.
@@ -160,8 +136,7 @@ def _without_noise(rho: np.ndarray, class_name: str) -> np.ndarray:
     # Closeness is mutual, so either no row is left or at least two are.
     if (rho > 1).any():
         return np.flatnonzero(rho > 1)
-    message = f"Density peaks call every {class_name} row noise, so DPCR treats none as noise."
-    warnings.warn(message, MethodNote, stacklevel=2)
+    note(f"Density peaks call every {class_name} row noise, so DPCR treats none as noise.")
     return np.arange(len(rho))
 
 

@@ -1,18 +1,18 @@
 """Under-sampling by fuzzy c-means."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from imblearn.under_sampling.base import BaseUnderSampler
 
-from imbbench.methods.cluster.fuzzy_cmeans import FCM_PARAMETERS, FuzzyCMeans
+from imbbench.methods.base import Count, Seed, exported
+from imbbench.methods.cluster.fuzzy_cmeans import Fuzzifier, FuzzyCMeans, Start, Tolerance
 from imbbench.methods.parameters import SAMPLING_STRATEGY
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class FCMUnderSampler(SyntheticSampler, BaseUnderSampler):
     """Replace the majority by as many fuzzy c-means centres as there are minority rows.
 
@@ -58,24 +58,12 @@ class FCMUnderSampler(SyntheticSampler, BaseUnderSampler):
     array([10, 10])
     """
 
-    _allowed_values = {"sampling_strategy": SAMPLING_STRATEGY, **FCM_PARAMETERS}
-
-    def __init__(
-        self,
-        *,
-        sampling_strategy: Any = "auto",
-        m: float = 2.0,
-        max_iter: int = 100,
-        tol: float = 1e-5,
-        init: Any = "random",
-        random_state: Any = None,
-    ) -> None:
-        self.sampling_strategy = sampling_strategy
-        self.m = m
-        self.max_iter = max_iter
-        self.tol = tol
-        self.init = init
-        self.random_state = random_state
+    sampling_strategy: Annotated[Any, SAMPLING_STRATEGY] = "auto"
+    m: Fuzzifier = 2.0
+    max_iter: Count = 100
+    tol: Tolerance = 1e-5
+    init: Start = "random"
+    random_state: Seed = None
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rng = own_generator(self.random_state)

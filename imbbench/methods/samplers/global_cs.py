@@ -1,17 +1,17 @@
 """Global-CS: rescaling the classes by copying their rows."""
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from imblearn.over_sampling.base import BaseOverSampler
 
-from imbbench.methods.parameters import OVER_SAMPLING_STRATEGY, SEED
+from imbbench.methods.base import Seed, exported
+from imbbench.methods.parameters import OVER_SAMPLING_STRATEGY
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class GlobalCSSampler(SyntheticSampler, BaseOverSampler):
     """Copy each class's rows evenly until it is as large as the commonest.
 
@@ -45,11 +45,8 @@ class GlobalCSSampler(SyntheticSampler, BaseOverSampler):
     [0, 0, 0, 0, 1, 1, 2, 1, 1, 2, 2, 2]
     """
 
-    _allowed_values = {"sampling_strategy": OVER_SAMPLING_STRATEGY, "random_state": SEED}
-
-    def __init__(self, *, sampling_strategy: Any = "auto", random_state: Any = None) -> None:
-        self.sampling_strategy = sampling_strategy
-        self.random_state = random_state
+    sampling_strategy: Annotated[Any, OVER_SAMPLING_STRATEGY] = "auto"
+    random_state: Seed = None
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rng = own_generator(self.random_state)

@@ -1,20 +1,18 @@
 """MDO: Mahalanobis distance over-sampling."""
 
-import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from imblearn.over_sampling.base import BaseOverSampler
 
-from imbbench.methods.base import MethodNote
-from imbbench.methods.parameters import COUNT, OVER_SAMPLING_STRATEGY, SEED, at_least
+from imbbench.methods.base import Count, Seed, exported, note
+from imbbench.methods.parameters import OVER_SAMPLING_STRATEGY, at_least
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
 from imbbench.methods.samplers.neighbourhood import nearest_other_rows
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class MDOSampler(SyntheticSampler, BaseOverSampler):
     """Grow each class along its own covariance, at the Mahalanobis distances of its safe rows.
 
@@ -60,25 +58,10 @@ class MDOSampler(SyntheticSampler, BaseOverSampler):
     array([60, 60, 60])
     """
 
-    _allowed_values = {
-        "sampling_strategy": OVER_SAMPLING_STRATEGY,
-        "k_neighbors": COUNT,
-        "min_own_share": at_least(0, at_most=1),
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        *,
-        sampling_strategy: Any = "auto",
-        k_neighbors: int = 5,
-        min_own_share: float = 0.4,
-        random_state: Any = None,
-    ) -> None:
-        self.sampling_strategy = sampling_strategy
-        self.k_neighbors = k_neighbors
-        self.min_own_share = min_own_share
-        self.random_state = random_state
+    sampling_strategy: Annotated[Any, OVER_SAMPLING_STRATEGY] = "auto"
+    k_neighbors: Count = 5
+    min_own_share: Annotated[float, at_least(0, at_most=1)] = 0.4
+    random_state: Seed = None
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rng = own_generator(self.random_state)
@@ -94,8 +77,7 @@ class MDOSampler(SyntheticSampler, BaseOverSampler):
         for label, n_new in growth.items():
             weights = np.where(y == label, safety, 0)
             if not weights.any():
-                message = "No row of a class has enough neighbours of that class, so MDO uses all its rows."
-                warnings.warn(message, MethodNote, stacklevel=2)
+                note("No row of a class has enough neighbours of that class, so MDO uses all its rows.")
                 weights[y == label] = 1
             seeds = np.flatnonzero(weights)
             origins = rng.choice(len(seeds), n_new, p=weights[seeds] / weights.sum())

@@ -1,21 +1,19 @@
 """MWMOTE: majority weighted minority over-sampling."""
 
-import warnings
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 from imblearn.over_sampling.base import BaseOverSampler
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.neighbors import NearestNeighbors
 
-from imbbench.methods.base import MethodNote
-from imbbench.methods.parameters import COUNT, NONE, OVER_SAMPLING_STRATEGY, SEED, above
+from imbbench.methods.base import Count, Positive, Seed, exported, note
+from imbbench.methods.parameters import COUNT, NONE, OVER_SAMPLING_STRATEGY
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class MWMOTESampler(SyntheticSampler, BaseOverSampler):
     """New rows between a minority row near the class border and another row of its cluster.
 
@@ -71,34 +69,13 @@ class MWMOTESampler(SyntheticSampler, BaseOverSampler):
     array([90, 90])
     """
 
-    _allowed_values = {
-        "sampling_strategy": OVER_SAMPLING_STRATEGY,
-        "k1": COUNT,
-        "k2": COUNT,
-        "k3": COUNT | NONE,
-        "max_closeness": above(0),
-        "cluster_spread": above(0),
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        *,
-        sampling_strategy: Any = "auto",
-        k1: int = 5,
-        k2: int = 3,
-        k3: int | None = None,
-        max_closeness: float = 5.0,
-        cluster_spread: float = 3.0,
-        random_state: Any = None,
-    ) -> None:
-        self.sampling_strategy = sampling_strategy
-        self.k1 = k1
-        self.k2 = k2
-        self.k3 = k3
-        self.max_closeness = max_closeness
-        self.cluster_spread = cluster_spread
-        self.random_state = random_state
+    sampling_strategy: Annotated[Any, OVER_SAMPLING_STRATEGY] = "auto"
+    k1: Count = 5
+    k2: Count = 3
+    k3: Annotated[int | None, COUNT | NONE] = None
+    max_closeness: Positive = 5.0
+    cluster_spread: Positive = 3.0
+    random_state: Seed = None
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rng = own_generator(self.random_state)
@@ -131,8 +108,7 @@ class MWMOTESampler(SyntheticSampler, BaseOverSampler):
         sound = np.flatnonzero((is_minority[nearest] & ~is_itself).any(axis=1))
         if len(sound) >= 2:
             return sound
-        message = "MWMOTE found nearly every minority row to be noise, so it used them all."
-        warnings.warn(message, MethodNote, stacklevel=2)
+        note("MWMOTE found nearly every minority row to be noise, so it used them all.")
         return np.arange(len(own))
 
     def _selection_weights(self, minority: np.ndarray, majority: np.ndarray, k3: int) -> np.ndarray:

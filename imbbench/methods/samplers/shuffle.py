@@ -1,16 +1,13 @@
 """The training rows in another order."""
 
-from typing import Any
-
 import numpy as np
 
-from imbbench.methods.parameters import COUNT, SEED
+from imbbench.methods.base import Count, Seed, exported, positional
 from imbbench.methods.randomness import own_generator
 from imbbench.methods.samplers.base import SyntheticSampler
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class ShuffleSampler(SyntheticSampler):
     """Keep every row, in a random order. A sweep over `run` shows how much a classifier depends on that order.
 
@@ -40,13 +37,11 @@ class ShuffleSampler(SyntheticSampler):
     ([[3.0], [2.0], [1.0]], [1, 0, 0])
     """
 
-    _allowed_values = {"run": COUNT, "random_state": SEED}
+    run: Count = positional(default=1)
+    random_state: Seed = None
+
     _sampling_type = "bypass"
     sampling_strategy = "auto"
-
-    def __init__(self, run: int = 1, *, random_state: Any = None) -> None:
-        self.run = run
-        self.random_state = random_state
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         rng = own_generator(self.random_state)

@@ -1,15 +1,17 @@
 """SOUP: similarity over-sampling and under-sampling preprocessing."""
 
+from typing import Annotated
+
 import numpy as np
 
+from imbbench.methods.base import Count, exported
 from imbbench.methods.class_sizes import commonest_first, minority_classes
 from imbbench.methods.parameters import COUNT, NONE
 from imbbench.methods.samplers.base import SyntheticSampler
 from imbbench.methods.samplers.neighbourhood import nearest_other_rows
-from imbbench.public import public
 
 
-@public("imbbench.methods")
+@exported
 class SOUPSampler(SyntheticSampler):
     """Bring all classes to one size, by dropping the least safe rows and copying the safest.
 
@@ -50,15 +52,12 @@ class SOUPSampler(SyntheticSampler):
     array([45, 45, 45])
     """
 
-    _allowed_values = {"k_neighbors": COUNT, "class_size": COUNT | NONE}
+    k_neighbors: Count = 7
+    class_size: Annotated[int | None, COUNT | NONE] = None
 
     # `class_size` sets the class sizes, so imbalanced-learn has no strategy to work out.
     _sampling_type = "bypass"
     sampling_strategy = "auto"
-
-    def __init__(self, *, k_neighbors: int = 7, class_size: int | None = None) -> None:
-        self.k_neighbors = k_neighbors
-        self.class_size = class_size
 
     def _resample(self, X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         _, codes, counts = np.unique(y, return_inverse=True, return_counts=True)

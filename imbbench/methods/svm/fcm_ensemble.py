@@ -1,21 +1,17 @@
 """FCM-ENWSVM and FCM-SVM: one SVM for each fuzzy cluster of the majority."""
 
-import warnings
-from typing import Any
+from typing import Annotated
 
 import numpy as np
-from sklearn.svm import SVC
 
-from imbbench.methods.base import MarginClassifier, MethodNote
-from imbbench.methods.cluster.fuzzy_cmeans import FuzzyCMeans
-from imbbench.methods.parameters import BOOLEAN, COUNT, NONE, SEED, above
-from imbbench.methods.svm.kernels import KERNEL_PARAMETERS
-from imbbench.methods.svm.weighted import opposite_shares
-from imbbench.public import public
+from imbbench.methods.base import Seed, exported, note
+from imbbench.methods.cluster.fuzzy_cmeans import Fuzzifier, FuzzyCMeans
+from imbbench.methods.parameters import BOOLEAN, COUNT, NONE
+from imbbench.methods.svm.base import PenalisedSVM
 
 
-@public("imbbench.methods")
-class FCMSVMEnsemble(MarginClassifier):
+@exported
+class FCMSVMEnsemble(PenalisedSVM):
     """Fuzzy c-means splits the majority; each subset, with the whole minority, trains an SVM; they vote.
 
     This is FCM-ENWSVM or, unweighted, Lin et al.'s FCM-SVM. The members' mean decision value f breaks a tied
@@ -65,33 +61,10 @@ class FCMSVMEnsemble(MarginClassifier):
     9
     """
 
-    _allowed_values = {
-        "C": above(0),
-        **KERNEL_PARAMETERS,
-        "weighted": BOOLEAN,
-        "n_clusters": COUNT | NONE,
-        "m": above(1),
-        "random_state": SEED,
-    }
-
-    def __init__(
-        self,
-        *,
-        C: float = 1.0,
-        kernel: str = "rbf",
-        gamma: float | str = "scale",
-        weighted: bool = True,
-        n_clusters: int | None = None,
-        m: float = 2.0,
-        random_state: Any = None,
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.weighted = weighted
-        self.n_clusters = n_clusters
-        self.m = m
-        self.random_state = random_state
+    weighted: Annotated[bool, BOOLEAN] = True
+    n_clusters: Annotated[int | None, COUNT | NONE] = None
+    m: Fuzzifier = 2.0
+    random_state: Seed = None
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         majority, minority = np.flatnonzero(y == 0), np.flatnonzero(y == 1)
@@ -103,18 +76,9 @@ class FCMSVMEnsemble(MarginClassifier):
         )
         self.subsets_ = [majority[clusters == cluster] for cluster in np.unique(clusters)]
         if len(self.subsets_) < self.n_clusters_:
-            message = (
-                f"Some fuzzy clusters are empty: {len(self.subsets_)} of {self.n_clusters_} train an SVM."
-            )
-            warnings.warn(message, MethodNote, stacklevel=3)
+            note(f"Some fuzzy clusters are empty: {len(self.subsets_)} of {self.n_clusters_} train an SVM.")
         member_rows = [np.union1d(subset, minority) for subset in self.subsets_]
-        self.estimators_ = [self._fit_member(X[rows], y[rows]) for rows in member_rows]
-
-    def _fit_member(self, X: np.ndarray, y: np.ndarray) -> SVC:
-        weights = opposite_shares(y) if self.weighted else None
-        return SVC(C=self.C, kernel=self.kernel, gamma=self.gamma, class_weight=weights, random_state=0).fit(
-            X, y
-        )
+        self.estimators_ = [self._svm(X[rows], y[rows], self.weighted) for rows in member_rows]
 
     def _margins(self, X: np.ndarray) -> np.ndarray:
         decisions = np.array([member.decision_function(X) for member in self.estimators_])

@@ -1,16 +1,13 @@
 """An SVM that trusts a row less the farther it lies from its class's centre."""
 
 import numpy as np
-from sklearn.svm import SVC
 
-from imbbench.methods.base import MarginClassifier
-from imbbench.methods.parameters import above
-from imbbench.methods.svm.kernels import KERNEL_PARAMETERS
-from imbbench.public import public
+from imbbench.methods.base import Positive, exported
+from imbbench.methods.svm.base import PenalisedSVM
 
 
-@public("imbbench.methods")
-class FuzzySVC(MarginClassifier):
+@exported
+class FuzzySVC(PenalisedSVM):
     """A fuzzy SVM, in which row i's penalty is C·s_i.
 
     The membership is a reconstruction [R] after Lin & Wang: s_i = 1 − ‖x_i − m‖ / (r + δ), where m and r are
@@ -48,15 +45,7 @@ class FuzzySVC(MarginClassifier):
     array([0, 1])
     """
 
-    _allowed_values = {"C": above(0), **KERNEL_PARAMETERS, "delta": above(0)}
-
-    def __init__(
-        self, *, C: float = 1.0, kernel: str = "rbf", gamma: float | str = "scale", delta: float = 1e-3
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.delta = delta
+    delta: Positive = 1e-3
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         self.memberships_ = np.empty(len(X))
@@ -65,8 +54,7 @@ class FuzzySVC(MarginClassifier):
             radius = distances.max()
             # In this order a δ far below the radius is not rounded away.
             self.memberships_[in_class] = (radius - distances + self.delta) / (radius + self.delta)
-        self.estimator_ = SVC(C=self.C, kernel=self.kernel, gamma=self.gamma, random_state=0)
-        self.estimator_.fit(X, y, sample_weight=self.memberships_)
+        self.estimator_ = self._svm(X, y, weighted=False, shares=self.memberships_)
 
     def _margins(self, X: np.ndarray) -> np.ndarray:
         return self.estimator_.decision_function(X)

@@ -1,20 +1,19 @@
 """The rough-margin SVM, solved as the ν-SVM that it equals."""
 
-import warnings
+from typing import Annotated
 
 import numpy as np
 from sklearn.svm import NuSVC
 
-from imbbench.methods.base import MarginClassifier, MethodNote
+from imbbench.methods.base import MarginClassifier, exported, note
 from imbbench.methods.parameters import NONE, above
-from imbbench.methods.svm.kernels import KERNEL_PARAMETERS
-from imbbench.public import public
+from imbbench.methods.svm.base import Gamma, Kernel
 
 # The default ν′ in units of n₊/n, of which 2 is the bound: 1, then halfway to the bound each time.
 _DEFAULT_STEPS = 2 - 0.5 ** np.arange(7)
 
 
-@public("imbbench.methods")
+@exported
 class RoughSVC(MarginClassifier):
     """A rough-margin SVM: minimise ½aᵀQa with yᵀa = 0, 0 ≤ a_i ≤ δ/n and Σa ≥ 2ν.
 
@@ -56,12 +55,9 @@ class RoughSVC(MarginClassifier):
     0.1
     """
 
-    _allowed_values = {"nu": above(0, at_most=1) | NONE, **KERNEL_PARAMETERS}
-
-    def __init__(self, *, nu: float | None = None, kernel: str = "rbf", gamma: float | str = "scale") -> None:
-        self.nu = nu
-        self.kernel = kernel
-        self.gamma = gamma
+    nu: Annotated[float | None, above(0, at_most=1) | NONE] = None
+    kernel: Kernel = "rbf"
+    gamma: Gamma = "scale"
 
     def _fit(self, X: np.ndarray, y: np.ndarray) -> None:
         share = y.mean()
@@ -74,13 +70,9 @@ class RoughSVC(MarginClassifier):
             if self.estimator_ is not None:
                 break
         if self.estimator_ is None:
-            message = "The rough SVM has no margin, as the classes overlap: it always predicts the majority."
-            warnings.warn(message, MethodNote, stacklevel=3)
+            note("The rough SVM has no margin, as the classes overlap: it always predicts the majority.")
         elif self.nu_ != candidates[0]:
-            message = (
-                f"The rough SVM has no margin at nu = n₊/n, so it took {self.nu_ / share:.3g} times that."
-            )
-            warnings.warn(message, MethodNote, stacklevel=3)
+            note(f"The rough SVM has no margin at nu = n₊/n, so it took {self.nu_ / share:.3g} times that.")
 
     def _svm_with_margin(self, X: np.ndarray, y: np.ndarray, nu: float) -> NuSVC | None:
         svm = NuSVC(nu=nu, kernel=self.kernel, gamma=self.gamma, random_state=0)

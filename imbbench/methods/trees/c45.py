@@ -1,19 +1,17 @@
 """C4.5 release 8 on numeric features."""
 
-import warnings
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from scipy.special import ndtri
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from imbbench.methods.base import MethodNote, ProbabilisticClassifier
-from imbbench.methods.parameters import COUNT, above
+from imbbench.methods.base import Count, ProbabilisticClassifier, exported, note, positional
+from imbbench.methods.parameters import above
 from imbbench.methods.trees.c45_growth import MIN_GAP, grow
 from imbbench.methods.trees.c45_pruning import collapse, leaves_of, nodes_under, prune
 from imbbench.methods.trees.c45_sorting import sort_columns
-from imbbench.public import public
 
 _TIE = 1e-6  # J48 treats probabilities this close as equal
 
@@ -30,7 +28,7 @@ class Tree(NamedTuple):
     """The training weight of each class, from the commonest to the rarest."""
 
 
-@public("imbbench.methods")
+@exported
 class C45Classifier(ProbabilisticClassifier):
     """C4.5 release 8, as Weka's J48 behaves by default.
 
@@ -68,11 +66,8 @@ class C45Classifier(ProbabilisticClassifier):
     2
     """
 
-    _allowed_values = {"confidence": above(0, at_most=0.5), "min_samples_leaf": COUNT}
-
-    def __init__(self, confidence: float = 0.25, min_samples_leaf: int = 2) -> None:
-        self.confidence = confidence
-        self.min_samples_leaf = min_samples_leaf
+    confidence: Annotated[float, above(0, at_most=0.5)] = positional(default=0.25)
+    min_samples_leaf: Count = positional(default=2)
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow and prune. Weights count as rows, so their scale matters; a row of weight 0 is left out.
@@ -94,11 +89,9 @@ class C45Classifier(ProbabilisticClassifier):
         if weights is None:
             weights = np.ones(len(y))
         if weights.sum() < 2 * self.min_samples_leaf <= len(y):
-            warnings.warn(
+            note(
                 "The sample weights add up to less than 2 × min_samples_leaf, so C4.5 cannot split. "
-                "It counts weights as rows: scale them to a mean of 1.",
-                MethodNote,
-                stacklevel=3,
+                "It counts weights as rows: scale them to a mean of 1."
             )
 
         columns = np.array(X.T, order="C")
@@ -150,11 +143,9 @@ def _note_unsplittable(sorted_columns: np.ndarray) -> None:
     rounding = 1e-12 * np.abs(sorted_columns[:, [0, -1]]).max()
     widest_gap = np.diff(sorted_columns, axis=1).max(axis=1, initial=0)
     if np.any((rounding < widest_gap) & (widest_gap <= MIN_GAP)):
-        warnings.warn(
+        note(
             f"C4.5 ignored a feature whose values differ only by steps of {MIN_GAP:g} or less. "
-            "Scale the features if those steps matter.",
-            MethodNote,
-            stacklevel=4,
+            "Scale the features if those steps matter."
         )
 
 
