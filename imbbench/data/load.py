@@ -19,7 +19,7 @@ from imbbench.data.parsing.table import Table
 from imbbench.data.safeguards import make_leak_free
 from imbbench.data.sources.catalogue import Entry, catalogue
 from imbbench.data.sources.openml import read_openml
-from imbbench.data.sources.packaged import read_bundled, read_packaged
+from imbbench.data.sources.packaged import read_bundled, read_packaged, with_usual_options
 from imbbench.data.sources.partitions import holds_fold_files, read_partitions
 from imbbench.errors import InputError, suggest
 from imbbench.terms import counted
@@ -43,7 +43,7 @@ def load_dataset(
     name_or_path : str, path, DataFrame or (X, y)
         A bundled dataset, a file, a folder of KEEL partitions, or rows in memory, which give what their CSV file
         gives. A `Path` always means a file or folder. A string that names a bundled dataset means that one, but
-        an everyday name from the suites `multi-class` and `applied`, such as "wine", gives way to your own file.
+        an everyday name from outside the suite `all`, such as "wine", gives way to your own file.
     target : str, optional
         The column that holds the labels. By default it is the last.
     positive : label or list of labels, optional
@@ -96,6 +96,7 @@ def load_bundled(name: str, options: ReadOptions) -> Dataset:
     if entry is None:
         raise InputError(f"There is no bundled dataset {name!r}. {suggest(name, catalogue())}")
     refuse_idle_options(name, options)
+    options = with_usual_options(entry, options)
     with explained_failures(entry.path, options.encoding):
         table = read_packaged(entry) if entry.needs_extra else read_bundled(entry)
     return make_leak_free(replace(assemble(name, table, options), origin=entry.origin), options)
