@@ -14,7 +14,7 @@ from imbbench.data.labels import choose_classes, class_codes, read_labels
 from imbbench.data.new_rows import Conformer, match_labels, new_chunks, select_features
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.categories import with_categories_of
-from imbbench.data.parsing.dates import conform_dates, order_in_file, plain_dates, read_dates
+from imbbench.data.parsing.dates import conform_dates, order_in_file, plain_dates, read_dates, within_week
 from imbbench.data.parsing.numbers import holds_numbers, is_numeric, number_block, plain_numbers, read_numbers
 from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, quoted
 from imbbench.data.parsing.table import Table, TextColumn, match_column
@@ -35,10 +35,15 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
     X, schema = read_features(table, features, options)
     classes, positive = choose_classes(table, target, labels, options.positives)
     every_label = tuple(labels.categories)
-    times, gap = None, 0.0
+    times, has_dates = None, False
     if time_column is not None:
         times, column = read_times(table, time_column, options)
-        gap = options.gap_length(table.source, has_dates=column.kind == "date")
+        has_dates = column.kind == "date"
+        kept = {match_column(name, list(table.cells)) for name in set(options.keep) - set(options.drop)}
+        if has_dates and time_column in kept and np.ptp(weekly := within_week(times.view("M8[us]"))):
+            X[time_column] = weekly
+            schema = replace(schema, columns=(*schema.columns, replace(column, is_weekly=True)))
+            table.notes.append(f"The weekday and hour of {time_column!r} are features, so new rows need it.")
     return Dataset(
         name=name,
         X=X,
@@ -53,7 +58,8 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         labels=every_label,
         times=times,
         time_column=time_column,
-        gap=gap,
+        has_dates=has_dates,
+        gap=options.gap_length(table.source, has_dates),
         rows=np.flatnonzero(labelled),
         schema=replace(schema, target=target, labels=every_label, positive=positive),
         notes=tuple(table.notes),

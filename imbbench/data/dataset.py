@@ -48,6 +48,8 @@ class Dataset:
     times: np.ndarray | None = None
     """A number per row, in the order of the rows' times. Dates count microseconds from 1970."""
     time_column: str | None = None
+    has_dates: bool = False
+    """Whether `times` are dates, and not plain numbers."""
     gap: float = 0
     """In the unit of `times`. Every training row lies more than this before every test row."""
     has_test_file: bool = False

@@ -111,3 +111,15 @@ def test_dates_are_features_unless_declared_otherwise(load):
     )
     assert feature_ids(X[["at"]]).tolist() == [0, 1, 0, 2]
     check_encoded_width("t", X, None)
+
+
+def test_a_time_column_under_keep_gives_its_weekday_and_hour_and_not_its_date(load):
+    data = load(table(*MOMENTS), time="at", keep=["at"])
+    assert data.has_dates
+    assert data.times.tolist() == MOMENTS.asi8.tolist()
+    assert data.X["at"].dt.strftime("%a %H:%M").tolist() == ["Thu 15:30", "Mon 09:05", "Tue 00:10"]
+    later = pd.DataFrame({"x": range(4), "at": [*(MOMENTS + pd.Timedelta(weeks=60)).astype(str), None]})
+    assert conform_frame(data.schema, later)[0]["at"].tolist() == [*data.X["at"], pd.NaT]
+    assert list(load(table(*MOMENTS), time="at", keep=["*"]).X) == ["x"]
+    assert list(load(table(3, 1, 2), time="at", keep=["at"]).X) == ["x"]
+    assert list(load(table("2024-01-01", "2024-01-08"), time="at", keep=["at"]).X) == ["x"]

@@ -190,12 +190,20 @@ def _has_zone(text: TextColumn, spelt: dict[int, str]) -> bool | None:
     return next(iter(timed.values()), None)
 
 
+def within_week(values: np.ndarray) -> np.ndarray:
+    """The same weekdays and times of day, in one week."""
+    monday = np.datetime64("1970-01-05", "us")
+    with np.errstate(invalid="ignore"):  # about gaps
+        return monday + (values - monday) % np.timedelta64(7, "D")
+
+
 def conform_dates(
     table: Table, trained: Column, missing: Sequence[str], order_of: OrderOf, remedy: str
 ) -> np.ndarray:
     """New rows' dates. A zone cannot be supplied or taken away, since that would shift the hour."""
     name, plain = trained.name, plain_dates(table, trained.name, missing)
     values, read = plain or read_dates(TextColumn(table, name, missing), order_of, trained, remedy)
+    values = within_week(values) if trained.is_weekly else values
     if {read.has_zone, trained.has_zone} != {True, False}:
         return values
     # A dataset's own `X` holds its times in UTC, and without a zone.
