@@ -310,6 +310,8 @@ class Config(Strict):
     name: Annotated[str, AfterValidator(_folder_name)]
     kind: Literal["run", "comparison"] = "run"
     """`imbbench compare` writes a comparison, whose results are shown with its pick."""
+    goal: TuneMetric | None = None
+    """The metric that a comparison's pick goes by. By default it is cost if there are `costs`, and otherwise F1."""
     note: str = ""
     first_table: int | None = Field(default=None, ge=1)
     datasets: Annotated[list[Annotated[DatasetEntry, BeforeValidator(_named)]], LISTED, Field(min_length=1)]
@@ -347,13 +349,15 @@ class Config(Strict):
         if self.against and (self.vary or self.kind == "comparison"):
             other = "vary" if self.vary else "kind: comparison"
             raise ValueError(f"stored results cannot be joined under `{other}`. Remove that, or `against`.")
+        if self.goal and self.kind != "comparison":
+            raise ValueError("`goal` goes with `kind: comparison`. Add that, or remove it.")
         if not (self.classifiers or self.methods):
             raise ValueError("nothing to run. Add `classifiers`, or pairs under `methods`.")
         if "resamplers" in self.model_fields_set and not self.classifiers:
             raise ValueError("`resamplers` has no `classifiers` to pair with. Add some, or remove it.")
         classifiers = [*self.classifiers, *(pair.classifier for pair in self.methods)]
         chosen_by = (metric for each in classifiers for metric in (each.tune_metric, each.threshold))
-        used = [*self.metric_names, self.tune_metric, *chosen_by]
+        used = [*self.metric_names, self.tune_metric, self.goal, *chosen_by]
         if "cost" in used and not self.costs:
             raise ValueError(
                 "`cost` needs the costs of the two errors. Add, for example, `costs: {fn: 10, fp: 1}`."
@@ -371,4 +375,6 @@ class Config(Strict):
         written = self.model_dump(by_alias=True, exclude_defaults=True)
         settings = {key: value for key, value in self if not isinstance(value, list | dict | Strict)}
         splits = {"cv": self.cv.model_dump(exclude_none=True), "protocols": self.protocols}
+        if self.goal is None:
+            del settings["goal"]
         return described(settings | written | splits | {"metrics": self.metric_names})
