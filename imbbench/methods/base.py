@@ -3,8 +3,8 @@
 import inspect
 import warnings
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field, fields
-from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform, get_args
+from dataclasses import field, make_dataclass
+from typing import Annotated, Any, ClassVar, Literal, Self, dataclass_transform, get_args, get_origin
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -30,9 +30,18 @@ def positional(*, default: Any, kw_only: Literal[False] = False) -> Any:
 
 @dataclass_transform(eq_default=False, kw_only_default=True, field_specifiers=(positional,))
 def with_parameters(cls: Class) -> Class:
-    """Makes a constructor that only stores the class's fields. Each is `Annotated` with the values that it takes."""
-    made: Any = dataclass(cls, eq=False, repr=False, kw_only=True)
-    made._allowed_values = {each.name: get_args(each.type)[1] for each in fields(made)}
+    """Makes a constructor that only stores the class's fields. Each is `Annotated` with the values that it takes.
+
+    The class does not become a dataclass, since Dask rebuilds those from their fields and would lose the fit.
+    """
+    made: Any = cls
+    made._declared = dict(getattr(cls, "_declared", {}))
+    for name, kind in inspect.get_annotations(cls).items():
+        if get_origin(kind) is Annotated:
+            made._declared[name] = name, kind, getattr(cls, name)
+            delattr(cls, name)
+    made._allowed_values = {name: get_args(kind)[1] for name, kind, _ in made._declared.values()}
+    made.__init__ = vars(make_dataclass(cls.__name__, made._declared.values(), kw_only=True))["__init__"]
     return cls
 
 

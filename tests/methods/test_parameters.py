@@ -45,6 +45,13 @@ def test_a_users_subclass_may_write_its_own_constructor():
         Mine(0).fit(*rows(20, 10))
 
 
+def test_a_fitted_method_passes_through_dask_whole():
+    dask = pytest.importorskip("dask")
+    fitted = FuzzyCMeans(2, random_state=0).fit([[0], [1], [9]])
+    passed, _ = dask.compute(fitted, dask.delayed(1), scheduler="sync")
+    assert np.array_equal(passed.cluster_centers_, fitted.cluster_centers_)
+
+
 def test_a_note_points_at_the_callers_line():
     with pytest.warns(MethodNote) as caught:
         FuzzyCMeans(2, random_state=0).fit([[1], [1], [1]])
