@@ -1,58 +1,27 @@
-"""What each figure draws, and the files that `imbbench plot` writes."""
+"""The figures of stored scores: means, ranks, gains, sweeps, levels and times."""
 
-import shlex
-import shutil
-import warnings
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn import metrics
-from sklearn.calibration import calibration_curve
 
 from imbbench.analysis.audit.verdicts import audits_of
-from imbbench.analysis.figures import KINDS, curves, style
+from imbbench.analysis.figures import KINDS, style
 from imbbench.analysis.figures.comparisons import effects, posteriors
 from imbbench.analysis.figures.gain import gains_by_dataset
 from imbbench.analysis.figures.grids import grids_of
 from imbbench.analysis.figures.request import CannotDraw, Request
-from imbbench.analysis.figures.resampling import surplus
-from imbbench.analysis.figures.rows import Rows
 from imbbench.analysis.figures.speed import Standings
 from imbbench.analysis.stats.control import compare_with_control
 from imbbench.analysis.stats.scores import Scores
-from imbbench.api.drawing import code_of, plot
+from imbbench.api.drawing import plot
 from imbbench.data.sources.catalogue import catalogue
-from imbbench.errors import InputError
-from imbbench.evaluation.metrics import Predictions
-from imbbench.results.predictions import FoldPredictions
 from imbbench.results.read import read_results
+from tests.analysis.drawing import drawn, lines, means, stored
 from tests.analysis.stored import store, store_means, store_times
 from tests.support import RESULTS
-
-
-def drawn(folder, kind, metric=None, **asked):
-    with style.styled(print):
-        return list(KINDS[kind](Request(Scores.of(read_results(folder), metric), **asked)))
-
-
-def stored(user):
-    return user.folder / "results/e"
-
-
-def lines(panel):
-    return {line.get_label(): line.get_xydata() for line in panel.lines}
-
-
-def marks(panel):
-    return {dots.get_label(): len(dots.get_offsets()) for dots in panel.collections}
-
-
-def means(folder, metric, *by):
-    return pd.read_csv(folder / "scores.csv").groupby(list(by))[metric].mean()
 
 
 def test_means_are_sorted_with_intervals(user):
@@ -114,18 +83,6 @@ def test_the_leak_and_the_published_numbers():
     (points,) = (lines(panel)["before-split (leaks)"] for panel in figure.axes if panel.get_title() == "AUC")
     cells = audit.cells.query("metric == 'auc' and resampler == 'fcm'")
     assert points == pytest.approx(cells[["published", "reproduced"]].to_numpy(float))
-
-
-def test_the_papers_illustrations_show_the_datasets_rows():
-    """glass2 has 197 and 17 rows, ecoli3 has 301 and 35, and vehicle0 has 647 in its majority."""
-    (figure,) = drawn(RESULTS / "ecfcm", "clustering", only_datasets=["glass2"])
-    assert [list(marks(panel).values()) for panel in figure.axes] == [[197, 17], [17, 17]]
-    (figure,) = drawn(RESULTS / "akmeans-alpha", "bins", only_datasets=["ecoli3"])
-    assert marks(figure.axes[0])["centroid"] == 301 // 35 and marks(figure.axes[1])["in this bin"] == 35
-    (figure,) = drawn(RESULTS / "dpcr-elm-rates", "decision-graph", only_datasets=["vehicle0"])
-    assert sum(marks(figure.axes[0]).values()) == 647
-    (figure,) = drawn(RESULTS / "enwsvm-random", "svm-errors")
-    assert all(f": {marks(panel)['misclassified']} errors" in panel.get_title() for panel in figure.axes)
 
 
 def test_a_sweep_and_the_runs_are_the_stored_scores():
@@ -210,124 +167,6 @@ def test_a_grid_may_span_both_steps_but_is_never_a_diagonal(user):
     assert grid.loc["0.5", "3"] == "rus(sampling_strategy=0.5) + knn(n_neighbors=3)"
 
 
-def test_the_areas_under_the_curves_are_the_tables_auc_and_ap():
-    rng = np.random.default_rng(0)
-    truth = np.repeat([0, 1], [400, 100])
-    scores = (rng.normal(size=(3, 500)) + truth).round(1)
-    folds = [FoldPredictions(None, truth, Predictions(score > 0, score, None)) for score in scores]
-    auc, ap = (
-        np.mean([f(truth, score) for score in scores])
-        for f in (metrics.roc_auc_score, metrics.average_precision_score)
-    )
-    assert metrics.auc(*curves.mean_roc(folds)) == pytest.approx(auc, abs=0.003)
-    assert curves.mean_precision_recall(folds)[1].mean() == pytest.approx(ap, abs=0.003)
-
-
-def test_the_calibration_curve_equals_scikit_learns():
-    probability, chance = np.random.default_rng(0).random((2, 500))
-    truth = chance < probability**2
-    fold = FoldPredictions(None, truth, Predictions(probability > 0.5, probability, probability))
-    predicted, observed = curves.reliability([fold])
-    assert np.array([observed, predicted]) == pytest.approx(
-        np.array(calibration_curve(truth, probability, n_bins=10))
-    )
-
-
-def test_the_counts_at_a_threshold_equal_scikit_learns():
-    values, chance = np.random.default_rng(0).random((2, 200)).round(1)
-    truth = (chance < values).astype(int)
-    counts = curves.counts_at(truth, values, np.array([0.3, 0.5]))
-    assert counts.counts.tolist() == [
-        metrics.confusion_matrix(truth, values >= at).tolist() for at in (0.3, 0.5)
-    ]
-
-
-def test_the_threshold_that_was_used_is_marked_on_curves_of_recall_and_cost(study):
-    (figure,) = drawn(study("costs"), "threshold", only_methods=["naive-bayes"])
-    chosen = read_results(study("costs")).chosen(("data", "in-fold", "none", "naive-bayes"))
-    recall, cost = map(lines, figure.axes)
-    assert recall["threshold used (median)"][0, 0] == pytest.approx(
-        np.median([each["threshold"] for each in chosen])
-    )
-    assert (np.diff(recall["recall"][:, 1]) <= 0).all()
-    # Flagging nobody misses a quarter of the rows, at 50 each.
-    assert cost["mean cost of a row"][-1, 1] == pytest.approx(12.5, rel=0.1)
-
-
-def test_curves_and_confusion_follow_the_number_of_classes(study):
-    (figure,) = drawn(study("grid"), "roc")
-    assert [panel.get_title() for panel in figure.axes] == ["glass2"]
-    six, two = drawn(study("grid"), "confusion")
-    assert six.axes[0].collections[0].get_array().reshape(6, 6).sum(axis=1).tolist() == pytest.approx([1] * 6)
-    counts = [int(text.get_text().split("(")[1][:-1]) for text in two.axes[0].texts]
-    assert (sum(counts[:2]), sum(counts[2:])) == (197, 17)
-
-
-def test_curves_name_the_command_that_makes_their_predictions(user):
-    user.run("--jobs=1", cv={"folds": 2})
-    for file in stored(user).glob("cache.sqlite*"):
-        file.unlink()
-    message = user.refused("plot", "results", "--figure", "roc")
-    user(*shlex.split(message.split("`")[1])[1:], "--jobs=1")
-    assert "roc.png" in user("plot", "results", "--figure", "roc").stdout
-    for name in ("run.json", "scores.csv"):
-        shutil.copy(RESULTS / "enwsvm-random" / name, stored(user))
-    assert "not stored here" in user.refused("plot", "results", "--figure", "roc")
-
-
-def test_made_and_removed_rows_are_found_in_any_order_and_precision():
-    given = Rows(np.array([[0.1, 0], [0.1, 0], [0.2, np.nan], [0.3, 1], [0.4, 1]]), np.array([0, 0, 0, 1, 1]))
-    # Kept: one of the two equal rows, the row with a gap, and row 3. Row 3 is copied, and row 4 relabelled.
-    after = Rows(
-        np.float32([[0.3, 1], [0.4, 1], [0.2, np.nan], [0.3, 1], [0.1, -0.0]]), np.array([1, 0, 0, 1, 0])
-    )
-    assert np.flatnonzero(surplus(given, after)).tolist() == [1, 4]
-    assert np.flatnonzero(surplus(after, given)).tolist() == [1, 3]
-
-
-def test_resampling_shows_own_rows_and_samples_and_runs_own_code_only_on_request(study, user):
-    results, imported = read_results(study("main")), study("main") / "../../sub/imported"
-    imported.unlink(missing_ok=True)
-    said = user("plot", study("main"), "--figure=resampling", "--dataset=glass2", "--out=.", "--format=svg")
-    assert not imported.exists() and "chatter" not in said.stdout
-    command = shlex.split(said.stderr.split("`")[-2])
-    with code_of(command[-1], [results]):
-        own, sampled, _ = drawn(study("main"), "resampling", trust=True)
-    assert marks(own.axes[0]) == {"genuine": 90, "fraud": 30}
-    assert marks(own.axes[1]) == {"genuine": 87, "fraud": 30, "removed": 3, "fraud, made": 7}
-    assert marks(own.axes[2])["fraud, made"] == 60
-    assert sum(marks(sampled.axes[0]).values()) == 250
-    with (
-        pytest.raises(InputError, match="these results are of grid"),
-        code_of(command[-1], [read_results(study("grid"))]),
-    ):
-        pass
-
-
-def test_resampling_with_several_classes_a_tuned_choice_and_a_failure(user):
-    """glass has classes of 76, 70, 29, 17, 13 and 9 rows, and abalone9-18 of 689 and 42."""
-    tuned = {"name": "ros", "tune": {"sampling_strategy": ["minority", "all"]}}
-    failing = {"name": "smote", "params": {"k_neighbors": 50}}
-    user.run(
-        "--jobs=1",
-        datasets=["glass", "abalone9-18"],
-        resamplers=[tuned, failing, "smote-nc"],
-        cv={"folds": 2},
-    )
-    results = read_results(stored(user))
-    results = replace(results, scores=results.scores.assign(chosen='{"resampler.sampling_strategy": "all"}'))
-    request = Request(Scores.of(results), only_methods=["ros + naive-bayes", "smote + naive-bayes"])
-    glass, _ = KINDS["resampling"](request)
-    assert (
-        glass.axes[1].get_title() == "ros\n242 made, 0 removed"
-        and "failed" in glass.axes[2].texts[0].get_text()
-    )
-    (abalone,) = KINDS["resampling"](
-        replace(request, only_datasets=["abalone9-18"], only_methods=["smote-nc + naive-bayes"])
-    )
-    assert abalone.axes[1].get_title() == "smote-nc\n647 made, 0 removed"
-
-
 def test_the_gain_is_over_the_rivals_under_the_same_classifier(user):
     auc = {("mine", "a"): 0.9, ("none", "a"): 0.6, ("smote", "a"): 0.8}
     auc |= {("mine", "b"): 0.5, ("none", "b"): 0.4, ("smote", "b"): 0.6}
@@ -381,37 +220,3 @@ def test_no_name_covers_another_or_a_point(user):
         assert len(boxes) > 0.7 * count and not any(a.overlaps(b) for a, b in combinations(boxes, 2))
         assert not any(box.count_contains(points) for box in boxes)
         assert all(panel.bbox.count_contains(box.corners()) == 4 for box in boxes)
-
-
-def test_a_figure_that_could_show_nothing_says_why_only_when_asked_for(user):
-    store_means(user, {"a": [0.7, 0.8], "b": [0.6, 0.7]})
-    assert user("plot", "results", "--format=svg").stdout.split() == ["results/e/figures/means.svg"]
-    for kind in KINDS.keys() - {"means"}:
-        assert f"Not drawn ({kind}): " in user.refused("plot", "results", "--figure", kind)
-    assert "needs 3 datasets" in user.refused("plot", "results", "--figure=gain", "--control=a")
-    assert "no method or resampler" in user.refused("plot", "results", "--control=c")
-
-
-@pytest.mark.parametrize(("form", "start"), [("png", b"\x89PNG"), ("svg", b"<?xml"), ("pdf", b"%PDF")])
-def test_a_figure_replaces_only_one_that_imbbench_drew(tmp_path, form, start):
-    figure, _ = style.panels("", 1, 1, 1)
-    for _ in range(2):
-        style.write(figure, path := tmp_path / f"a.{form}")
-    assert path.read_bytes().startswith(start)
-    figure.savefig(path)
-    with pytest.raises(InputError, match="left as it is"):
-        style.write(figure, path)
-    style.write(figure, path, in_own_folder=True)
-
-
-def test_a_label_steers_no_file_and_a_missing_glyph_is_one_note(user):
-    store(user, {("../../up", "in-fold", "none", label): [0.5, 0.6] for label in ("\U00013000 $x", "../b")})
-    done = user("plot", "results", "--format=svg")
-    assert done.stderr.count("drawn as boxes") == 1
-    assert [path.relative_to(stored(user)).as_posix() for path in user.folder.rglob("*.svg")] == [
-        "figures/means.svg"
-    ]
-    said = []
-    with style.styled(said.append):
-        warnings.warn("Glyph 77824 (\\N{EGYPTIAN HIEROGLYPH A001}) missing from current font.", stacklevel=1)
-    assert len(said) == 1
