@@ -1,7 +1,7 @@
 """The one error that users are meant to see."""
 
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib import metadata
@@ -21,6 +21,11 @@ def suggest(word: object, known: Iterable[str]) -> str:
     if not choices:
         return "There are none to choose from."
     return f"Choose from: {', '.join(choices[:20])}{', ...' if len(choices) > 20 else ''}."
+
+
+def refuse_unknown(option: str, asked: Iterable[str], known: Collection[str]) -> None:
+    if unknown := [name for name in asked if name not in known]:
+        raise InputError(f"{option} {unknown[0]}: there is none of that name. {suggest(unknown[0], known)}")
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from imbbench import own_code, terms
 from imbbench.analysis.stats.control import control_families
 from imbbench.analysis.stats.pairs import check_rope
 from imbbench.analysis.stats.scores import Scores, default_metric, require_direction
-from imbbench.analysis.views.caveats import cautions, missing_cells
+from imbbench.analysis.views.caveats import missing_cells, warning_lines
 from imbbench.config.load import load_config
-from imbbench.errors import InputError, suggest
+from imbbench.errors import InputError, refuse_unknown
 from imbbench.evaluation.metrics import metric_named
 from imbbench.results.experiment import Experiment
 from imbbench.results.join import difference, join
@@ -43,11 +43,6 @@ def code_of(config: str | Path | None, experiments: Sequence[Experiment]) -> Ite
         own_code.activate({})
 
 
-def refuse_unknown(option: str, asked: Sequence[str], known: Sequence[str]) -> None:
-    if unknown := [name for name in asked if name not in known]:
-        raise InputError(f"{option} {unknown[0]}: there is none of that name. {suggest(unknown[0], known)}")
-
-
 def plot(
     results: Experiment,
     figure: str | None,
@@ -64,7 +59,7 @@ def plot(
     refuse_unknown("figure", [figure] if figure else [], list(figures.KINDS))
     if control:
         control_families(results, control)
-    scores = Scores.of(results, metric and metric_named(metric, results.metrics), by_dataset=by_dataset)
+    scores = Scores.of(results, metric, by_dataset=by_dataset)
     request, remarks = figures.Request(scores, control=control, trust=trust), list[str]()
     for kind in [figure] if figure else ["levels", "ablation", "means"]:
         remarks.clear()
@@ -125,7 +120,7 @@ def _joined(experiments: Sequence[Experiment]) -> list[Experiment]:
             alike.append(results)
         else:
             groups.append([results])
-    return [join(group) if group[1:] else group[0] for group in groups]
+    return list(map(join, groups))
 
 
 def _study(
@@ -150,9 +145,7 @@ def _study(
 
 def _warnings(study: "Study") -> Iterator[str]:
     results = study.scores.all_levels
-    yield from (each.text for each in cautions(results))
-    if study.leaks:
-        yield terms.LEAK_NOTICE
+    yield from warning_lines(results, [terms.BEFORE_SPLIT] if study.leaks else [])
     for gaps in missing_cells(results, [study.scores.metric, *study.other_metrics], [study.scores.protocol]):
         yield from (f"no number: {item.text}" for item in gaps.items)
     comparison = study.comparisons[study.scores.metric]

@@ -10,10 +10,10 @@ from imbbench import terms
 from imbbench.cli import common
 from imbbench.cli.common import choice, format_option, published_option, say, selection_options, show
 from imbbench.errors import InputError
+from imbbench.results.selection import Selection
 
 if TYPE_CHECKING:
     from imbbench.results.experiment import Experiment
-    from imbbench.results.selection import Selection
 
 paths_argument = click.argument("paths", type=common.PATH, nargs=-1, required=True, metavar="PATH...")
 unit_option = click.option(
@@ -25,7 +25,7 @@ unit_option = click.option(
 
 def load_experiments(
     paths: Sequence[Path],
-    selection: "Selection | None" = None,
+    selection: Selection | None = None,
     protocol: str | None = None,
     joined: bool = True,
 ) -> list["Experiment"]:
@@ -68,10 +68,9 @@ def _those_left(
 
 def warn(results: "Experiment", protocols: Sequence[str] = (), more: Sequence[str] = ()) -> None:
     """Says on stderr what a CSV file or a picture has no place for."""
-    from imbbench.analysis.views.caveats import cautions
+    from imbbench.analysis.views.caveats import warning_lines
 
-    leak = [terms.LEAK_NOTICE] if terms.BEFORE_SPLIT in protocols else []
-    for line in filter(None, [*(each.text for each in cautions(results)), *leak, *more]):
+    for line in filter(None, [*warning_lines(results, protocols), *more]):
         say(f"warning: {results.name}: {line}")
 
 
@@ -99,7 +98,7 @@ def warn(results: "Experiment", protocols: Sequence[str] = (), more: Sequence[st
 @published_option
 def table(
     paths: Sequence[Path],
-    selection: "Selection",
+    selection: Selection,
     form: str,
     metrics: Sequence[str],
     protocol: str | None,
@@ -129,7 +128,9 @@ def table(
     experiments, overviews = load_experiments(paths, selection, protocol), []
     for results in experiments:
         names = list(dict.fromkeys(metric_named(name, results.metrics) for name in metrics))
-        overviews.append(Overview(results, names, protocol, by_dataset, pooled, show_all))
+        overviews.append(
+            Overview(results, names, protocol, by_dataset, pooled, show_all, is_table_command=True)
+        )
         if form == "csv":
             warn(results, overviews[-1].protocols)
     # A paper's tables have its own metrics and protocol, so these options ask for ours.

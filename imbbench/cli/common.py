@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from imbbench import terms
+from imbbench.results.selection import Selection
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -65,8 +66,6 @@ def selection_options(command: Callable[..., None]) -> Callable[..., None]:
     def selecting(
         datasets: Sequence[str], resamplers: Sequence[str], classifiers: Sequence[str], **others: Any
     ) -> None:
-        from imbbench.results.selection import Selection
-
         command(selection=Selection(datasets, resamplers, classifiers), **others)
 
     return selecting

@@ -2,16 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from imbbench.cli.analyse import load_experiments, paths_argument, unit_option, warn
 from imbbench.cli.common import PATH, choice, published_option, say, selection_options
-from imbbench.errors import InputError
-
-if TYPE_CHECKING:
-    from imbbench.results.selection import Selection
+from imbbench.errors import InputError, refuse_unknown
+from imbbench.results.selection import Selection
 
 config_option = click.option(
     "--config",
@@ -45,7 +42,7 @@ def plot(
     kinds: Sequence[str],
     metric: str | None,
     by_dataset: bool,
-    selection: "Selection",
+    selection: Selection,
     methods: Sequence[str],
     control: str | None,
     config: str | None,
@@ -63,8 +60,7 @@ def plot(
     from imbbench.analysis.audit.verdicts import audits_of
     from imbbench.analysis.stats.control import control_families, has_control
     from imbbench.analysis.stats.scores import Scores
-    from imbbench.api.drawing import code_of, refuse_unknown
-    from imbbench.evaluation.metrics import metric_named
+    from imbbench.api.drawing import code_of
 
     experiments = load_experiments(paths, selection)
     refuse_unknown("--figure", kinds, list(figures.KINDS))
@@ -78,8 +74,7 @@ def plot(
     with code_of(config, experiments) as trusted:
         for results in experiments:
             warn(results)
-            name = metric and metric_named(metric, results.metrics)
-            scores, trust = Scores.of(results, name, by_dataset=by_dataset), results.name in trusted
+            scores, trust = Scores.of(results, metric, by_dataset=by_dataset), results.name in trusted
             own_control = control if results in controlled else None
             request = figures.Request(scores, audits, selection.datasets, methods, own_control, trust)
             # The folder's name, not the stored one: a results file must not steer where files are written.
@@ -103,7 +98,7 @@ def plot(
 @published_option
 def report(
     paths: Sequence[Path],
-    selection: "Selection",
+    selection: Selection,
     out: Path | None,
     everything: bool,
     by_dataset: bool,

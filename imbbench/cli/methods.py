@@ -4,7 +4,7 @@ import inspect
 
 import click
 
-from imbbench.analysis.document import Block, Bullets, Item
+from imbbench.analysis.document import Bullets, Item
 from imbbench.errors import InputError, suggest
 from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method
 
@@ -15,26 +15,22 @@ _SET_BY_THE_RUNNER = {"random_state", "n_jobs", "verbose", "categorical_features
 @click.argument("name", required=False)
 def methods(name: str | None) -> None:
     """List every resampler and classifier with its parameters, or one with its documentation."""
-    known = RESAMPLERS | CLASSIFIERS
+    from imbbench.analysis.render import render
+
+    known, documentation = RESAMPLERS | CLASSIFIERS, ""
     no_resampler = Item(f"{NO_RESAMPLER}: no resampling")
     if name is None:
         resamplers = [no_resampler, *(_item(*entry) for entry in RESAMPLERS.items())]
         classifiers = [_item(*entry) for entry in CLASSIFIERS.items()]
-        _print([Bullets("Resamplers", resamplers), Bullets("Classifiers", classifiers)])
+        blocks = [Bullets("Resamplers", resamplers), Bullets("Classifiers", classifiers)]
     elif name.casefold() == NO_RESAMPLER:
-        _print([Bullets("", [no_resampler])])
+        blocks = [Bullets("", [no_resampler])]
     elif method := known.get(name.casefold()):
-        _print([Bullets("", [_item(name.casefold(), method)])])
-        if method.is_installed:
-            click.echo(f"\n{method.load().__name__}\n\n{_documentation(method.load())}")
+        blocks = [Bullets("", [_item(name.casefold(), method)])]
+        documentation = _documentation(method.load()) if method.is_installed else ""
     else:
         raise InputError(f"no method is called '{name}'. {suggest(name, known)}")
-
-
-def _print(blocks: list[Block]) -> None:
-    from imbbench.analysis.render import render
-
-    click.echo(render(blocks, "text"))
+    click.echo(render(blocks, "text") + documentation)
 
 
 def _item(name: str, method: Method) -> Item:
@@ -59,4 +55,5 @@ def _defaults(method: Method) -> str:
 
 def _documentation(cls: type) -> str:
     """The class's docstring, or its constructor's where the library puts the parameters there."""
-    return inspect.cleandoc(cls.__doc__ or inspect.getdoc(cls.__init__) or "")  # type: ignore[misc]
+    text = cls.__doc__ or inspect.getdoc(cls.__init__) or ""  # type: ignore[misc]
+    return f"\n\n{cls.__name__}\n\n{inspect.cleandoc(text)}"

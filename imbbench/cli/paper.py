@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -11,9 +11,7 @@ from imbbench.cli.analyse import load_experiments, paths_argument, unit_option
 from imbbench.cli.common import PATH, choice, say, selection_options
 from imbbench.cli.draw import config_option
 from imbbench.errors import InputError
-
-if TYPE_CHECKING:
-    from imbbench.results.selection import Selection
+from imbbench.results.selection import Selection
 
 
 @click.command()
@@ -46,7 +44,7 @@ def paper(
     paths: Sequence[Path],
     control: str | None,
     out: Path,
-    selection: "Selection",
+    selection: Selection,
     config: str | None,
     **options: Any,
 ) -> None:

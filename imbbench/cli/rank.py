@@ -11,11 +11,11 @@ from imbbench.cli import common
 from imbbench.cli.analyse import load_experiments, paths_argument, unit_option, warn
 from imbbench.cli.common import choice, format_option, say, selection_options, show
 from imbbench.errors import InputError
+from imbbench.results.selection import Selection
 
 if TYPE_CHECKING:
     from imbbench.analysis.stats.control import ControlComparison
     from imbbench.analysis.stats.ranking import Ranking
-    from imbbench.results.selection import Selection
 
 
 @click.command()
@@ -57,7 +57,7 @@ if TYPE_CHECKING:
 @format_option
 def rank(
     paths: Sequence[Path],
-    selection: "Selection",
+    selection: Selection,
     metric: str | None,
     protocol: str | None,
     control: str | None,
@@ -79,7 +79,6 @@ def rank(
     from imbbench.analysis.stats.scores import Scores
     from imbbench.analysis.views import control as control_view
     from imbbench.analysis.views import frames, ranks
-    from imbbench.evaluation.metrics import metric_named
 
     if rope is not None and test != "bayes":
         raise InputError("--rope belongs to the Bayesian tests. Add --test bayes.")
@@ -89,7 +88,7 @@ def rank(
     outcomes: list[Ranking | ControlComparison] = []
     refusals = {}
     for results in load_experiments(paths, selection, protocol):
-        scores = Scores.of(results, metric and metric_named(metric, results.metrics), protocol, by_dataset)
+        scores = Scores.of(results, metric, protocol, by_dataset)
         if rope is not None:
             check_rope(scores, rope)
         try:

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
-from imbbench.errors import InputError, suggest
-from imbbench.results.experiment import Experiment
+from imbbench.errors import refuse_unknown
+
+if TYPE_CHECKING:  # `--help` loads this file, and must not load pandas.
+    from imbbench.results.experiment import Experiment
 
 
 @dataclass(frozen=True)
@@ -25,15 +28,13 @@ class Selection:
     def _asked(self) -> dict[str, Sequence[str]]:
         return {"dataset": self.datasets, "resampler": self.resamplers, "classifier": self.classifiers}
 
-    def refuse_unknown(self, experiments: Sequence[Experiment]) -> None:
+    def refuse_unknown(self, experiments: Sequence["Experiment"]) -> None:
         """A name must be in at least one of the experiments."""
         for kind, asked in self._asked.items():
             known = [name for each in experiments for names in _names(each, kind) for name in names]
-            for name in asked:
-                if name not in known:
-                    raise InputError(f"--{kind} {name}: there is none of that name. {suggest(name, known)}")
+            refuse_unknown(f"--{kind}", asked, known)
 
-    def of(self, results: Experiment) -> Experiment | None:
+    def of(self, results: "Experiment") -> "Experiment | None":
         """The results as if only the selection had been run, or None if it holds none of their cells.
 
         The order and the config stay the run's. If anything is left out, `whole` leads back to all of it.
@@ -57,7 +58,7 @@ class Selection:
         return replace(kept, run=run.changed({"first_table": None}), whole=results.whole or results)
 
 
-def _names(results: Experiment, kind: str) -> list[tuple[str, str]]:
+def _names(results: "Experiment", kind: str) -> list[tuple[str, str]]:
     """The family and the label of each dataset, resampler or classifier."""
     if kind == "dataset":
         return [(each.family, each.name) for each in results.run.datasets]

@@ -165,9 +165,14 @@ def test_the_lost_tables_have_their_papers_shapes_and_the_stored_means():
     assert tables_of(stored()["dpcr-elm"])[0].rows[5][6].value == pytest.approx(named)
 
 
-def test_each_papers_tables_say_that_copies_were_left_across_splits():
-    for audit in stored().values():
-        assert copies_notice(audit.results) in [getattr(block, "text", None) for block in paper_tables(audit)]
+def test_copies_across_splits_are_told_once_and_go_with_each_table_that_is_lifted_out():
+    audits = list(stored().values())
+    blocks = table_blocks([Overview(each.results) for each in audits], audits)
+    notices = [block.text for block in blocks if "have a copy" in getattr(block, "text", "")]
+    assert notices == [copies_notice(*(each.results for each in audits))]
+    assert "2,059 in letter17, 545 in spambase" in notices[0]
+    for audit in audits:
+        assert all(copies_notice(audit.results) in table.caption for table in tables_of(audit))
 
 
 def test_ecfcms_printed_acc_and_f1():

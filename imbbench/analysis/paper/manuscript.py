@@ -33,8 +33,7 @@ class Manuscript:
         self._appendix: dict[str, list[str]] = {title: [] for title in (DETAILS, FURTHER, SCORES, _FIGURES)}
 
     def fits(self, table: Table) -> bool:
-        """Whether it needs no second part."""
-        return len(latex.tabulars(table, self._line)) == 1
+        return latex.fits(table, self._line)
 
     def table(self, table: Table, stem: str, appendix: str = "") -> str:
         """Adds it to the next section or to that part of the appendix, and gives the words that refer to it."""

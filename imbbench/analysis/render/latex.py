@@ -141,8 +141,9 @@ def table_source(table: Table, line: int, environment: str, label: str) -> str:
     for columns in column_parts(table, widths, line):
         alignment, head, body = _grid(table, columns, widths)
         if environment != "longtable" and body.count(r"\\") <= _LINES_IN_A_FLOAT:
-            grid = rf"\smallskip\centering{_SIZE}" + "\n" + _tabular(alignment, head, body)
-            sources.append(_environment(environment, "[htbp]", same_number, caption, grid))
+            grid = _environment("tabular", alignment, head, body, r"\bottomrule")
+            setup = rf"\smallskip\centering{_SIZE}"
+            sources.append(_environment(environment, "[htbp]", same_number, caption, setup, grid))
         else:
             heads = rf"{caption}\\", head, r"\endfirsthead", rf"{continued}\\", head, r"\endhead"
             grid = _environment("longtable", alignment, *heads, r"\bottomrule\endfoot", body)
@@ -152,14 +153,9 @@ def table_source(table: Table, line: int, environment: str, label: str) -> str:
     return "\n\n".join(sources)
 
 
-def tabulars(table: Table, line: int = LINE) -> list[str]:
-    """The grid alone, in as many parts as it takes to stay within so many characters."""
-    widths = column_widths(table, line, stacked=False)
-    return [_tabular(*_grid(table, columns, widths)) for columns in column_parts(table, widths, line)]
-
-
-def _tabular(alignment: str, head: str, body: str) -> str:
-    return _environment("tabular", alignment, head, body, r"\bottomrule")
+def fits(table: Table, line: int) -> bool:
+    """Whether it needs no second part."""
+    return len(column_parts(table, column_widths(table, line, stacked=False), line)) == 1
 
 
 def _grid(table: Table, columns: Sequence[int], widths: list[int]) -> tuple[str, str, str]:

@@ -11,7 +11,7 @@ import pandas as pd
 from imbbench.analysis.stats import cells
 from imbbench.analysis.stats.significance import Effect, corrected_mean
 from imbbench.errors import InputError
-from imbbench.evaluation.metrics import METRICS
+from imbbench.evaluation.metrics import METRICS, metric_named
 from imbbench.results import files
 from imbbench.results.experiment import Experiment, Pair, cell_name
 
@@ -64,8 +64,8 @@ class Scores:
     ) -> "Scores":
         """By default: `default_metric`, the leak-free protocol if it was run, and the first level of `vary`."""
         first = results.at(results.levels[0]) if results.levels[1:] else results
-        metric, protocol = metric or default_metric(results), protocol or results.main_protocol
-        return cls(first, results, metric, protocol, by_dataset, pooled)
+        metric = metric_named(metric, results.metrics) if metric else default_metric(results)
+        return cls(first, results, metric, protocol or results.main_protocol, by_dataset, pooled)
 
     def by(self, metric: str | None = None, protocol: str | None = None) -> "Scores":
         """The same question for another metric or protocol."""

@@ -10,11 +10,19 @@ from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
 from imbbench.results.experiment import Experiment, Pair
 
+_WARNING = "Warning on "
+
 
 def cautions(results: Experiment) -> list[Paragraph]:
     """All that a reader must know before relying on these results. Every command shows the same."""
     texts = partial_notice(results), _selection(results), *data_warnings(results), copies_notice(results)
     return [Paragraph(text, is_caution=True) for text in texts if text]
+
+
+def warning_lines(results: Experiment, protocols: Sequence[str] = ()) -> list[str]:
+    """The same for standard error, beside an output that has no place for them and shows these protocols."""
+    leak = [terms.LEAK_NOTICE] if terms.BEFORE_SPLIT in protocols else []
+    return [*(each.text.removeprefix(_WARNING) for each in cautions(results)), *leak]
 
 
 def partial_notice(results: Experiment) -> str:
@@ -36,11 +44,12 @@ def _selection(results: Experiment) -> str:
 def data_warnings(results: Experiment) -> list[str]:
     """What only the user can settle, such as columns that give the label away."""
     warnings = ((dataset.family, text) for dataset in results.run.datasets for text in dataset.warnings)
-    return [f"Warning on {line}" for line in terms.grouped(warnings)]
+    return [_WARNING + line for line in terms.grouped(warnings)]
 
 
-def copies_notice(results: Experiment) -> str:
-    counts = Counter({each.family: each.copies_across for each in results.run.datasets if each.copies_across})
+def copies_notice(*experiments: Experiment) -> str:
+    datasets = (each for results in experiments for each in results.run.datasets)
+    counts = Counter({each.family: each.copies_across for each in datasets if each.copies_across})
     if not counts:
         return ""
     where = terms.listed((f"{count:,} in {name}" for name, count in counts.most_common()), 4)

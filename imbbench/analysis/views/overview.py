@@ -31,6 +31,8 @@ class Overview:
     by_dataset: bool = False
     pooled: bool = False
     show_all: bool = False
+    is_table_command: bool = False
+    """Then the hint to see more keeps the user's own paths, selection and options."""
 
     @property
     def metrics(self) -> Sequence[str]:
@@ -73,7 +75,10 @@ class Overview:
         blocks += missing_cells(results, self.metrics, self.protocols)
         parts = {"each dataset's scores": has_scores, "each class's recall and precision": has_classes}
         more = [what for what, is_shown in parts.items() if not is_shown]
-        return blocks + paragraph(f"`{self.table_command} --all` adds {terms.joined(more)}." if more else "")
+        command = (
+            "The same command with `--all`" if self.is_table_command else f"`{self.table_command} --all`"
+        )
+        return blocks + paragraph(f"{command} adds {terms.joined(more)}." if more else "")
 
     def in_short(self) -> list[Block]:
         return [

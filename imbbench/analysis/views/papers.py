@@ -10,12 +10,12 @@ from imbbench import terms
 from imbbench.analysis.audit import rules
 from imbbench.analysis.audit.cells import CELL_COLUMNS
 from imbbench.analysis.audit.comparisons import RATIO_FREE_METRICS
-from imbbench.analysis.audit.papers import Reading
+from imbbench.analysis.audit.papers import Reading, TableShape
 from imbbench.analysis.audit.rules import Verdict
 from imbbench.analysis.audit.verdicts import CLOSE, ENOUGH, Answer, Audit, Rerun
 from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, paragraph
 from imbbench.analysis.views import papers_claims, papers_tables, words
-from imbbench.analysis.views.caveats import cautions, missing_cells, partial_notice
+from imbbench.analysis.views.caveats import cautions, copies_notice, missing_cells, partial_notice
 from imbbench.analysis.views.overview import Overview, experiment_blocks
 from imbbench.evaluation.metrics import METRICS
 from imbbench.results.experiment import Experiment, Pair
@@ -48,7 +48,9 @@ def summary(audits: Sequence[Audit]) -> list[Block]:
         if any(audit.paper.file.guesses for audit in audits)
         else "",
     ]
-    limits = [Paragraph(text, is_caution=True) for audit in audits for text in limits_of(audit)]
+    texts = [text for audit in audits for text in limits_of(audit)]
+    texts.append(copies_notice(*(audit.results for audit in audits if audit.results)))
+    limits = [Paragraph(text, is_caution=True) for text in texts if text]
     return [replace(summary_table(audits), caption=" ".join(key).strip()), *paragraph(*key), *limits]
 
 
@@ -157,6 +159,19 @@ def _metrics_of(audit: Audit) -> list[str]:
     return list(dict.fromkeys([*published, *shaped, *paper.file.more_metrics]))
 
 
+def _cautions(results: Experiment) -> list[Paragraph]:
+    """Those that `summary` has not given."""
+    given = partial_notice(results), copies_notice(results)
+    return [each for each in cautions(results) if each.text not in given]
+
+
+def _tables(audit: Audit, results: Experiment, shapes: Sequence[TableShape] = ()) -> list[Table]:
+    """The published ones, and lost ones of these shapes. One that is lifted out takes the notice on copies along."""
+    lost = (table for shape in shapes for table in papers_tables.lost_tables(audit.paper, shape, results))
+    tables = *papers_tables.published_tables(audit.reruns[0], results), *lost
+    return [replace(table, caption=f"{table.caption} {copies_notice(results)}") for table in tables]
+
+
 def paper_tables(audit: Audit, after: Sequence[Audit] = ()) -> list[Block]:
     """The paper's own tables, with what is needed to read them, less the metrics that those it comes `after` define."""
     paper, rerun, results = audit.paper, audit.reruns[0], audit.results
@@ -167,10 +182,9 @@ def paper_tables(audit: Audit, after: Sequence[Audit] = ()) -> list[Block]:
     return [
         Heading(paper.title),
         *paragraph(paper.file.about, reproduction(audit)),
-        *(each for each in cautions(results) if each.text != partial_notice(results)),
+        *_cautions(results),
         *(paragraph(*_how_to_read(audit, results, metrics, defined)) if metrics else []),
-        *papers_tables.published_tables(rerun, results),
-        *(table for shape in paper.file.tables for table in papers_tables.lost_tables(paper, shape, results)),
+        *_tables(audit, results, paper.file.tables),
         *missing_cells(results, metrics, results.protocols),
         *paragraph(_LARGE_GAIN if (rerun.gains["reproduced"] > 100).any() else "", paper.file.caveat),
     ]
@@ -227,9 +241,9 @@ def audit_document(audits: Sequence[Audit]) -> list[Block]:
         file = audit.paper.file
         blocks += [Heading(file.title), *paragraph(file.citation), *paragraph(file.caveat)]
         if results := audit.results:
-            blocks += [*cautions(results), *paragraph(reproduction(audit))]
+            blocks += [*_cautions(results), *paragraph(reproduction(audit))]
             blocks += paragraph(papers_tables.columns_explained(audit.paper) if audit.paper.cells else "")
-            blocks += papers_tables.published_tables(audit.reruns[0], results)
+            blocks += _tables(audit, results)
         blocks += [*papers_claims.claims(audit), *papers_tables.inconsistent_rows(audit)]
     return blocks
 

@@ -72,16 +72,15 @@ def describe_design(results: Experiment, datasets: Iterable[str] | None = None) 
 
 
 def _split(dataset: StoredDataset) -> str:
+    gap = f", with a gap of {length} before the test rows" if (length := dataset.options.get("gap")) else ""
     if dataset.split == "test-file":
-        return "the given test file"
+        return f"the given test file{gap}"
     if dataset.split == "partitions":
         return f"the {terms.counted(dataset.folds, 'given partition')}"
+    if dataset.split == "time" and dataset.holdout:
+        return f"a test on the latest {dataset.holdout:.0%} of rows by '{dataset.time}'{gap}"
     if dataset.split == "time":
-        if dataset.holdout:
-            return f"a test on the latest {dataset.holdout:.0%} of rows by '{dataset.time}'"
-        return (
-            f"tests on {dataset.folds} successive periods of '{dataset.time}', each trained on earlier rows"
-        )
+        return f"tests on {dataset.folds} successive periods of '{dataset.time}', each trained on earlier rows{gap}"
     repeated = f", repeated {dataset.repeats} times" if dataset.repeats > 1 else ""
     if dataset.holdout:
         return f"a stratified hold-out of {dataset.holdout:.0%}{repeated}"
