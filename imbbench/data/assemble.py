@@ -114,16 +114,16 @@ def _leave_out_unlabelled(table: Table, target: str, codes: np.ndarray) -> np.nd
 
 def _read_groups(table: Table, name: str, options: ReadOptions) -> np.ndarray:
     """Numbered by first appearance, so that the splits do not depend on how a format stores the ids."""
-    ids, as_written = table.cells[name], name in table.nominal
+    as_written = name in table.nominal
+    codes, ids = pd.factorize(table.cells[name])
     # There can be so many ids that a look at each would outlast the reading, and most need no tidying.
-    if ids.dtype == "str" and not options.missing and ids.str.fullmatch(_PLAIN_ID, na=True).all():
-        ids = ids if as_written else ids.str.lower()
+    if ids.dtype == "str" and not options.missing and ids.str.fullmatch(_PLAIN_ID).all():
+        codes = codes if as_written else np.append(ids.str.lower().factorize()[0], -1)[codes]
     elif options.missing or not is_numeric(ids.dtype):
         column = TextColumn(table, name, options.missing)
         words = pd.Series(column.texts if as_written else column.caseless, dtype=object)
         marks = BLANK_MARKS if as_written else MARKS_AMONG_TEXT
-        ids = words.mask(words.isin(marks)).iloc[column.codes]
-    codes = pd.factorize(ids)[0]
+        codes = pd.factorize(words.mask(words.isin(marks)).iloc[column.codes])[0]
     _refuse_gaps(table, name, codes < 0, "group")
     return codes
 

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import Request, text_blocks
+from imbbench.data.io.files import Request, read_text
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.dates import full_year
 from imbbench.data.parsing.numbers import parse_number
@@ -49,7 +49,7 @@ class _Header:
 
 
 def read_arff(path: Path, request: Request) -> Iterator[Table]:
-    text = "".join(text_blocks(path, request.options, 2**20))
+    text = read_text(path, request.options)
     stripped = (_without(_QUOTED_OR_COMMENT, line) for line in io.StringIO(text, newline=None))
     lines = ((number, line) for number, line in enumerate(stripped, 1) if line)
     header = _read_header(path, lines)

@@ -6,7 +6,6 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import closing
 from itertools import chain, filterfalse, islice, zip_longest
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import Request, text_blocks
+from imbbench.data.io.files import Request, read_text, utf8_blocks
 from imbbench.data.io.layout import HEAD_ROWS, Grid, Layout, cut_tables
 from imbbench.data.parsing.numbers import find_decimal, is_number
 from imbbench.data.parsing.spelling import PLAIN_MARKS, quoted, tidy_row
@@ -32,8 +31,8 @@ _WIDE = 200
 
 def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     options = request.options
-    with closing(text_blocks(path, options, 2**20, is_limited=False)) as start:
-        lines = list(islice(io.StringIO(next(start, ""), newline=""), (options.header or 0) + HEAD_ROWS))
+    start = io.StringIO(read_text(path, options, 2**20), newline="")
+    lines = list(islice(start, (options.header or 0) + HEAD_ROWS))
     if not any(map(str.strip, lines)):
         raise InputError(f"{path}: the file is empty. Export it again.")
     separator = _choose_separator(path, lines, request)
@@ -45,8 +44,7 @@ def read_delimited(path: Path, request: Request) -> Iterator[Table]:
     above = _split_rows(lines, separator)
     deque(islice(above, layout.skip), 0)
     size = request.chunk_rows(len(layout.names)) * sum(map(len, lines)) // len(lines)
-    skip = sum(map(len, lines[: above.line_num]))
-    blocks = text_blocks(path, options, size, skip, is_limited=request.schema is None)
+    blocks = utf8_blocks(path, options, size, above.line_num, is_limited=request.schema is None)
     yield from cut_tables(parser.grids(blocks, layout.skip + 1), layout)
 
 
@@ -94,6 +92,12 @@ def _find_separator(lines: list[str]) -> str | None:
     return best if rows[best] else None
 
 
+def _has_padded_quote(block: bytes) -> bool:
+    """Comparing pairs of bytes is quicker than `in`, and leaves the interpreter to the other threads."""
+    pairs = (np.frombuffer(block, "<u2", (len(block) - at) // 2, at) for at in (0, 1))
+    return b'"' in block and any((each == int.from_bytes(b' "', "little")).any() for each in pairs)
+
+
 class _Parser:
     """Parses every block of one file alike. A column comes as numbers only if pandas can read all of it so."""
 
@@ -120,7 +124,7 @@ class _Parser:
         found_marks = {at: cells for at, cells in enumerate(words.values()) if at not in self.text}
         self.marks = found_marks if len(names) >= _WIDE else dict.fromkeys(found_marks, marks)
 
-    def grids(self, blocks: Iterator[str], number: int) -> Iterator[Grid]:
+    def grids(self, blocks: Iterator[bytes], number: int) -> Iterator[Grid]:
         """`number` is the first row's. A block that ends inside a quoted cell is joined to the next."""
         unfinished = b""
         for block, parsed in self._parsed_ahead(blocks):
@@ -139,10 +143,10 @@ class _Parser:
                 'a quote (") opens a cell and is never closed. Close it, or delete it.'
             )
 
-    def _parsed_ahead(self, blocks: Iterator[str]) -> Iterator[tuple[bytes, Future[pd.DataFrame | None]]]:
+    def _parsed_ahead(self, blocks: Iterator[bytes]) -> Iterator[tuple[bytes, Future[pd.DataFrame | None]]]:
         with ThreadPoolExecutor(_THREADS) as pool:
             ahead: deque[tuple[bytes, Future[pd.DataFrame | None]]] = deque()
-            for block in map(str.encode, blocks):
+            for block in blocks:
                 ahead.append((block, pool.submit(self._parse, block)))
                 if len(ahead) > _THREADS:
                     yield ahead.popleft()
@@ -153,7 +157,7 @@ class _Parser:
 
     def _parse(self, block: bytes, width: int = 0) -> pd.DataFrame | None:
         """None if the block ends inside a quoted cell."""
-        positions, raw = range(width or len(self.samples)), np.frombuffer(block, np.uint8)
+        positions = range(width or len(self.samples))
         # A made-up first row fixes the width, and keeps text such as 007 or TRUE from being converted.
         first = self.separator.join('"x"' if at in self.text else '"0"' for at in positions)
         # From pandas 3.1 on, the default keeps every digit.
@@ -166,7 +170,7 @@ class _Parser:
                 header=None,
                 skip_blank_lines=False,  # so that rows keep their numbers
                 # This slows pandas by a third. Without it, a stray space only makes a cell take the slow way.
-                skipinitialspace=self.is_padded or bool((raw[:-1][raw[1:] == ord('"')] == ord(" ")).any()),
+                skipinitialspace=self.is_padded or _has_padded_quote(block),
                 keep_default_na=False,
                 na_values=dict.fromkeys(positions, ("",)) | self.marks,
                 low_memory=False,
@@ -189,16 +193,17 @@ class _Parser:
         ends = cells.iloc[:, needed - 1 :].notna().to_numpy()
         doubted = np.flatnonzero(~ends[:, 0] | ends[:, 1:].any(axis=1))
         grid = Grid(cells, np.full(len(cells), needed), np.zeros(len(cells), dtype=bool))
-        starts = np.append(0, np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")) + 1)
+        is_end = np.frombuffer(block, np.uint8) == ord("\n")
         has_lone_return = b"\r" in block and re.search(rb"\r(?!\n)", block)
-        if len(starts) == len(cells) + 1 and starts[-1] == len(block) and not has_lone_return:
-            records = [block[starts[at] : starts[at + 1]] for at in doubted]
+        if np.count_nonzero(is_end) == len(cells) and block.endswith(b"\n") and not has_lone_return:
+            starts = np.append(0, np.flatnonzero(is_end) + 1) if len(doubted) else doubted
+            records = [block[a:b] for a, b in zip(starts[doubted], starts[doubted + 1], strict=True)]
         else:
             lines = block.splitlines(True)
             lines = lines if len(lines) == len(cells) else list(self._records(lines, cells.index[0]))
             records = [lines[at] for at in doubted]
-        for at, row in zip(doubted, self._rows(records), strict=True):
-            grid.widths[at], grid.is_empty[at] = len(row), not any(map(str.strip, row))
+        rows = [(len(row), not "".join(row).strip()) for row in self._rows(records)]
+        grid.widths[doubted], grid.is_empty[doubted] = np.reshape(rows, (-1, 2)).T
         return grid
 
     def _records(self, lines: list[bytes], first: int) -> Iterator[bytes]:

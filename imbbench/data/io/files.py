@@ -10,9 +10,10 @@ import warnings
 import zipfile
 import zlib
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 from typing import IO, Any
@@ -103,31 +104,41 @@ def open_bytes(path: Path, member: str | None) -> IO[bytes]:
             raise InputError(f"{path}: the archive has a password or is unusual. Unpack it first.") from None
 
 
-def text_blocks(
+def read_text(path: Path, options: ReadOptions, size: int | None = None) -> str:
+    """All of the file, or its first lines up to about `size` characters."""
+    with closing(utf8_blocks(path, options, size or 2**20, is_limited=not size)) as blocks:
+        return b"".join(islice(blocks, 1 if size else None)).decode()
+
+
+def utf8_blocks(
     path: Path, options: ReadOptions, size: int, skip: int = 0, is_limited: bool = True
-) -> Generator[str, None, None]:
-    """Whole lines, about `size` characters at a time, after the first `skip` characters."""
-    codec = "utf-8-sig" if codecs.lookup(options.encoding).name == "utf-8" else options.encoding
-    with io.TextIOWrapper(open_bytes(path, options.sheet), encoding=codec, newline="") as stream:
-        total = len(stream.read(skip))
-        while block := stream.read(size):
+) -> Generator[bytes, None, None]:
+    """Whole lines in UTF-8, about `size` characters at a time, after the first `skip` lines."""
+    # Latin-1 leaves every byte as it is, which is far quicker than decoding UTF-8 and encoding it again.
+    is_utf8 = codecs.lookup(options.encoding).name == "utf-8"
+    source, target = ("latin-1", "latin-1") if is_utf8 else (options.encoding, "utf-8")
+    with io.TextIOWrapper(open_bytes(path, options.sheet), encoding=source, newline="") as stream:
+        total = sum(map(len, islice(iter(stream.readline, ""), skip)))
+        while text := stream.read(size):
             rest = stream.readline(limits.MAX_LINE_BYTES)
             if len(rest) == limits.MAX_LINE_BYTES:
                 limit = f"the limit of {limits.MAX_LINE_BYTES / 2**20:g} MiB"
                 raise InputError(f"{path}: a line is over {limit}. Save the table with one row to a line.")
-            block += rest
+            text += rest
             if is_limited:
-                limits.check_bytes(path, max(total + len(block), path.stat().st_size))
+                limits.check_bytes(path, max(total + len(text), path.stat().st_size))
+            block = text.encode(target).removeprefix(b"" if total else codecs.BOM_UTF8)
+            block.decode()  # refuses what is not UTF-8
             # Some programs pad a cell with NUL characters, which does no harm. Any other NUL hides lost text.
-            if "\0" in block and (inner := re.search(r"\0[^\0\s,;|\"]", block)):
+            if "\0" in text and (inner := re.search(r"\0[^\0\s,;|\"]", text)):
                 stream.seek(0)
                 line = stream.read(total + inner.start()).count("\n") + 1
                 raise InputError(
                     f"{path}, line {line}: a cell holds a NUL character. If the file is Unicode text from "
                     "Excel, set `encoding` to utf-16. Otherwise it is damaged here, so export it again."
                 )
-            total += len(block)
-            yield block.replace("\0", "") if "\0" in block else block
+            total += len(text)
+            yield block.replace(b"\0", b"") if "\0" in text else block
 
 
 def open_seekable(path: Path, options: ReadOptions) -> IO[bytes]:

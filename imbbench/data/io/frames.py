@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import Request, damage_explained, import_extra, open_seekable, text_blocks
+from imbbench.data.io.files import Request, damage_explained, import_extra, open_seekable, read_text
 from imbbench.data.parsing.spelling import tidy
 from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError
@@ -73,7 +73,7 @@ def _read_labelled(path: Path, request: Request, kind: str, read: Callable[..., 
 
 def read_json_lines(path: Path, request: Request) -> Iterator[Table]:
     """`pandas.read_json` would take the numbers of a column called `date` for dates, and names no line."""
-    text, records = "".join(text_blocks(path, request.options, 2**20)), {}
+    text, records = read_text(path, request.options), {}
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if line.strip():
             with suppress(ValueError, RecursionError):
@@ -137,7 +137,7 @@ def read_libsvm(path: Path, request: Request) -> Iterator[Table]:
     # Imported here to keep scikit-learn out of every other load.
     from sklearn.datasets import load_svmlight_file
 
-    content = "".join(text_blocks(path, request.options, 2**20)).encode()
+    content = read_text(path, request.options).encode()
     try:
         X, y = load_svmlight_file(io.BytesIO(b"\n".join(content.splitlines())), zero_based=True)
     except (ValueError, OverflowError) as error:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +14,7 @@ from imbbench.data.io import frames
 from imbbench.data.io.arff import read_arff
 from imbbench.data.io.delimited import read_delimited
 from imbbench.data.io.excel import read_xls, read_xlsx
-from imbbench.data.io.files import Request, explained_failures, open_bytes, packing, plain_name, text_blocks
+from imbbench.data.io.files import Request, explained_failures, open_bytes, packing, plain_name, read_text
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.numbers import is_numeric, plain_numbers
 from imbbench.data.parsing.table import Table
@@ -148,8 +147,7 @@ def find_format(path: Path, options: ReadOptions) -> Format:
             f"{path}: this kind of file cannot be read. Save it as CSV, Excel, Parquet, JSON lines, ARFF, "
             "LIBSVM, Stata, SAS or SPSS."
         )
-    with closing(text_blocks(path, options, 2**16, is_limited=False)) as blocks:
-        text = next(blocks, "")
+    text = read_text(path, options, 2**16)
     if _ARFF_HEADER.search(text):
         return ARFF
     # A row of zeros is its label alone, so the first line that has more decides.
