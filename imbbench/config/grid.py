@@ -30,11 +30,13 @@ def list_methods(loaded: LoadedConfig, resolver: Resolver) -> list[tuple[Spec, S
                 raise loaded.document.error(
                     place, f"two different {role}s are called '{spec.label}'. Give one a `label`."
                 )
-            if spec.uses_inner_folds and terms.BEFORE_SPLIT in config.protocols:
+            if (
+                spec.uses_inner_folds or (spec.step and spec.step.early_stopping)
+            ) and terms.BEFORE_SPLIT in config.protocols:
                 raise loaded.document.error(
                     place,
-                    "before-split refuses `tune`, `threshold` and `calibrate`, whose inner test rows would be "
-                    "synthetic. Remove that, or the protocol.",
+                    "before-split refuses `tune`, `threshold`, `calibrate` and `early_stopping`, whose inner test "
+                    "rows would be synthetic. Remove that, or the protocol.",
                 )
         return resolved
 

@@ -15,7 +15,7 @@ from imbbench.config.load import LoadedConfig
 from imbbench.config.schema import ClassifierEntry, MethodEntry, PartEntry
 from imbbench.config.spec import Spec
 from imbbench.errors import InputError, suggest
-from imbbench.methods.libraries import refuse_ignored, with_preset
+from imbbench.methods.libraries import booster_of, refuse_ignored, stopping_preset, with_preset
 from imbbench.methods.parameters import check_parameters, parameters_of, takes_any_keyword
 from imbbench.methods.registry import CLASSIFIERS, NO_RESAMPLER, RESAMPLERS, Method, method_of
 from imbbench.model import Decision, Recipe, Step
@@ -69,7 +69,7 @@ class Resolver:
         name, registered, recipe = self._recipe(entry, role, point)
         step = self._step(entry, recipe)
         for candidate in step.candidates:
-            _check_parameters(name, recipe, candidate)
+            _check_parameters(name, step.recipe, candidate)
         decision = self._decision(entry, name, step) if isinstance(entry, ClassifierEntry) else Decision()
         family = entry.label or name
         values = ", ".join(f"{key}={_short(value)}" for key, value in point.items())
@@ -85,7 +85,8 @@ class Resolver:
         trials = entry.trials or (_DEFAULT_TRIALS if ranges else None)
         if trials:
             self._importer.require("optuna", "A search with `trials` or a range", extra="search")
-        return Step(recipe, tune, getattr(entry, "decompose", None), ranges, trials)
+        step = Step(recipe, tune, getattr(entry, "decompose", None), ranges, trials)
+        return _with_booster_keys(step, entry) if isinstance(entry, ClassifierEntry) else step
 
     def _decision(self, entry: ClassifierEntry, name: str, step: Step) -> Decision:
         config = self._loaded.config
@@ -149,6 +150,20 @@ class Resolver:
         if not isinstance(cls, type) or not all(hasattr(cls, method) for method in needed):
             raise InputError(f"{path} is not a class with `{'` and `'.join(needed)}`. Name one that is.")
         return cls
+
+
+def _with_booster_keys(step: Step, entry: ClassifierEntry) -> Step:
+    if not (entry.early_stopping or entry.categories):
+        return step
+    key, recipe = "early_stopping" if entry.early_stopping else "categories", step.recipe
+    if not booster_of(recipe.load()):
+        raise InputError(f"`{key}` is for lightgbm, xgboost and catboost. Remove it, or name one of those.")
+    if entry.decompose:
+        raise InputError(f"`{key}` does not go with `decompose`, which a booster does not need. Remove one.")
+    if entry.early_stopping:
+        preset = stopping_preset(recipe.load(), [*recipe.params, *step.tune])
+        recipe = replace(recipe, params=recipe.params | preset)
+    return replace(step, recipe=recipe, early_stopping=entry.early_stopping, categories=entry.categories)
 
 
 def _as_range(key: str, values: list[Any]) -> tuple[str, list[float]] | None:

@@ -223,6 +223,8 @@ class ClassifierEntry(MethodEntry):
     threshold: Annotated[str | float | dict[str, float] | None, BeforeValidator(_threshold)] = None
     calibrate: Annotated[str, one_of(("sigmoid", "isotonic"), "a calibration")] | None = None
     decompose: Annotated[str, one_of(("ovo", "ovr"), "a decomposition")] | None = None
+    early_stopping: bool = False
+    categories: Annotated[str, one_of(("native",), "a way to treat categories")] | None = None
 
 
 class PairEntry(Strict):

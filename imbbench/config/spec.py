@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from imbbench import terms
 from imbbench.methods.registry import Method
 from imbbench.model import Decision, Recipe, Step
 from imbbench.model.settings import refits_on_inner_folds
@@ -48,6 +49,15 @@ class Spec:
     @property
     def uses_inner_folds(self) -> bool:
         return bool(self.step and self.step.tune) or self.decision.uses_inner_folds
+
+
+def needs_one_hot(resampler: Spec, classifier: Spec, protocol: str = terms.IN_FOLD) -> bool:
+    """Whether each category becomes a column at some point. SMOTE-NC and SMOTE-N make such columns inside."""
+    assert classifier.step is not None
+    recipe = resampler.recipe
+    if recipe and not (protocol == terms.IN_FOLD and all(map(recipe.picks_at_random, resampler.candidates))):
+        return True
+    return not classifier.step.takes_codes
 
 
 def refits(resampler: Spec, classifier: Spec) -> bool:

@@ -17,7 +17,7 @@ from imbbench.config.load import LoadedConfig
 from imbbench.config.resolve import Resolver
 from imbbench.config.schema import Config
 from imbbench.config.sources import ListedDataset, list_sources
-from imbbench.config.spec import Spec, refits
+from imbbench.config.spec import Spec, needs_one_hot, refits
 from imbbench.data.dataset import Dataset
 from imbbench.data.sampling import sample_rows
 from imbbench.errors import InputError, explaining_old_libraries
@@ -110,11 +110,12 @@ def make_plan(loaded: LoadedConfig, shuffle: int | None = None, only: str | None
     metrics = resolve_metrics(loaded, importer)
     preparation = Preparation(config.scale, config.impute, config.max_categories)
     design = Design(Scheme(config.cv.folds, config.cv.holdout), preparation, config.seed)
+    encodes = any(needs_one_hot(*pair, protocol) for pair in methods for protocol in config.protocols)
     datasets: list[PlannedDataset] = []
     cells: list[Cell] = []
     for source in sources:
         try:
-            whole = plan_dataset(source, _read(source, loaded, shuffle), config, design)
+            whole = plan_dataset(source, _read(source, loaded, shuffle), config, design, encodes)
             for dataset in vary_dataset(whole, config.vary, design):
                 preflight = Preflight(dataset.problem, design, dataset.repeats)
                 if not preflight.fewest_training_rows:

@@ -43,8 +43,12 @@ class PlannedDataset(StoredDataset):
     """Covers all that a worker is told of the dataset."""
 
 
-def plan_dataset(source: ListedDataset, dataset: Dataset, config: Config, design: Design) -> PlannedDataset:
-    check_encoded_width(source.label, dataset.X, config.max_categories)
+def plan_dataset(
+    source: ListedDataset, dataset: Dataset, config: Config, design: Design, encodes: bool
+) -> PlannedDataset:
+    """`encodes` says whether any method needs a column for each category."""
+    if encodes:
+        check_encoded_width(source.label, dataset.X, config.max_categories)
     entry, problem = source.entry, Problem(to_matrix(dataset), dataset.partitions, dataset.rows)
     split, folds, repeats = _split(dataset, config)
     first = _first_splits(source, dataset, problem, design)
@@ -53,7 +57,7 @@ def plan_dataset(source: ListedDataset, dataset: Dataset, config: Config, design
     # The flaws of the bundled sets are in their catalogue.
     if not source.bundled:
         notes += missing_cell_notes(dataset) if config.impute != "none" else []
-        notes.append(_width_note(dataset, config))
+        notes.append(_width_note(dataset, config) if encodes else "")
         warnings += column_warnings(dataset)
     if split == "time" and config.cv.repeats > 1:
         notes.append("A split by time is the same every time, so it is not repeated.")

@@ -56,6 +56,15 @@ class Preflight:
         return fewest
 
     @cached_property
+    def _why_no_stopping(self) -> str:
+        try:
+            for repeat, fold, data in self._training_rows():
+                data.stopping_split(self.design.model_seeds(repeat, fold).inner_split)
+        except TooFewRows as error:
+            return f"a training fold has {error}"
+        return ""
+
+    @cached_property
     def n_one_hot_columns(self) -> int:
         return int((~is_target_encoded(self.problem.data.n_categories, self.design.preparation)).sum())
 
@@ -102,6 +111,8 @@ class Preflight:
             yield "before-split cannot honour time order or given splits."
         if resampler.uses_inner_folds or classifier.uses_inner_folds:
             yield "before-split refuses `tune`, `threshold` and `calibrate`."
+        if classifier.step and classifier.step.early_stopping:
+            yield "before-split refuses `early_stopping`."
 
     def _too_many_rows(self, resampler: Spec, classifier: Spec) -> Iterator[str]:
         method, rows = classifier.registered, self._training_counts.sum(axis=1).min()
@@ -126,6 +137,8 @@ class Preflight:
                 more = "more" if data.times is None else "fewer"
                 remedy = f"Use {more} outer folds{', or a shorter `gap`' if data.gap else ''}."
                 yield f"a training fold has too few minority rows for inner folds. {remedy}"
+        if classifier.step and classifier.step.early_stopping and self._why_no_stopping:
+            yield self._why_no_stopping
         # After a resampler, the rows that a classifier will see are not known.
         spec = resampler if resampler.recipe else classifier
         if (wanted := _neighbours(spec)) >= max(rows, 1):

@@ -82,10 +82,6 @@ class Fold:
     def model(self, classifier: Step, decision: Decision) -> Model:
         return Model(classifier, self.resampler, self.training.preparation, decision, self.training.seeds)
 
-    @cached_property
-    def cleaned_test(self) -> np.ndarray:
-        return self.training.preparer.clean(self.test.X)
-
 
 class Repeat:
     """The folds of one repeat, for one resampler under one protocol."""
@@ -102,7 +98,7 @@ class Repeat:
     def _training_set(self, data: Matrix, fold: int) -> TrainingSet:
         seeds = self._design.model_seeds(self._number, fold, self._leaks)
         recipe = self._resampler.recipe if self._resampler else None
-        return TrainingSet(data, self._design.preparation, recipe, seeds)
+        return TrainingSet(data, self._design.preparation, recipe, seeds, one_job=True)
 
     def _in_fold(self, fold: int) -> Fold:
         _, test = outer_splits(self._problem, self._design.scheme, self._design.seed, self._number)[fold]
@@ -125,6 +121,6 @@ class Repeat:
         design, problem = self._design, self._resampled_problem
         train, test = outer_splits(problem, design.scheme, design.seed, self._number)[fold]
         seeds = design.model_seeds(self._number, fold)
-        training = TrainingSet(problem.data.take(train), _ALREADY_PREPARED, None, seeds)
+        training = TrainingSet(problem.data.take(train), _ALREADY_PREPARED, None, seeds, one_job=True)
         leaked = self._all_rows.data.y, self._all_rows.resampled({})
         return Fold(training, None, problem.data.take(test), test, leaked)

@@ -86,7 +86,7 @@ def _score_split(fold: Fold, classifier: Step, decision: Decision) -> tuple[dict
     """A record of the fit, and its predictions. Metrics are derived from those when the results are written."""
     with noting("classifier") as notes:
         model = fold.model(classifier, decision).fit_shared(fold.training)
-        cleaned = fold.cleaned_test
+        cleaned = model.preparer_.clean(fold.test.X)
         start = clock.seconds()
         predictions = model.predict_cleaned(cleaned)
         predict_seconds = clock.seconds() - start

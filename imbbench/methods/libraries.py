@@ -35,9 +35,11 @@ _ALTERNATIVES = {
     "force_col_wise": {"force_row_wise"},
 }
 _ROUNDS = re.compile(r"n_estimators|(num_|n_?)(iter|round|tree|boost)\w*|max_iter")
+_PATIENCE = {"early_stopping_rounds", "early_stopping_round", "early_stopping", "n_iter_no_change", "od_wait"}
+_MOST_ROUNDS, _USUAL_PATIENCE = 1000, 50
 
 
-def _booster_of(cls: type) -> str | None:
+def booster_of(cls: type) -> str | None:
     libraries = (base.__module__.partition(".")[0] for base in cls.__mro__)
     return next((name for name in libraries if name in _BOOSTERS), None)
 
@@ -51,8 +53,15 @@ def with_preset(
     return {**kept, **params}
 
 
+def stopping_preset(cls: type, given: Collection[str]) -> dict[str, int]:
+    """The rounds and the patience, unless the `given` parameters set them under any of their names."""
+    preset = {} if _PATIENCE.intersection(given) else {"early_stopping_rounds": _USUAL_PATIENCE}
+    has_rounds = booster_of(cls) == "catboost" or any(map(_ROUNDS.fullmatch, set(given) - _PATIENCE))
+    return preset if has_rounds else preset | {"n_estimators": _MOST_ROUNDS}  # That is CatBoost's default.
+
+
 def seeded_on_one_thread(cls: type, params: dict[str, Any], seed: int) -> dict[str, Any]:
-    known, names = parameters_of(cls), _BOOSTERS.get(_booster_of(cls) or "", _Names())
+    known, names = parameters_of(cls), _BOOSTERS.get(booster_of(cls) or "", _Names())
     seed_names = [name for name in names.seed if name in known]
     if seed_names and all(params.get(name) is None for name in names.seed):
         params = params | {seed_names[0]: seed}
@@ -60,6 +69,16 @@ def seeded_on_one_thread(cls: type, params: dict[str, Any], seed: int) -> dict[s
         params = {key: value for key, value in params.items() if key not in names.threads}
         params[names.threads[0]] = 1
     return params
+
+
+def with_one_job(cls: type, params: dict[str, Any]) -> dict[str, Any]:
+    """Other libraries mean one job by `n_jobs=None`, and some of their classes warn of any other value."""
+    if (parameter := parameters_of(cls).get("n_jobs")) is None:
+        return params
+    is_ours = any(base.__module__.startswith("imbbench.") for base in cls.__mro__)
+    return (
+        params | {"n_jobs": 1} if is_ours or params.get("n_jobs", parameter.default) is not None else params
+    )
 
 
 def share_ratio(method: Any) -> None:
@@ -79,7 +98,7 @@ def share_ratio(method: Any) -> None:
 
 def refuse_ignored(method: Any, given: Collection[str]) -> None:
     """Raise `ValueError` if LightGBM or XGBoost, which take any keyword, would ignore a `given` parameter."""
-    library = _booster_of(type(method))
+    library = booster_of(type(method))
     if library not in ("lightgbm", "xgboost"):
         return
     params = method.get_params(deep=False)
@@ -102,6 +121,7 @@ def refuse_ignored(method: Any, given: Collection[str]) -> None:
 
 def _trial_log(cls: type, params: dict[str, Any]) -> str:
     """What a booster says in one round on made-up rows. It has no other public way to check its parameters."""
+    params = {key: value for key, value in params.items() if key not in _PATIENCE}
     rounds = {key: 1 for key in params if _ROUNDS.fullmatch(key)}
     # Some valid parameters, such as a constraint for each column, suit only the real rows.
     with (

@@ -36,7 +36,7 @@ class Method:
     missing_values: bool = False
     """Whether it takes NaN, with its default base classifier if it has one."""
     categories: bool = False
-    """Whether it must get nominal columns unencoded."""
+    """Whether it gets nominal columns unencoded. A classifier's `fit` is told which, as `categorical_features`."""
     nominal_parameter: str | None = None
     """The parameter that is told which columns are nominal."""
     sparse_rows: bool = False
@@ -45,6 +45,8 @@ class Method:
     """Whether it cross-validates as it fits. It is then told of groups and times, and keeps its predictions."""
     keeps_rows: bool = False
     """Whether a resampler is sure to keep every row that it gets."""
+    picks_at_random: bool = False
+    """Whether a resampler picks rows without a look at their features, which then need no encoding."""
     interpolates: bool = False
     """Whether a resampler's new rows lie between others, and so between categories."""
     row_limit: RowLimit | None = None
@@ -104,8 +106,8 @@ NO_RESAMPLER = "none"
 
 # fmt: off
 RESAMPLERS: dict[str, Method] = {
-    "ros": Method(f"{_OVER}.RandomOverSampler", "random over-sampling", title="ROS", cost=Cost(1.8, 0.055, 1.42, 1.17, -0.09, balances="up"), multi_class=True, missing_values=True, keeps_rows=True),
-    "rus": Method(f"{_UNDER}.RandomUnderSampler", "random under-sampling", title="RUS", cost=Cost(1.4, 0.2, 1, 0.13, 0.08, balances="down"), multi_class=True, missing_values=True),
+    "ros": Method(f"{_OVER}.RandomOverSampler", "random over-sampling", title="ROS", cost=Cost(1.8, 0.055, 1.42, 1.17, -0.09, balances="up"), multi_class=True, missing_values=True, keeps_rows=True, picks_at_random=True),
+    "rus": Method(f"{_UNDER}.RandomUnderSampler", "random under-sampling", title="RUS", cost=Cost(1.4, 0.2, 1, 0.13, 0.08, balances="down"), multi_class=True, missing_values=True, picks_at_random=True),
     "smote": Method(f"{_OVER}.SMOTE", "SMOTE (Chawla et al. 2002)", title="SMOTE", cost=Cost(2.6, 0.62, 1.46, 0.02, 1.25, balances="up"), neighbours="k_neighbors", multi_class=True, keeps_rows=True, interpolates=True),
     "smote-nc": Method(f"{_OVER}.SMOTENC", "SMOTE for mixed numeric and nominal columns", title="SMOTE-NC", cost=Cost(8.4, 22, 1.12, 0.02, 0.48, balances="up"), neighbours="k_neighbors", multi_class=True, categories=True, nominal_parameter="categorical_features", keeps_rows=True),
     "borderline-smote": Method(f"{_OVER}.BorderlineSMOTE", "SMOTE near the class border", title="Borderline-SMOTE", cost=Cost(3.6, 3.1, 1.39, 0.03, 0.79, balances="up"), neighbours="k_neighbors", multi_class=True, keeps_rows=True, interpolates=True),

@@ -1,4 +1,4 @@
-"""The one place that turns a classifier's output into labels, scores and probabilities, and checks it."""
+"""The one place that gives a classifier its rows, and turns its output into checked labels and scores."""
 
 from typing import Any
 
@@ -6,8 +6,18 @@ import numpy as np
 
 from imbbench.evaluation.metrics import Predictions
 from imbbench.methods.base import ProbabilisticClassifier
+from imbbench.methods.boosters import as_taken_by
+from imbbench.model.prepare import Preparer
 
 _ROUNDING = 1e-6
+
+
+def rows_for(
+    classifier: Any, preparer: Preparer, cleaned: np.ndarray, as_sparse: bool, as_codes: bool
+) -> Any:
+    if as_codes:
+        return as_taken_by(classifier, preparer.renumber(cleaned), preparer.code_columns)
+    return preparer.encode(cleaned, as_sparse)
 
 
 def predict(classifier: Any, X: Any, n_classes: int = 2) -> Predictions:

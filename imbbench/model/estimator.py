@@ -15,8 +15,9 @@ from imbbench.data.new_rows import conform_frame
 from imbbench.data.schema import Schema
 from imbbench.evaluation.decide import best_threshold, best_weights, target_threshold, values_to_cut
 from imbbench.evaluation.metrics import Predictions
+from imbbench.methods.boosters import rounds_kept
 from imbbench.model.calibrate import Curves, Sigmoid, along, calibrated, fit_calibration
-from imbbench.model.classify import predict
+from imbbench.model.classify import predict, rows_for
 from imbbench.model.matrix import Matrix, category_counts, encode_labels, to_floats
 from imbbench.model.recipe import described
 from imbbench.model.risk import risk_curves
@@ -83,7 +84,7 @@ class Model(ClassifierMixin, BaseEstimator):
         With more than two classes, they take the threshold's place: the class with the largest weighted
         probability is predicted. They are in the order of `labels_`, from the commonest class to the rarest.
     chosen_ : dict
-        The tuned parameters and the threshold, and for `blend` the weights of its members.
+        The tuned parameters and the threshold, a booster's rounds, and for `blend` the weights of its members.
     risk_curves_ : list or None
         After resampling or class weights, they turn the classifier's probabilities into true risks. They change
         no prediction. Set it to None to get the classifier's own probabilities, which `chosen_` and
@@ -111,6 +112,8 @@ class Model(ClassifierMixin, BaseEstimator):
     sources_: OwnModules
     """The user's modules that its classes come from, to be saved with it."""
     made_up_answers_: np.ndarray | None
+    on_codes_: bool = False
+    """Whether the classifier gets nominal columns unencoded. In earlier models none did."""
     summary_: Summary | None = None
     """Of the training columns. Earlier models have none."""
 
@@ -172,8 +175,9 @@ class Model(ClassifierMixin, BaseEstimator):
             best, inner = search(training, resampler, classifier, decision)
         elif refits_on_inner_folds(resampler, classifier, decision):
             inner = training.held_out(best, with_margins=True)
-        resampled, fitted = training.resampled(best.resampler_params), training.fitted(best)
-        self.n_classes_, self.preparer_ = training.data.n_classes, training.preparer
+        fitted = training.fitted(best)
+        resampled, self.on_codes_ = fitted.rows, fitted.on_codes
+        self.n_classes_, self.preparer_ = training.data.n_classes, fitted.preparer
         self.classifier_, self.on_sparse_rows_ = fitted.classifier, fitted.on_sparse_rows
         self.resampled_counts_ = np.bincount(resampled.y)
         self.notes_ = list(dict.fromkeys(resampled.notes + inner.notes + fitted.notes))
@@ -187,6 +191,8 @@ class Model(ClassifierMixin, BaseEstimator):
             self._fit_decision_from_own_folds()
         chosen = {f"resampler.{key}": value for key, value in best.resampler_params.items()}
         chosen |= best.classifier_params
+        if classifier.early_stopping:
+            chosen["rounds"] = rounds_kept(self.classifier_)
         if classifier.recipe.has_own_inner_folds and hasattr(self.classifier_, "weights_"):
             chosen["weights"] = {name: round(share, 3) for name, share in self.classifier_.weights_.items()}
         threshold = self.cut_ if self.decision_weights_ is None else self.decision_weights_.tolist()
@@ -242,7 +248,7 @@ class Model(ClassifierMixin, BaseEstimator):
 
     def predict_cleaned(self, cleaned: np.ndarray) -> Predictions:
         """Codes, scores and probabilities for rows that `preparer_` has cleaned."""
-        X = self.preparer_.encode(cleaned, self.on_sparse_rows_)
+        X = rows_for(self.classifier_, self.preparer_, cleaned, self.on_sparse_rows_, self.on_codes_)
         predictions = predict(self.classifier_, X, self.n_classes_)
         if self.calibration_ is not None:
             predictions = calibrated(predictions, self.calibration_)
@@ -257,7 +263,7 @@ class Model(ClassifierMixin, BaseEstimator):
 
     def predict_features(self, features: pd.DataFrame) -> Predictions:
         """The same for rows that conform to the schema."""
-        size = max(1, _BLOCK_CELLS // self.preparer_.encoded_width)
+        size = max(1, _BLOCK_CELLS // (features.shape[1] if self.on_codes_ else self.preparer_.encoded_width))
         blocks = (to_floats(features.iloc[start : start + size]) for start in range(0, len(features), size))
         return Predictions.joined([self.predict_cleaned(self.preparer_.clean(block)) for block in blocks])
 

@@ -8,9 +8,11 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data.dataset import Dataset
-from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, make_splits
+from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, TooFewRows, make_splits
 
 _DATE_PARTS = 4
+# Early stopping holds out the least of these shares that has so many rows outside the commonest class.
+_STOPPING_SHARES, _STOPPING_RARE_ROWS = (0.1, 0.25), 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,20 @@ class Matrix:
 
     def inner_splits(self, seed: int) -> list[Split]:
         return self.splits(Scheme(INNER_FOLDS), seed, inner=True)
+
+    def stopping_split(self, seed: int) -> Split:
+        """The rows to learn from, and those that tell when to stop."""
+        share = float(np.clip(_STOPPING_RARE_ROWS / np.count_nonzero(self.y), *_STOPPING_SHARES))
+        try:
+            [(train, test)] = self.splits(Scheme(None, share), seed)
+        except TooFewRows:
+            remedy = (
+                "Remove `early_stopping`, or shorten the `gap`" if self.gap else "Remove `early_stopping`"
+            )
+            raise TooFewRows(
+                f"too few minority rows to hold some out for early stopping. {remedy}."
+            ) from None
+        return np.sort(train), np.sort(test)
 
 
 def to_matrix(dataset: Dataset) -> Matrix:

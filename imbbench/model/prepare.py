@@ -93,6 +93,18 @@ class Preparer:
             return sparse.hstack([numbers, one_hot, flags], format="csr")
         return np.hstack([numbers, one_hot.toarray(), flags])
 
+    def renumber(self, cleaned: np.ndarray) -> np.ndarray:
+        """In place of encoding: codes count from 0, a gap stays NaN, and the next code is for all unseen ones."""
+        rows = cleaned.copy()
+        for column, known in zip(self.code_columns, self.categories_, strict=True):
+            codes, positions = rows[:, column], _positions(rows[:, column], known)
+            np.copyto(codes, np.where(positions < 0, len(known), positions), where=~np.isnan(codes))
+        return rows
+
+    @property
+    def code_columns(self) -> range:
+        return range(self._codes.start, self._codes.stop)
+
     @property
     def encoded_nominal_columns(self) -> range:
         return range(self.n_numbers_, self.encoded_width)

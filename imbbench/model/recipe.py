@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Any
 
-from imbbench.methods.libraries import seeded_on_one_thread, share_ratio
+from imbbench.methods.libraries import seeded_on_one_thread, share_ratio, with_one_job
 from imbbench.methods.registry import method_of
 from imbbench.public import public
 
@@ -26,13 +26,20 @@ class Recipe:
         module, name = self.path.rsplit(".", 1)
         return getattr(import_module(module), name)
 
-    def build(self, seed: int, overrides: dict[str, Any] | None = None, nominal: Sequence[int] = ()) -> Any:
+    def build(
+        self,
+        seed: int,
+        overrides: dict[str, Any] | None = None,
+        nominal: Sequence[int] = (),
+        one_job: bool = False,
+    ) -> Any:
         """`nominal` are the positions of the columns that hold categories."""
         cls = self.load()
         params = {
-            key: _built(value, seed, nominal) for key, value in (self.params | (overrides or {})).items()
+            key: _built(value, seed, nominal, one_job)
+            for key, value in (self.params | (overrides or {})).items()
         }
-        params = seeded_on_one_thread(cls, params, seed)
+        params = seeded_on_one_thread(cls, with_one_job(cls, params) if one_job else params, seed)
         if name := method_of(self.path).nominal_parameter:
             params[name] = list(nominal)
         nested = {key: params.pop(key) for key in list(params) if "__" in key}
@@ -52,6 +59,10 @@ class Recipe:
         """As resamplers, SMOTE-NC and SMOTE-N work on the columns before they are one-hot encoded."""
         return self.takes_nominal_columns or self.wants_category_codes
 
+    def picks_at_random(self, overrides: dict[str, Any]) -> bool:
+        """With `shrinkage`, random over-sampling moves its copies."""
+        return method_of(self.path).picks_at_random and (self.params | overrides).get("shrinkage") is None
+
     @property
     def takes_sparse_rows(self) -> bool:
         return method_of(self.path).sparse_rows and "solver" not in self.params
@@ -64,10 +75,10 @@ class Recipe:
         return {"class": self.path, "params": described(self.params)}
 
 
-def _built(value: Any, seed: int, nominal: Sequence[int]) -> Any:
+def _built(value: Any, seed: int, nominal: Sequence[int], one_job: bool) -> Any:
     if isinstance(value, list | tuple):
-        return type(value)(_built(item, seed, nominal) for item in value)
-    return value.build(seed, nominal=nominal) if isinstance(value, Recipe) else deepcopy(value)
+        return type(value)(_built(item, seed, nominal, one_job) for item in value)
+    return value.build(seed, None, nominal, one_job) if isinstance(value, Recipe) else deepcopy(value)
 
 
 def described(value: Any) -> Any:

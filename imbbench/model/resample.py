@@ -38,7 +38,8 @@ def resample(recipe: Recipe, params: dict[str, Any], seed: int, given: Resampled
     """`given` are the cleaned training rows."""
     preparer = given.encoder
     assert preparer is not None
-    if recipe.runs_before_encoding:
+    is_unencoded = recipe.runs_before_encoding or recipe.picks_at_random(params)
+    if is_unencoded:
         before, nominal = given.rows, range(preparer.n_numbers_, given.rows.shape[1])
     else:
         before, nominal = preparer.encode(given.rows), preparer.encoded_nominal_columns
@@ -55,7 +56,7 @@ def resample(recipe: Recipe, params: dict[str, Any], seed: int, given: Resampled
         notes.append("resampler: it changed nothing")
     kept = getattr(sampler, "sample_indices_", None)
     kept = kept if isinstance(kept, np.ndarray) and kept.shape == y.shape else None
-    encoder = preparer if recipe.runs_before_encoding else None
+    encoder = preparer if is_unencoded else None
     return Resampled(X, y.astype(np.intp), encoder, given.notes + notes, seconds, kept)
 
 

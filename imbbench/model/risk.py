@@ -31,7 +31,7 @@ def risk_curves(training: TrainingSet, candidate: Candidate) -> tuple[Curves | N
     )
     if not hasattr(fitted.classifier, "predict_proba") or (is_plain and not reweighs):
         return None, []
-    tested = Tested(data.y, training.predict(fitted, training.preparer.clean(data.X)))
+    tested = Tested(data.y, training.predict(fitted, data.X))
     folds = _held_out_folds(training, candidate)
 
     def misranked(part: Tested) -> float:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from imbbench.methods.registry import method_of
 from imbbench.model.recipe import Recipe
 from imbbench.public import public
 
@@ -25,6 +26,15 @@ class Step:
     """The kind of range, for each key of `tune` whose two values are the ends of one."""
     trials: int | None = None
     """How many candidates Optuna tries. With None, every combination is tried."""
+    early_stopping: bool = False
+    """Whether a booster is stopped by rows that are held out of its training rows."""
+    categories: str | None = None
+    """With "native", a booster gets nominal columns unencoded."""
+
+    @property
+    def takes_codes(self) -> bool:
+        """Whether, as a classifier, it handles categories itself."""
+        return bool(self.categories or method_of(self.recipe.path).categories) and not self.decompose
 
     @property
     def candidates(self) -> list[dict[str, Any]]:
