@@ -59,9 +59,9 @@ def peak_megabytes(command: Sequence[str]) -> float:
 
 
 @cache
-def released_command() -> list[str] | None:
-    """The start of a command that runs imbbench as it was at `RELEASE`; None without the git history."""
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=Path(__file__).parents[1], capture_output=True)
+def released_command(release: str = RELEASE) -> list[str] | None:
+    """The start of a command that runs imbbench as it was at that commit; None without the git history."""
+    archive = subprocess.run(["git", "archive", release], cwd=Path(__file__).parents[1], capture_output=True)
     if archive.returncode:
         return None
     folder = tempfile.mkdtemp(prefix="imbbench-release-")
