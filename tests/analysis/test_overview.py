@@ -60,7 +60,8 @@ def test_warnings_and_copies_across_a_split_are_shown_once_by_every_command(user
     for command, *flags in commands:
         for form in ("text", "csv"):
             output = unwrapped(user(command, "results", *flags, "--format", form).output)
-            assert output.count(warning) == output.count(copies) == 1
+            assert output.count(warning.removeprefix("Warning on ")) == output.count(copies) == 1
+            assert output.casefold().count("warning on") == (form == "text")
     (caption,) = re.findall(r"\\caption\{.*", user("table", "results", "--format", "latex").stdout)
     assert "giveaway" in caption and "have a copy" in caption
 

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from imbbench.analysis.views.caveats import warning_lines
 from imbbench.results.read import read_results
 from imbbench.results.selection import Selection
 from tests.analysis.stored import store, unwrapped
@@ -46,13 +45,6 @@ def test_a_selection_reads_as_if_only_it_had_been_run(user, command, form):
 def test_the_hint_to_see_more_keeps_the_selection(user):
     output = unwrapped(user("table", RESULTS / "leaderboard", "--resampler", "none").stdout)
     assert "The same command with `--all` adds each dataset's scores." in output
-
-
-def test_a_warning_on_the_data_says_warning_once(user):
-    store(user, AUC)
-    results = read_results(user.folder / "results/e")
-    results.run.datasets[0].warnings = ["Column 'x' gives the label away."]
-    assert warning_lines(results) == [f"{results.run.datasets[0].name}: Column 'x' gives the label away."]
 
 
 def test_unknown_names_get_a_suggestion(user):
