@@ -2,8 +2,10 @@
 
 import shutil
 import tempfile
+import time
 import weakref
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,6 +16,7 @@ import pandas as pd
 from imbbench.analysis.views.caveats import missing_cells
 from imbbench.api import running
 from imbbench.api.results import Results
+from imbbench.comparison.goal import Needs
 from imbbench.comparison.planning import Request, plan_comparison
 from imbbench.config.load import load_config
 from imbbench.errors import InputError
@@ -102,6 +105,9 @@ def compare(
     target: str | None = None,
     *,
     costs: Sequence[float] | None = None,
+    recall: float | None = None,
+    capacity: int | str | None = None,
+    metric: str | None = None,
     minutes: float | None = None,
     seed: int = 0,
     out: str | Path | None = None,
@@ -110,7 +116,7 @@ def compare(
     timeout: float | None = None,
     **options: Any,
 ) -> Results:
-    """Find the best method for your data, and say whether resampling helps, as `imbbench compare` does.
+    """Say which model to use on your data, if any, and whether resampling helps, as `imbbench compare` does.
 
     Parameters
     ----------
@@ -120,14 +126,21 @@ def compare(
         The column that holds the labels. By default it is the last.
     costs : (float, float), optional
         What a missed row and a false alarm cost. The method and its threshold then go by cost, and not by F1.
+    recall : float, optional
+        The share of the rare rows to catch, such as 0.9.
+    capacity : int or str, optional
+        How many rows can be flagged: a number of the data's rows, a share such as `"5%"`, or with `time` a number
+        such as `"50/day"`.
+    metric : str, optional
+        The metric to pick by, such as `"auc"` or `"gmean"`.
     minutes : float, optional
-        Plan to end within this time, and say what that gives up.
+        End within this time, and say what that gives up.
     seed : int, default=0
         Every random draw follows from it.
     out, jobs, fresh, timeout
         As in `benchmark`.
     **options
-        The options for reading a file, such as `positive`, `drop`, `groups` and `time`, and `test` and
+        The options for reading a file, such as `positive`, `drop`, `groups`, `time` and `gap`, and `test` and
         `rare_classes`.
 
     Returns
@@ -144,6 +157,8 @@ def compare(
         raise InputError(f"`minutes` is {minutes!r}. Give a number above 0.")
     if not (isinstance(seed, Integral) and seed >= 0):
         raise InputError(f"`seed` is {seed!r}. Give a whole number, 0 or above.")
+    run_options = replace(run_options, deadline=minutes and time.monotonic() + 60 * minutes)
+    prices = None if costs is None else {"fn": float(costs[0]), "fp": float(costs[1])}
     given = {key: str(value) if isinstance(value, Path) else value for key, value in options.items()}
     destination = _Destination(out)
     request = Request(
@@ -151,7 +166,7 @@ def compare(
         given | ({} if target is None else {"target": target}),
         destination.path,
         int(seed),
-        {"fn": float(costs[0]), "fp": float(costs[1])} if costs is not None else None,
+        Needs(prices, metric, recall, capacity),
         minutes,
         jobs,
     )

@@ -10,13 +10,14 @@ import pandas as pd
 
 from imbbench import terms
 from imbbench.analysis.render import render
-from imbbench.analysis.stats.pick import pick_method
+from imbbench.analysis.stats.pick import is_comparison, pick_method
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
-from imbbench.analysis.views.caveats import cautions
+from imbbench.analysis.views.caveats import warning_lines
 from imbbench.analysis.views.frames import rank_frame, tidy
 from imbbench.analysis.views.overview import Overview
 from imbbench.api import drawing, running
+from imbbench.api.promise import promise
 from imbbench.config import stored
 from imbbench.config.load import LoadedConfig, load_config
 from imbbench.config.pickling import refuse_changed
@@ -129,9 +130,7 @@ class Results:
             `high`, its `mean_rank`, and its `elo` from `elo_low` to `elo_high`. `p_adjusted` and `different`
             are those of its test against the first. With `vary`, they are of the first level.
         """
-        results = self._experiment
-        name = metric and metric_named(metric, results.metrics)
-        scores = Scores.of(results, name, self._protocol(protocol), by_dataset)
+        scores = Scores.of(self._experiment, metric, self._protocol(protocol), by_dataset)
         self._warn([scores.protocol])
         return rank_frame(rank(scores))
 
@@ -216,7 +215,8 @@ class Results:
         ----------
         method : str, optional
             As the tables name it, such as `"smote + logistic"`. By default it is the pick of `compare`, or
-            the one of the config's own methods with the best in-fold score on the dataset.
+            the one of the config's own methods with the best in-fold score on the dataset. If `compare`
+            recommends no model, it must be given.
         dataset : str, optional
             Needed if there are several.
 
@@ -233,6 +233,7 @@ class Results:
             except InputError as error:
                 raise InputError(re.sub(r"--(dataset|method)\b", r"`\1`", str(error))) from None
             model = fit_model(plan, cell)
+            model.about_["promised"] = promise(self._experiment, plan, cell)
         say(f"Fitted {cell.method} on {terms.counted(model.about_['rows'], 'row')}.")
         return model
 
@@ -241,10 +242,16 @@ class Results:
         results = self._experiment
         asked = str(dataset).casefold()
         names = [each.name for each in results.run.datasets if each.family.casefold() == asked]
+        if is_comparison(results):
+            if pick := pick_method(Scores.of(results)):
+                return str(pick)
+            raise InputError(
+                "no model is recommended, as none beats the trivial rules. To fit one anyway, give `method`."
+            )
         own = results.only(names or results.datasets, results.own_methods)
         if own.main_protocol != terms.IN_FOLD:
             return None
-        picked = pick_method(Scores.of(own)) if own.run.kind == "comparison" else Scores.of(own).leader
+        picked = Scores.of(own).leader
         return picked and str(picked)
 
     def _protocol(self, protocol: str | None) -> str | None:
@@ -255,8 +262,7 @@ class Results:
         return protocol
 
     def _warn(self, protocols: Sequence[str]) -> None:
-        leak = [terms.LEAK_NOTICE] if terms.BEFORE_SPLIT in protocols else []
-        for line in [*(each.text for each in cautions(self._experiment)), *leak]:
+        for line in warning_lines(self._experiment, protocols):
             say(f"warning: {line}")
 
     def __repr__(self) -> str:

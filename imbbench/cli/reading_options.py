@@ -28,6 +28,11 @@ reading_options = together(
     ),
     click.option("--groups", metavar="COLUMN", help="Rows that share its value stay on one side of a split."),
     click.option("--time", metavar="COLUMN", help="Train on earlier rows and test on later ones."),
+    click.option(
+        "--gap",
+        metavar="LENGTH",
+        help="With --time, train on no row this near before a test row, such as 30d.",
+    ),
     click.option("--test", type=PATH, metavar="FILE", help="Test on this file, without cross-validation."),
     click.option(
         "--duplicates",

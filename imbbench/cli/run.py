@@ -3,6 +3,7 @@
 import math
 import re
 import shlex
+import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -135,9 +136,16 @@ def _naming_flags(message: str) -> str:
     callback=_read_costs,
     help="What a missed row and a false alarm cost, such as 50,1. The method and threshold then go by cost, not F1.",
 )
+@click.option("--recall", type=float, metavar="SHARE", help="Catch this share of the rare rows, such as 0.9.")
 @click.option(
-    "--minutes", type=POSITIVE, metavar="N", help="Plan to end by then, and say what that gives up."
+    "--capacity",
+    metavar="N",
+    help="Flag only as many rows as you can look at: N of FILE's rows, a share such as 5%, or with --time 50/day.",
 )
+@click.option(
+    "--metric", metavar="NAME", help="Pick by this metric, such as auc, ap or gmean.  [default: f1]"
+)
+@click.option("--minutes", type=POSITIVE, metavar="N", help="End by then, and say what that gives up.")
 @reading_options
 @click.option(
     "--rare-classes",
@@ -146,21 +154,22 @@ def _naming_flags(message: str) -> str:
 )
 @_storing_options
 @_fitting_options
-def compare(
-    file: Path, costs: dict[str, float] | None, minutes: float | None, out: Path, dry_run: bool, **flags: Any
-) -> None:
-    """Find the best method for your data, and say whether resampling helps.
+def compare(file: Path, minutes: float | None, out: Path, dry_run: bool, **flags: Any) -> None:
+    """Say which model to use on your data, if any, and whether resampling helps.
 
     No config is needed. FILE is a table, such as a CSV, Excel or Parquet file. The config that was used is
     written to OUT/<name>/config.yaml. If you edit it, it is kept, and `imbbench run` runs it.
     """
+    deadline = minutes and time.monotonic() + 60 * minutes
+    from imbbench.comparison.goal import Needs
     from imbbench.comparison.planning import Request, plan_comparison
     from imbbench.execution.runner import RunOptions
     from imbbench.results.files import CONFIG
 
-    seed, options = flags.pop("seed") or 0, RunOptions(*map(flags.pop, ("jobs", "fresh", "timeout")))
+    seed, needs = flags.pop("seed") or 0, Needs(*map(flags.pop, Needs._fields))
+    options = RunOptions(flags.pop("jobs"), flags.pop("fresh"), flags.pop("timeout"), deadline=deadline)
     try:
-        request = Request(file, given_options(flags), out, seed, costs, minutes, options.jobs)
+        request = Request(file, given_options(flags), out, seed, needs, minutes, options.jobs)
         plan, config, notes = plan_comparison(request)
     except InputError as error:
         raise InputError(_naming_flags(str(error))) from None

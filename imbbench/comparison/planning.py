@@ -12,6 +12,7 @@ from imbbench import terms
 from imbbench.comparison import panel
 from imbbench.comparison.budget import Scope, fit_budget
 from imbbench.comparison.folder import config_text, folder_for
+from imbbench.comparison.goal import Needs, goal_of
 from imbbench.comparison.splits import choose_scheme, training_minority
 from imbbench.config.grid import list_methods
 from imbbench.config.importing import Importer
@@ -51,7 +52,7 @@ class Request(NamedTuple):
     """The keys of the config's dataset entry that the user gave."""
     out: Path
     seed: int = 0
-    costs: dict[str, float] | None = None
+    needs: Needs = Needs()
     minutes: float | None = None
     jobs: int | None = None
 
@@ -89,7 +90,7 @@ def _costs_need_a_matrix(classes: tuple[str, ...]) -> InputError:
         f"--costs prices the two errors of two classes, and there are {len(classes)}. Set one class against the "
         "rest with --positive, or price each error in a config. To do that, run without --costs, and add a matrix "
         f"to the config.yaml that is written: `costs: {example}` means that calling a true '{rare}' row '{common}' "
-        "costs 5, and any other error 1. Then change each threshold from f1 to cost, and run that config."
+        "costs 5, and any other error 1. Then change the goal and each threshold from f1 to cost, and run that config."
     )
 
 
@@ -100,12 +101,16 @@ class _Planner:
         self.request, data = request, request.data
         self.entry = {"path": str(data)} if isinstance(data, Path) else {"name": "data", "data": data}
         self.entry |= request.options | (_RARE_BELOW if "rare_classes" in request.options else {})
+        if (time := self.entry.get("time")) is not None:  # Its weekday and hour are features.
+            kept = self.entry.get("keep", [])
+            self.entry["keep"] = list(dict.fromkeys([*([kept] if isinstance(kept, str) else kept), time]))
         loaded = _loaded(
             {"name": "data", "datasets": [self.entry | _RARE_BELOW], "classifiers": ["logistic"]}
         )
         self.dataset = dataset = list_sources(loaded)[0].load(loaded)
-        if request.costs and len(dataset.classes) > 2:
+        if request.needs.costs and len(dataset.classes) > 2:
             raise _costs_need_a_matrix(dataset.classes)
+        self.goal = goal_of(request.needs, dataset)
         y = dataset.y[dataset.partitions[0][0]] if dataset.partitions else dataset.y
         folds = choose_scheme(Problem(to_matrix(dataset), dataset.partitions), panel.MOST_FOLDS).folds or 1
         repeats = panel.usual_repeats(len(y)) if not dataset.partitions and dataset.times is None else 1
@@ -117,13 +122,13 @@ class _Planner:
         return problem, choose_scheme(problem, scope.folds)
 
     def config(self, scope: Scope, problem: Problem, scheme: Scheme) -> dict[str, Any]:
-        data, costs, seed = problem.data, self.request.costs, self.request.seed
+        data, costs, seed = problem.data, self.request.needs.costs, self.request.seed
         minority = training_minority(problem, scheme, scope.repeats, seed)
         is_mixed = 0 < int((~is_target_encoded(data.n_categories, _PREPARATION)).sum()) < data.X.shape[1]
         sample = {"sample": scope.rows} if scope.rows < self.whole.rows else {}
         config: dict[str, Any] = {"name": "data", "kind": "comparison", "datasets": [self.entry | sample]}
         config |= panel.PREPARATION | panel.panel(
-            scope.learners, minority, is_mixed, bool(costs), data.n_classes
+            scope.learners, minority, is_mixed, self.goal, data.n_classes
         )
         if not problem.partitions:
             cv = {"holdout": scheme.holdout} if scheme.holdout else {"folds": scheme.folds}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from imbbench.errors import InputError
-from imbbench.evaluation.splits import INNER_FOLDS, Scheme, Split, TooFewRows, make_splits, units_by_class
+from imbbench.evaluation.splits import Scheme, Split, TooFewRows, units_by_class
 from imbbench.execution.protocols import Problem, outer_splits
 from imbbench.model.matrix import Matrix
 
@@ -24,8 +24,8 @@ def choose_scheme(problem: Problem, most: int) -> Scheme:
     groups = " A tested group's earlier rows are not trained on, so --groups adds to this."
     raise InputError(
         "the rows cannot be cut into an earlier period that holds every class and a later one that holds two. "
-        "Give --time a column with more different times, add rows, or leave --time out."
-        + ("" if data.groups is None else groups)
+        f"Give {'a shorter --gap' if data.gap else '--time a column with more different times'}, add rows, or leave "
+        "--time out." + ("" if data.groups is None else groups)
     )
 
 
@@ -41,10 +41,13 @@ def training_minority(problem: Problem, scheme: Scheme, repeats: int, seed: int)
 
 def _by_time(data: Matrix, scheme: Scheme) -> list[Split]:
     try:
-        return make_splits(data.y, data.groups, scheme, 0, data.times)
+        return data.splits(scheme, 0)
     except TooFewRows:
         return []
 
 
 def _has_inner_folds(data: Matrix, scheme: Scheme) -> bool:
-    return all(_by_time(data.take(train), Scheme(INNER_FOLDS)) for train, _ in _by_time(data, scheme))
+    try:
+        return all(data.take(train).inner_splits(0) for train, _ in _by_time(data, scheme))
+    except TooFewRows:
+        return False

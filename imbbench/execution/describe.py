@@ -9,6 +9,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from imbbench import resources
 from imbbench.config.load import load_config
 from imbbench.config.spec import Spec
@@ -39,7 +41,7 @@ def describe_run(plan: Plan, folder: Path, on_cluster: bool = False) -> StoredRu
     return StoredRun.model_validate(
         {
             "kind": config.kind,
-            "goal": ("cost" if config.costs else "f1") if is_comparison else None,
+            "goal": config.goal or ("cost" if config.costs else "f1") if is_comparison else None,
             "config": config.as_stored(),
             **_describe_origin(plan, folder),
             "machine": None if on_cluster else this_machine(),
@@ -88,9 +90,21 @@ def _describe_datasets(plan: Plan, folder: Path) -> list[dict[str, Any]]:
     found = [{key: stored_file(path) for key, path in each.paths.items()} for each in plan.datasets]
     sources = name_sources(list(map(_source, plan.datasets, found)))
     return [
-        dataset.model_dump() | {"files": its_files, "source": source}
+        dataset.model_dump()
+        | {"files": its_files, "source": source}
+        | ({"design_effect": _design_effect(dataset)} if plan.config.kind == "comparison" else {})
         for dataset, its_files, source in zip(plan.datasets, found, sources, strict=True)
     ]
+
+
+def _design_effect(dataset: PlannedDataset) -> float | None:
+    """Kish's, for each class. The classes count as they do in the variance of AUC."""
+    y, groups = dataset.problem.data.y, dataset.problem.data.groups
+    if groups is None:
+        return None
+    by_class = [np.unique(groups[y == k], return_counts=True)[1] for k in np.unique(y)]
+    effects = [sizes @ sizes / sizes.sum() for sizes in by_class]
+    return round(float(np.average(effects, weights=[1 / sizes.sum() for sizes in by_class])), 3)
 
 
 def _source(dataset: PlannedDataset, its_files: dict[str, StoredFile]) -> tuple[Any, str, str]:
@@ -128,6 +142,7 @@ def _describe_spec(spec: Spec, role: str) -> StoredMethod:
         tune = step.tune | {key: {kind: step.tune[key]} for key, kind in step.ranges.items()}
         facts |= step.recipe.describe() | {"tune": tune, "trials": step.trials, "decompose": step.decompose}
         facts |= {"imported": spec.is_imported, "variant": spec.variant, "ablated": spec.ablated}
-    if role == "classifier":
+    if step and role == "classifier":
+        facts |= {"early_stopping": step.early_stopping, "categories": "native" if step.takes_codes else None}
         facts |= {key: getattr(spec.decision, key) for key in ("tune_metric", "threshold", "calibrate")}
     return StoredMethod.model_validate(described(facts))

@@ -21,6 +21,7 @@ from imbbench.results.experiment import Pair
 # The main process starts, reads the data and derives each fit's metrics. No worker shares that.
 _START_SECONDS, _READING_SECONDS_PER_CELL = 1.5, 3e-7
 _METRICS_SECONDS, _METRICS_SECONDS_PER_ROW = 0.0005, 1.2e-7
+_PRINTING_SECONDS, _BUSY_SLOWNESS = 0.5, 3
 _MAIN_BYTES, _WORKER_BYTES, _COPIES_WHILE_READING = 190e6, 40e6, 3
 _PROBE_SECONDS = 0.00011
 """What the probe took on the machine where the methods' costs were measured."""
@@ -56,6 +57,7 @@ class Estimate:
     fit_seconds: float = 0
     """The sum over all fits, on one core of this machine."""
     _main_seconds: float = _START_SECONDS
+    _scoring_seconds: float = 0
     _longest_task: float = 0
     _n_tasks: int = 0
     _longest_fit: tuple[float, str] = (0, "")
@@ -80,7 +82,7 @@ class Estimate:
         scoring = _METRICS_SECONDS + _METRICS_SECONDS_PER_ROW * work.size.rows * work.test_share
         for classifier, seconds, n_splits in zip(classifiers, each, splits, strict=True):
             self.fit_seconds += n_splits * seconds
-            self._main_seconds += scoring * (bootstrap.SAMPLES if work.has_test_file else n_splits)
+            self._scoring_seconds += scoring * (bootstrap.SAMPLES if work.has_test_file else n_splits)
             method = str(Pair(resampler.label, classifier.label))
             if (rows := work.refused_rows(resampler, classifier)) and (
                 limit := classifier.registered.row_limit
@@ -120,7 +122,14 @@ class Estimate:
 
     def seconds(self, workers: int) -> float:
         """By the clock, for the whole command."""
-        return machine_slowness() * self._main_seconds + self.fitting_seconds(workers)
+        return machine_slowness() * (self._main_seconds + self._scoring_seconds) + self.fitting_seconds(
+            workers
+        )
+
+    @property
+    def closing_seconds(self) -> float:
+        """To keep free after the last fit, for scoring and printing, even on a busy machine."""
+        return _BUSY_SLOWNESS * machine_slowness() * (self._scoring_seconds + _PRINTING_SECONDS)
 
     def peak_bytes(self, workers: int) -> float:
         """Of all the processes together."""

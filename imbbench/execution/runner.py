@@ -1,5 +1,7 @@
 """Executes a plan into its results folder."""
 
+import math
+import time
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing
 from dataclasses import dataclass
@@ -10,6 +12,7 @@ from pathlib import Path
 from imbbench.config import stored
 from imbbench.errors import InputError
 from imbbench.execution.cache import Cache, open_cache
+from imbbench.execution.deadline import finished_part
 from imbbench.execution.describe import describe_run
 from imbbench.execution.measure import Measurer
 from imbbench.execution.plan import Plan
@@ -25,6 +28,9 @@ from imbbench.results.read import read_results
 from imbbench.results.write import check_folder, keep_earlier, write_files, write_joined
 from imbbench.terms import counted
 
+# However short the time, a run that takes no longer than this is not worth cutting.
+_LEAST_FITTING_SECONDS = 3
+
 
 @dataclass(frozen=True)
 class RunOptions:
@@ -32,6 +38,8 @@ class RunOptions:
     fresh: bool = False
     timeout: float | None = None
     scheduler: str | None = None
+    deadline: float | None = None
+    """By `time.monotonic`. A run on one dataset then ends, with the splits that are finished."""
 
 
 class Run:
@@ -90,8 +98,11 @@ class Run:
         estimate, finished = schedule.estimate, list[Outcome]()
         workers = estimate.workers(options.jobs)
         say("\n".join(estimate.sentences(options.jobs, on_cluster=options.scheduler is not None)))
+        stop, failed = math.inf, set[tuple[str, int, int]]()
+        if options.deadline:
+            stop = max(options.deadline - estimate.closing_seconds, time.monotonic() + _LEAST_FITTING_SECONDS)
         try:
-            with closing(self._start(schedule.tasks(), finished.append, workers)) as pauses:
+            with closing(self._start(schedule.tasks(stop < math.inf), finished.append, workers)) as pauses:
                 next(pauses, None)  # Workers can be forked only until the progress bar starts its thread.
                 with progress(name, schedule.n_fits, estimate.fitting_seconds(workers)) as advance:
                     for _ in pauses:
@@ -100,8 +111,20 @@ class Run:
                         del finished[: len(batch)]
                         seconds = sum(schedule.seconds[outcome.key] for outcome in batch)
                         advance(len(batch), seconds / estimate.fit_seconds)
+                        failed |= {
+                            (each.key, each.repeat, each.fold) for each in batch if not each.predictions
+                        }
+                        if time.monotonic() > stop and self._cut_short(cache, failed):
+                            break
         finally:
             cache.save(finished)
+
+    def _cut_short(self, cache: Cache, failed: set[tuple[str, int, int]]) -> bool:
+        """Makes what is finished the whole run, if that is enough to answer from."""
+        done = failed | {(cell.key, *split) for cell in self.plan.cells for split in cache.done(cell.key)}
+        if part := finished_part(self.plan, self._record, done):
+            self.plan, self._record = part
+        return bool(part)
 
     def _start(self, tasks: Iterator[Task], report: Report, workers: int) -> Generator:
         settings, address = self.plan.settings, self._options.scheduler

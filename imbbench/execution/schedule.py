@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import chain, product
 
 from imbbench import terms
 from imbbench.config.spec import Spec
@@ -48,15 +48,22 @@ class Schedule:
     def _done(self, cell: Cell) -> set[tuple[int, int]]:
         return self._cache.done(cell.key) if self._cache else set()
 
-    def tasks(self) -> Iterator[Task]:
-        for cells in sorted(self._groups, key=self._task_seconds, reverse=True):
-            first, done = cells[0], {cell.key: self._done(cell) for cell in cells}
-            for repeat, folds in product(range(first.dataset.repeats), _folds_by_task(first)):
-                wanted = product(folds, cells)
-                if fits := tuple(
-                    cell.fit(fold) for fold, cell in wanted if (repeat, fold) not in done[cell.key]
-                ):
-                    yield Task(first.dataset.key, first.protocol, repeat, first.resampler.step, fits)
+    def tasks(self, split_by_split: bool = False) -> Iterator[Task]:
+        """A run that may be stopped goes split by split, so that its methods have splits in common."""
+        groups = sorted(self._groups, key=self._task_seconds, reverse=not split_by_split)
+        tasks = chain.from_iterable(map(self._tasks_of, groups))
+        return (
+            iter(sorted(tasks, key=lambda task: (task.repeat, task.fits[0].fold)))
+            if split_by_split
+            else tasks
+        )
+
+    def _tasks_of(self, cells: list[Cell]) -> Iterator[Task]:
+        first, done = cells[0], {cell.key: self._done(cell) for cell in cells}
+        for repeat, folds in product(range(first.dataset.repeats), _folds_by_task(first)):
+            wanted = product(folds, cells)
+            if fits := tuple(cell.fit(fold) for fold, cell in wanted if (repeat, fold) not in done[cell.key]):
+                yield Task(first.dataset.key, first.protocol, repeat, first.resampler.step, fits)
 
     def _task_seconds(self, cells: list[Cell]) -> float:
         return len(_folds_by_task(cells[0])[0]) * sum(self.seconds[cell.key] for cell in cells)

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from imbbench import terms
-from imbbench.config.spec import Spec, refits
+from imbbench.config.spec import Spec, needs_one_hot, refits
 from imbbench.evaluation.splits import INNER_FOLDS, Scheme
 from imbbench.execution.protocols import Problem
 from imbbench.model import Preparation
@@ -17,6 +17,9 @@ from imbbench.model.search import n_candidates
 
 # A column that mostly holds one value, as a one-hot column does, is quicker to sort and to split.
 _SPARSE_COLUMN_WEIGHT, _ROWS_TO_LOOK_AT = 0.25, 100
+_MOST_COLUMNS_FOR_CODES = 4
+# A booster that stops early seldom takes more than this many times as long as with its usual rounds.
+_MOST_IF_STOPPED_EARLY = 2
 _SECONDS_PER_FIT, _PREPARING_SECONDS, _PREPARING_SECONDS_PER_CELL = 0.001, 0.002, 4e-8
 _TARGET_ENCODING_SECONDS, _TARGET_ENCODING_SECONDS_PER_CELL = 0.015, 5e-7
 # A worker holds the dataset, and a fold of it as given and as cleaned. It fits on a copy of the encoded rows.
@@ -89,26 +92,36 @@ class Workload:
             sparse_columns=one_hot + int(((numbers == np.median(numbers, axis=0)).mean(axis=0) > 0.5).sum()),
         )
 
+    def _as_fed(self, resampler: Spec, classifier: Spec) -> Self:
+        """A classifier that takes codes gets no more than a few columns for each given one."""
+        fewer = self.encoded_columns - _MOST_COLUMNS_FOR_CODES * self.given_columns
+        if fewer <= 0 or needs_one_hot(resampler, classifier):
+            return self
+        sparse = max(0, self.sparse_columns - fewer)
+        return replace(self, encoded_columns=self.encoded_columns - fewer, sparse_columns=sparse)
+
     def fit_seconds(self, protocol: str, resampler: Spec, classifiers: Sequence[Spec]) -> Iterator[float]:
         """For each classifier on one split. Work that they share counts toward the first that needs it."""
         training = self.size.scaled(self.training_share)
         inner = training.scaled(0.5 if self.has_times else 1 - 1 / INNER_FOLDS)
-        shared = self._preparing_seconds(training) + np.mean(self._seconds(resampler, training))
+        fed = [self._as_fed(resampler, each) for each in classifiers]
+        widest = max(fed, key=lambda work: work.encoded_columns)
+        shared = widest._preparing_seconds(training) + np.mean(self._seconds(resampler, training))
         if protocol == terms.BEFORE_SPLIT:
             shared = np.mean(self._seconds(resampler, self.size)) / self.folds
-        shared_inner = INNER_FOLDS * (self._preparing_seconds(inner) + sum(self._seconds(resampler, inner)))
+        shared_inner = INNER_FOLDS * (widest._preparing_seconds(inner) + sum(self._seconds(resampler, inner)))
         training, inner = _resampled(training, resampler), _resampled(inner, resampler)
         previous = None
-        for classifier in classifiers:
+        for classifier, work in zip(classifiers, fed, strict=True):
             seconds, shared = _SECONDS_PER_FIT + shared, 0.0
             if self.refused_rows(resampler, classifier):
                 yield float(seconds)
                 continue
             if classifier.step != previous:
-                seconds += np.mean(self._seconds(classifier, training))
+                seconds += np.mean(work._seconds(classifier, training))
             if refits(resampler, classifier):
                 tried = n_candidates(resampler.step, classifier.step)
-                fits = INNER_FOLDS * tried * np.mean(self._seconds(classifier, inner))
+                fits = INNER_FOLDS * tried * np.mean(work._seconds(classifier, inner))
                 seconds, shared_inner = seconds + fits + shared_inner, 0.0
             previous = classifier.step
             yield float(seconds)
@@ -117,7 +130,7 @@ class Workload:
         """What a worker holds at the peak of one fit, beside Python and its libraries."""
         training = self.size.scaled(self.training_share)
         resampled = _resampled(training, resampler)
-        encoded = 8 * max(training.rows, resampled.rows) * self.encoded_columns
+        encoded = 8 * max(training.rows, resampled.rows) * self._as_fed(resampler, classifier).encoded_columns
         # Each inner fold keeps its prepared and its resampled rows.
         inner_copies = 2 * (INNER_FOLDS - 1) if refits(resampler, classifier) else 0
         return (
@@ -157,7 +170,8 @@ class Workload:
                 cost.weighting_ms / 1000 * max(1, size.rows / 10_000) if params.get("class_weight") else 0
             )
             weighting *= self.encoded_columns - self.sparse_columns
-            seconds.append(fits * cost.multiple(params) * once * size.rows / block + weighting)
+            most = _MOST_IF_STOPPED_EARLY if spec.step and spec.step.early_stopping else math.inf
+            seconds.append(fits * min(cost.multiple(params), most) * once * size.rows / block + weighting)
         return seconds
 
 

@@ -87,17 +87,8 @@ class Experiment:
 
     def only(self, datasets: Collection[str], methods: Collection[Pair]) -> "Experiment":
         """As if only these had been run. The order and the config stay the run's."""
-        kept = [each for each in self.run.methods if each.pair in methods]
-        kept = [each if each.parent in methods else each.model_copy(update={"parent": None}) for each in kept]
-        changes: dict[str, Any] = {"methods": kept}
-        changes["datasets"] = [each for each in self.run.datasets if each.name in datasets]
-        for role in Pair._fields:
-            used = {getattr(each, role) for each in kept}
-            changes[f"{role}s"] = {
-                label: part for label, part in self.run.parts(role).items() if label in used
-            }
         scores = self.scores[self.scores["dataset"].isin(list(datasets)) & rows_with(self.scores, methods)]
-        return replace(self, run=self.run.changed(**changes), scores=scores.reset_index(drop=True))
+        return replace(self, run=self.run.only(datasets, methods), scores=scores.reset_index(drop=True))
 
     @property
     def levels(self) -> list[Level]:
@@ -200,7 +191,8 @@ class Experiment:
         if stored.split in ("time", "test-file"):
             sizes = self.scores.loc[self.scores["dataset"] == dataset, files.SIZES].mean()
             return float(sizes["test_rows"] / sizes["train_rows"])
-        share = 1 / stored.folds if stored.folds > 1 else stored.holdout or 0.5
+        folds = stored.planned_folds or stored.folds
+        share = 1 / folds if folds > 1 else stored.holdout or 0.5
         return share / (1 - share)
 
     @property

@@ -1,6 +1,6 @@
 """The record of an experiment, which run.json holds. Analysis reads this and the scores, and nothing else."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator, model_validator
@@ -80,6 +80,8 @@ class StoredDataset(BaseModel):
     """With `time`, one fold is a hold-out of the latest rows, and more are successive periods."""
     folds: int = Field(ge=1)
     repeats: int = Field(ge=1)
+    planned_folds: int | None = Field(default=None, ge=2)
+    """If time ran out in the first repeat: how many folds it has, of which `folds` were tested."""
     distinct_splits: int | None = None
     """How many different test sets the splits have. Few groups allow few. Formats 1 and 2 do not say."""
     holdout: float | None = Field(default=None, gt=0, lt=1)
@@ -87,6 +89,8 @@ class StoredDataset(BaseModel):
     """Of the first repeat's training and test rows. Formats 1 and 2 do not say."""
     groups: str | None = None
     """The column whose rows stay on one side of every split."""
+    design_effect: float | None = Field(default=None, ge=1)
+    """In a comparison with groups or copies: the rows that would count as one, if a group's were all alike."""
     time: str | None = None
     copies: Literal["keep", "drop", "group"]
     """What was done with rows that repeat others."""
@@ -123,6 +127,9 @@ class StoredMethod(BaseModel):
     tune_metric: str | None = None
     threshold: str | float | dict[str, float] | None = None
     calibrate: str | None = None
+    early_stopping: bool = False
+    categories: str | None = None
+    """It is "native" if the classifier gets nominal columns as codes, and not one-hot."""
     decompose: str | None = None
     """How it ran on the datasets with more than two classes, if not natively."""
 
@@ -239,6 +246,17 @@ class StoredRun(BaseModel):
     def changed(self, config: Mapping[str, Any] = {}, **fields: Any) -> Self:
         """A copy with other values for these keys of the config, and for these fields."""
         return self.model_copy(update=fields | {"config": self.config.model_copy(update=config)})
+
+    def only(self, datasets: Collection[str], methods: Collection[Pair]) -> Self:
+        """As if only these had been run. The order and the config stay."""
+        kept = [each for each in self.methods if each.pair in methods]
+        kept = [each if each.parent in methods else each.model_copy(update={"parent": None}) for each in kept]
+        changes: dict[str, Any] = {"methods": kept}
+        changes["datasets"] = [each for each in self.datasets if each.name in datasets]
+        for role in Pair._fields:
+            used = {getattr(each, role) for each in kept}
+            changes[f"{role}s"] = {label: part for label, part in self.parts(role).items() if label in used}
+        return self.changed(**changes)
 
     @model_validator(mode="after")
     def _names_only_what_it_has(self) -> Self:

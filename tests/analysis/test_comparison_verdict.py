@@ -1,15 +1,18 @@
 """The pick and the verdict of `compare`, on made-up scores stored in format 1."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import stats
 
-from imbbench.analysis.stats.pick import pick_method, resampling_tests
-from imbbench.analysis.stats.ranking import rank
+from imbbench.analysis.figures.request import Request
+from imbbench.analysis.stats.pick import pick_method, pick_of, promised, resampling_tests
+from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views.advice import resampling_answer, verdict_blocks
-from tests.analysis.stored import scores_of, store, unwrapped
+from imbbench.results.record import StoredMetric
+from tests.analysis.stored import store, stored, unwrapped
 
 NOISE = np.resize([0.01, -0.01], 10)
 # The standard error of a lead with this noise, over ten folds that share training rows.
@@ -19,11 +22,12 @@ METHODS = {
     "weighted": ("none", "logistic-weighted"),
     "tuned": ("none", "logistic-threshold"),
     "smote": ("smote", "logistic"),
+    "blend": ("none", "blend-threshold"),
 }
 
 
-def compared(user, metrics=("auc", "f1"), **gains):
-    """Each method scores 0.8 in every fold, plus its gain."""
+def compared(user, metrics=("auc", "f1"), sharper="blend-threshold", **gains):
+    """Each method scores 0.8 in every fold of 20 rare rows and 80 others, plus its gain. One has less log loss."""
     store(
         user, {("d", "in-fold", *pair): np.full(10, 0.8) + gains.get(key, 0) for key, pair in METHODS.items()}
     )
@@ -31,34 +35,73 @@ def compared(user, metrics=("auc", "f1"), **gains):
     made_up = scores["auc"].copy()
     for metric in ("auc", "f1"):
         scores[metric] = made_up if metric in metrics else np.where(made_up.isna(), np.nan, 0.8)
+    scores.loc[made_up.notna(), ["tp", "fn", "fp", "tn"]] = 16, 4, 4, 76
+    scores[["recall", "fpr"]] = 0.8, 0.05
     scores.to_csv("results/e/scores.csv", index=False)
     run = json.loads((user.folder / "results/e/run.json").read_text())
     run["classifiers"]["logistic-threshold"] |= {"name": "logistic", "threshold": "f1"}
+    run["classifiers"]["blend-threshold"] |= {"name": "blend", "threshold": "f1"}
     run["classifiers"]["logistic-weighted"] |= {"name": "logistic", "params": {"class_weight": "balanced"}}
     user.write("results/e/run.json", json.dumps(run))
-    return scores_of(user)
+    results = stored(user)
+    run = results.run.changed(
+        metrics=results.run.metrics | {"log_loss": StoredMetric(title="", direction=-1)}
+    )
+    losses = np.where(results.scores["classifier"] == sharper, 0.3, 0.4)
+    return Scores.of(replace(results, run=run, scores=results.scores.assign(log_loss=losses)))
+
+
+# The least lead over ten folds that is significant among four rivals.
+CLEAR = stats.t.isf(0.025 / 4, 9) * ERROR
 
 
 @pytest.mark.parametrize(
-    ("gains", "pick", "n_behind"),
+    ("gains", "pick"),
     [
-        ({}, "logistic-threshold", 0),
-        ({"tuned": 0.1 + NOISE}, "logistic-threshold", 3),
-        ({"tuned": 0.01 + NOISE}, "logistic-threshold", 0),
-        ({"tuned": 0.01 + NOISE, "smote": -0.1}, "logistic-threshold", 1),
-        ({"smote": 0.9 * ERROR + NOISE}, "logistic-threshold", 0),
-        ({"smote": 1.1 * ERROR + NOISE}, "smote + logistic", 0),
-        ({"weighted": 0.1 + NOISE}, "logistic-weighted", 3),
-        ({"tuned": np.nan, "weighted": 0.001 + NOISE}, "logistic-weighted", 0),
+        ({}, "blend-threshold"),
+        ({"smote": 0.95 * CLEAR + NOISE}, "blend-threshold"),
+        ({"smote": 1.05 * CLEAR + NOISE}, "smote + logistic"),
+        ({"tuned": 0.95 * CLEAR + NOISE}, "blend-threshold"),
+        ({"sharper": "logistic-threshold"}, "logistic-threshold"),
+        ({"sharper": "logistic-threshold", "blend": 0.1 + NOISE}, "blend-threshold"),
+        ({"blend": np.nan, "weighted": 0.001 + NOISE}, "logistic-threshold"),
+        ({"blend": np.nan, "tuned": np.nan, "weighted": 0.001 + NOISE}, "logistic-weighted"),
     ],
 )
-def test_the_pick_is_the_tuned_threshold_unless_another_leads_by_a_standard_error(
-    user, gains, pick, n_behind
-):
+def test_the_pick_is_the_blend_unless_another_clearly_leads_or_logistic_is_level(user, gains, pick):
     scores = compared(user, **gains)
     assert str(pick_method(scores)) == pick
-    assert sum(test.outcome for test in rank(scores).against_rivals(pick_method(scores))) == n_behind
     assert verdict_blocks(scores.results)[1].text.startswith(f"Use {pick},")
+    assert pick in map(str, Request(scores).methods(most=1))
+
+
+def test_the_promise_takes_off_the_luck_of_the_better_of_two_equals(user):
+    """Of two normal scores with one mean, the larger is ahead by their difference's error over √(2π)."""
+    scores = compared(user, blend=np.nan, tuned=np.nan, smote=-0.3, plain=NOISE + 1e-6, weighted=-NOISE)
+    pick = pick_method(scores)
+    promise, mean = promised(scores, pick), scores.mean(pick)
+    assert mean.estimate - promise.estimate == pytest.approx(2 * ERROR / np.sqrt(2 * np.pi), rel=0.1)
+    assert (
+        promise.low < mean.low
+        and f"Its F1 is {promise.estimate:.3f}" in verdict_blocks(scores.results)[1].text
+    )
+    certain = compared(user, blend=0.1 + NOISE)
+    assert promised(certain, pick_method(certain)) == certain.mean(pick_method(certain))
+
+
+@pytest.mark.parametrize(("share", "is_used"), [(0.98, False), (1.02, True)])
+def test_a_model_is_recommended_only_where_chance_cannot_give_its_auc(user, share, is_used):
+    """Mann and Whitney's variance for 200 and 800 rows, doubled for cross-validation."""
+    auc = 0.5 + share * stats.norm.isf(0.025) * np.sqrt(2 * 1001 / (12 * 200 * 800))
+    scores = compared(user, metrics=["auc"], **dict.fromkeys(METHODS, auc - 0.8))
+    assert bool(pick_method(scores)) == is_used == verdict_blocks(scores.results)[1].text.startswith("Use ")
+
+
+@pytest.mark.parametrize(("f1", "is_used"), [(0.33, False), (0.34, True)])
+def test_a_model_is_recommended_only_if_it_beats_flagging_every_row(user, f1, is_used):
+    scores = compared(user, metrics=["f1"], **dict.fromkeys(METHODS, f1 - 0.8))
+    assert pick_of(scores.results).best_rule.mean("f1") == pytest.approx(2 * 20 / (2 * 20 + 80))
+    assert bool(pick_method(scores)) == is_used
 
 
 def test_without_any_score_there_is_no_pick(user):

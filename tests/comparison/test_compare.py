@@ -96,8 +96,11 @@ def test_the_answer_comes_first_and_its_command_saves_the_model(user, quick):
     folds = user.scores(f"{out}/d").set_index(["resampler", "classifier"]).sort_index()
     folds = folds.loc[resampler or "none", classifier]
     assert f"Its F1 is {folds['f1'].mean():.3f} (95% interval" in text
-    assert f"caught {folds['tp'].sum():.0f} of the 30 'left' rows" in text
-    assert f"raised {folds['fp'].sum():.0f} false alarm" in text
+    caught, alarms = round(250 * folds["recall"].mean()), round(750 * folds["fpr"].mean())
+    assert (
+        f"about 250 are 'left'. It flags {caught + alarms} rows: it catches {caught} and misses {250 - caught},"
+        in text
+    )
 
 
 def test_costs_set_the_threshold_and_the_pick(user, quick):
@@ -128,7 +131,7 @@ def test_a_test_file_gives_paired_bootstrap_tests_and_a_config_that_runs_again(u
     (user.folder / "d.csv").rename("later.csv")
     user.gaussians()
     text = unwrapped(user("compare", "d.csv", "--test", "later.csv").stdout)
-    assert "95% interval 0." in text and "of the 20 '1' rows" in text
+    assert "95% interval 0." in text and "about 250 are '1'" in text
     assert written_config(user)["datasets"][0]["test"] == "../../later.csv"
     assert "0 fits to do" in user("run", "results/d/config.yaml").stderr
     assert "paired bootstrap" in user("table", "results", "--all").stdout
@@ -139,7 +142,7 @@ def test_a_test_file_gives_paired_bootstrap_tests_and_a_config_that_runs_again(u
     [
         (120, 3, {"folds": 5}, "5 successive periods"),
         (3, 4, {"folds": 2}, "2 successive periods"),
-        (2, 4, {"holdout": 0.25}, "One split cannot tell"),
+        (2, 4, {"holdout": 0.25}, "one split cannot tell"),
         (120, 40, {"folds": 2}, "2 successive periods"),
     ],
 )
@@ -147,7 +150,7 @@ def test_the_periods_suit_the_times_and_the_minority(user, quick, periods, every
     y = (np.arange(120) % every == 1).astype(int)
     user.data(x=np.random.default_rng(0).normal(2 * y), day=np.arange(120) * periods // 120, y=y)
     text = unwrapped(user("compare", "d.csv", "--time", "day").stdout)
-    assert "Use " in text and words in text
+    assert ("Use " in text) == (every < 40) and words in text
     assert written_config(user)["cv"] == cv | {"repeats": 1}
 
 
@@ -169,7 +172,7 @@ def test_boosting_is_the_same_model_on_either_side_of_ten_thousand_rows(user):
     plan = planned()
     data = plan.datasets[0].problem.data
     recipes = [spec.recipe for _, spec in plan.methods if spec.name == "gradient-boosting"]
-    assert len(recipes) == 5
+    assert len(recipes) == 4
     for recipe in recipes:
         for rows in (slice(-9600, None), slice(None)):
             assert not recipe.build(0, {"max_iter": 1}).fit(data.X[rows], data.y[rows]).do_early_stopping_
@@ -184,11 +187,6 @@ def test_ids_groups_and_copies_are_treated_as_in_a_run(user):
     compared, run = (describe_run(plan, Path("results/d")).datasets[0] for plan in plans)
     assert (compared.features, compared.groups, compared.copies_across) == (3, "patient_id", 0)
     assert (compared.sha256, compared.splits_sha256) == (run.sha256, run.splits_sha256)
-
-
-def test_nothing_to_learn_is_said(user, quick):
-    user.gaussians(shift=0, row=np.arange(120))  # The file is sorted by class, so this gives the label away.
-    assert "do not rely on this model" in unwrapped(user("compare", "d.csv").stdout)
 
 
 def test_a_text_column_is_kept_if_its_gaps_predict_the_label(user):
@@ -225,7 +223,7 @@ def test_blend_is_offered_with_a_threshold_and_is_never_resampled(user):
     user.gaussians()
     run = describe_run(planned(), Path("results/d"))
     (blend,) = (each for each in run.methods if run.classifiers[each.classifier].name == "blend")
-    assert (blend.resampler, blend.remedy, len(run.methods)) == ("none", "threshold", 16)
+    assert (blend.resampler, blend.remedy, len(run.methods)) == ("none", "threshold", 10)
 
 
 def test_blend_is_fitted_and_its_threshold_follows_the_costs(user, quick, monkeypatch):
@@ -238,7 +236,7 @@ def test_blend_is_fitted_and_its_threshold_follows_the_costs(user, quick, monkey
         list(blend["status"]) == ["ok", "ok"] and blend["auc"].mean() > 0.75 and blend["recall"].mean() > 0.85
     )
     for chosen in map(json.loads, blend["chosen"]):
-        assert sum(chosen["weights"].values()) == pytest.approx(1, abs=0.01) and chosen["threshold"] < 0.25
+        assert sum(chosen["weights"].values()) == pytest.approx(1, abs=0.01) and chosen["threshold"] == 1 / 21
 
 
 def test_smotes_neighbours_fit_the_rows_that_a_test_file_leaves_to_train_on(user):

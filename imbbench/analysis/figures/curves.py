@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request, Unsuited
 from imbbench.analysis.stats.cells import chosen_thresholds, sets_threshold
+from imbbench.analysis.stats.pick import featured
 from imbbench.analysis.views.classes import NOT_FOR_CHOOSING
 from imbbench.evaluation.metrics import METRICS, Confusion, Predictions, threshold_curve
 from imbbench.results.experiment import Pair, cell_name
@@ -126,7 +127,9 @@ def threshold(request: Request) -> Iterator[Figure]:
     results = request.results
     own = [method for method in request.scores.means if method in results.own_methods]
     setters_first = sorted(own, key=lambda method: not sets_threshold(results, method))
-    if not (scored := _scored_folds(request, request.named_methods or setters_first[:4])):
+    if not (
+        scored := _scored_folds(request, request.named_methods or featured(request.scores, setters_first, 4))
+    ):
         raise Unsuited(f"no method of {results.name} has scores for all its test rows.")
     subject, each = ("precision, recall and cost", 2) if results.costs else ("precision and recall", 1)
     for dataset in dict.fromkeys(dataset for dataset, _ in scored):

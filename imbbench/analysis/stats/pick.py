@@ -1,27 +1,169 @@
-"""What `imbbench compare` decides: its pick, and whether resampling helped. Both rules were fixed beforehand."""
+"""What `imbbench compare` decides: its pick, whether that is worth using, and whether resampling helped.
+
+docs/statistics.md gives the rules, and benchmarks/bench_advice.py follows them on rows that they never saw.
+"""
 
 import math
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple
 
-from imbbench.analysis.stats.cells import sets_threshold
+import numpy as np
+
+from imbbench import terms
+from imbbench.analysis.stats import trivial
+from imbbench.analysis.stats.cells import sets_threshold, split_mean
 from imbbench.analysis.stats.pairs import PairTest, pair_tests, with_holm
-from imbbench.analysis.stats.ranking import rank
-from imbbench.analysis.stats.scores import Scores
-from imbbench.results.experiment import Pair
+from imbbench.analysis.stats.scores import Scores, metric_bounds
+from imbbench.analysis.stats.significance import ALPHA, Effect
+from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
+
+DEFAULT, SIMPLEST = "blend", "logistic"
+_DRAWS = 200
+_DIGITS = 12
+
+Reason = Literal["default", "best", "lead", "simpler"]
+
+
+def is_comparison(results: Experiment) -> bool:
+    """Its pairs were fixed before the run, so a later selection among them is not judged."""
+    is_whole = not results.whole and len(results.datasets) == 1 and terms.IN_FOLD in results.protocols
+    return results.run.kind == "comparison" and is_whole
+
+
+class Pick:
+    """The model that a comparison prefers, which is not always worth using. There must be a candidate."""
+
+    def __init__(self, scores: Scores) -> None:
+        self.scores, results = scores, scores.results
+        self.candidates = candidates(scores)
+        self.tuned = [each for each in self.candidates if sets_threshold(results, each)]
+        learners = {results.run.classifiers[each.classifier].name: each for each in self.tuned}
+        self.default, self.simplest = learners.get(DEFAULT), learners.get(SIMPLEST)
+        self.rules = trivial.rules(results, self.cell(self.candidates[0]))
+        self.best_rule = trivial.best_rule(self.rules, scores.metric)
+        self._merit_of_rule = self.best_rule.merit(scores.metric)
+        self.method, self.reason = self._choose(self._means(scores.metric), self._means("log_loss"))
+
+    def cell(self, method: Pair) -> CellName:
+        return cell_name(self.scores.results.run.datasets[0].name, terms.IN_FOLD, method)
+
+    def _means(self, metric: str) -> np.ndarray:
+        return np.array(
+            [self.scores.results.values(self.cell(each), metric).mean() for each in self.candidates]
+        )
+
+    def _choose(self, goals: np.ndarray, log_losses: np.ndarray) -> tuple[Pair, Reason]:
+        """From each candidate's mean goal and mean log loss."""
+        merit = dict(zip(self.candidates, np.round(self.scores.direction * goals, _DIGITS), strict=True))
+        loss = dict(zip(self.candidates, log_losses, strict=True))
+        reason: Reason = "default"
+        pick = self.default
+        if pick is None or merit[pick] <= self._merit_of_rule:
+            pick, reason = max(self.tuned or self.candidates, key=merit.__getitem__), "best"
+        if ahead := [each for each in merit if merit[each] - merit[pick] > self._clear_leads[each, pick]]:
+            pick, reason = max(ahead, key=merit.__getitem__), "lead"
+        # On a sample, the simplest model is level with others that would pass it on all the rows.
+        simplest = None if self.scores.results.run.datasets[0].sample else self.simplest
+        if simplest and simplest != pick and merit[simplest] >= merit[pick] and loss[simplest] <= loss[pick]:
+            pick, reason = simplest, "simpler"
+        return pick, reason
+
+    @cached_property
+    def _clear_leads(self) -> dict[tuple[Pair, Pair], float]:
+        """The least lead that is significant, with Bonferroni's correction. One split gives NaN, and so no lead."""
+        pairs = [(each, other) for each in self.candidates for other in self.tuned or self.candidates]
+        alpha = ALPHA / max(1, len(self.candidates) - 1)
+        return {
+            (test.method, test.other): test.only_gain.margin(alpha) for test in pair_tests(self.scores, pairs)
+        }
+
+    def _errors(self, metric: str) -> np.ndarray:
+        """Draws × candidates: by how much the means might differ on another table. All metrics share the draws."""
+        results, cells = self.scores.results, list(map(self.cell, self.candidates))
+        if self.scores.on_test_file:
+            draws = np.transpose([results.bootstrap(cell, metric) for cell in cells])
+            errors = draws - draws.mean(axis=0)
+        else:
+            values = np.transpose([results.values(cell, metric) for cell in cells])
+            weights = np.random.default_rng(0).normal(size=(_DRAWS, len(values))) / np.sqrt(len(values))
+            errors = weights @ (values - values.mean(axis=0))
+            spreads = values.std(axis=0).clip(np.finfo(float).tiny)
+            errors *= [split_mean(results, cells[0][0], column).error for column in values.T] / spreads
+        # With each draw's opposite, they cancel exactly for a method that is always picked.
+        return np.nan_to_num(np.concatenate([errors, -errors]))
+
+    @cached_property
+    def _repicks(self) -> list[int]:
+        """The candidate that each draw would make the pick."""
+        goals, losses = (self._means(each) + self._errors(each) for each in (self.scores.metric, "log_loss"))
+        return [self.candidates.index(self._choose(*draw)[0]) for draw in zip(goals, losses, strict=True)]
+
+    def promise(self, metric: str) -> Effect:
+        """The pick's mean and interval, less the luck that a pick has on average: Efron's optimism."""
+        scores = self.scores.by(metric)
+        mean = scores.mean(self.method)
+        if math.isnan(mean.estimate):
+            return mean
+        luck = self._errors(metric)[np.arange(len(self._repicks)), self._repicks].mean()
+        luck = round(luck, _DIGITS) if scores.direction * luck > 0 else 0
+        # The luck may have been none, so the interval keeps its better end.
+        low, high = mean.low - max(luck, 0), mean.high - min(luck, 0)
+        return Effect(*map(float, np.clip([mean.estimate - luck, low, high], *metric_bounds(metric))))
+
+    @cached_property
+    def over_chance(self) -> trivial.Lead:
+        """Its promised AUC, against 0.5."""
+        lead = self.promise("auc").estimate - trivial.CHANCE_AUC
+        return trivial.Lead(lead, trivial.chance_margin(self.scores.results, self.cell(self.method)))
+
+    @cached_property
+    def over_rules(self) -> trivial.Lead:
+        """Its promised goal, against that of the best trivial rule."""
+        metric, sign = self.scores.metric, self.scores.direction
+        mean, *ends = self.promise(metric)
+        lead = round(sign * mean - self._merit_of_rule, _DIGITS)
+        return trivial.Lead(lead, abs(mean - ends[sign < 0]))
+
+    @property
+    def is_worth_using(self) -> bool:
+        return self.over_chance.is_clear and self.over_rules.size > 0
+
+
+def candidates(scores: Scores) -> list[Pair]:
+    """The methods with a score. Where a recall or a capacity is asked for, only those that aim at it."""
+    results = scores.results
+    aims = trivial.target(results)
+    return [
+        method
+        for method in scores.methods
+        if not aims or results.run.classifiers[method.classifier].threshold == aims
+    ]
+
+
+@lru_cache(maxsize=4)
+def pick_of(results: Experiment) -> Pick | None:
+    """None unless these are a comparison's results, and some candidate has a score on every split."""
+    scores = Scores.of(results)
+    return Pick(scores) if is_comparison(results) and candidates(scores) else None
 
 
 def pick_method(scores: Scores) -> Pair | None:
-    """The best method with a tuned threshold, unless the best of all leads it by more than one standard error.
+    """The method that a comparison recommends, if any."""
+    pick = pick_of(scores.all_levels)
+    return pick.method if pick and pick.is_worth_using else None
 
-    A tuned threshold suits the goal and leaves the probabilities as they are, which resampling and class
-    weights do not. It gives None if no method has a score.
-    """
-    best = scores.leader
-    tuned = next((method for method in scores.ordered if sets_threshold(scores.results, method)), best)
-    if best is None or tuned is None or tuned == best:
-        return best
-    lead = rank(scores).between(best, tuned).only_gain
-    return best if round(lead.mean, 12) > (0 if math.isnan(lead.error) else lead.error) else tuned
+
+def promised(scores: Scores, method: Pair) -> Effect:
+    """What to expect of a method on new rows: its mean or, for a comparison's pick, a little less."""
+    pick = pick_of(scores.all_levels)
+    return pick.promise(scores.metric) if pick and pick.method == method else scores.mean(method)
+
+
+def featured(scores: Scores, methods: Sequence[Pair], most: int) -> list[Pair]:
+    """The first few of the methods, for a chart. A comparison's pick is among them, wherever it stands."""
+    first, pick = list(methods[:most]), pick_method(scores)
+    return [*first[:-1], pick] if pick is not None and pick in methods[most:] else first
 
 
 class ResamplingTest(NamedTuple):
@@ -35,12 +177,17 @@ class ResamplingTest(NamedTuple):
 
 
 def resampling_tests(scores: Scores) -> list[ResamplingTest]:
-    """Each resampled learner against itself unresampled: by AUC, by the goal, and by the goal at a tuned threshold."""
+    """Each resampled learner against itself unresampled: by AUC, by the goal, and by the goal at a tuned threshold.
+
+    Where the goal sets no threshold, AP takes the place of the last two.
+    """
     results = scores.results
     resampled = {each.pair: each.parent for each in results.run.methods if each.remedy == "resampling"}
     planned = []
-    questions = (scores.by("auc"), True, False), (scores, False, False), (scores, True, True)
-    for asked, is_fair, is_tuned in questions:
+    by_goal = [(scores, False, False), (scores, True, True)]
+    if trivial.target(results) or not results.metrics[scores.metric].sets_threshold:
+        by_goal = [(scores.by("ap"), True, False)]
+    for asked, is_fair, is_tuned in [(scores.by("auc"), True, False), *by_goal]:
         for method, parent in resampled.items():
             if baseline := results.remedied(parent, "threshold") if is_tuned else parent:
                 test = next(iter(pair_tests(asked, [(method, baseline)])), None)

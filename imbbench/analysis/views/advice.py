@@ -3,28 +3,34 @@
 import math
 import shlex
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from imbbench import terms
 from imbbench.analysis import document
 from imbbench.analysis.document import Block, Entry, Heading, Paragraph, Table, paragraph, score
-from imbbench.analysis.stats.cells import chosen_thresholds, class_scores, repeat_counts, sets_threshold
-from imbbench.analysis.stats.pick import pick_method, resampling_tests
-from imbbench.analysis.stats.ranking import rank
+from imbbench.analysis.stats import trivial
+from imbbench.analysis.stats.cells import (
+    chosen_thresholds,
+    class_scores,
+    prevalence,
+    repeat_counts,
+    sets_threshold,
+)
+from imbbench.analysis.stats.pick import Pick, pick_of, promised, resampling_tests
+from imbbench.analysis.stats.pick import is_comparison as is_comparison
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
-from imbbench.analysis.views.caveats import cautions, missing_cells
+from imbbench.analysis.views.caveats import caption, cautions, missing_cells
 from imbbench.analysis.views.control import gain_entry
-from imbbench.analysis.views.ranks import how_sure
-from imbbench.analysis.views.tables import means_table
-from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
+from imbbench.results.experiment import Experiment, Pair
 
-_CHANCE_AUC = 0.5
+# The least gains that are worth more rows: in AUC, and as a share of a trivial rule's score.
+_LEAST_GAIN = 0.05
 _VERDICTS = {1: "helped", -1: "hurt", 0: "unclear"}
 # With fewer, every split or bootstrap sample can agree by luck, and the noise then looks like none.
 _FEWEST_TESTED_ROWS = 10
+_FEWEST_RARE_SHOWN = 5
 _LEARNERS = {
     "logistic": "logistic regression",
     "random-forest": "a random forest",
@@ -38,34 +44,32 @@ _RESAMPLERS = {
 }
 
 
-def is_comparison(results: Experiment) -> bool:
-    """Its pairs were fixed before the run, so a later selection among them is not judged."""
-    is_whole = not results.whole and len(results.datasets) == 1 and terms.IN_FOLD in results.protocols
-    return results.run.kind == "comparison" and is_whole
-
-
 def verdict_blocks(results: Experiment) -> list[Block]:
     """A heading, the answer in paragraphs, and its tables. Nothing, unless `is_comparison`."""
     if not is_comparison(results):
         return []
     scores, heading = Scores.of(results), Heading("Which method should I use?")
     resampling = Paragraph(f"Did resampling help? {resampling_answer(scores)}")
-    if (pick := pick_method(scores)) is None:
+    if (pick := pick_of(results)) is None:
         none = Paragraph("No method can be recommended, as none has a score on every split.")
         return [heading, none, resampling]
-    options = shlex.join([results.config_source, "--method", str(pick), "--out", f"{results.name}.skops"])
+    if not pick.is_worth_using:
+        return [heading, *paragraph(*_no_model(pick)), resampling, _table(pick)]
+    options = shlex.join(
+        [results.config_source, "--method", str(pick.method), "--out", f"{results.name}.skops"]
+    )
     is_frame = results.run.datasets[0].kind == "frame"  # No command can find its rows.
     command = 'imbbench.save_model(results.fit(), "model.skops")' if is_frame else f"imbbench fit {options}"
     rows = "all the training rows" if scores.on_test_file else "all the rows"
     return [
         heading,
-        *paragraph(*_recommendation(scores, pick)),
-        *(_class_outcome if words.multi_class(results) else _outcome)(results, pick),
-        Paragraph(_confidence(scores, pick)),
+        *paragraph(*_recommendation(pick)),
+        *(_class_outcome if words.multi_class(results) else _outcome)(pick),
+        *paragraph(*_reason(pick)),
         resampling,
         Paragraph(f"To train it on {rows} and save it, run:"),
         Paragraph(command, is_command=True),
-        _table(scores, pick),
+        _table(pick),
     ]
 
 
@@ -75,12 +79,16 @@ def comparison_blocks(results: Experiment) -> list[Block]:
     closing = paragraph(
         f"The scores come from {words.describe_design(results)}.",
         words.interval_basis(Scores.of(results)),
-        *(words.metric_defined(results, metric) for metric in ("recall", "precision", "auc")),
+        *(words.metric_defined(results, metric) for metric in _shown_metrics(Scores.of(results))),
         f'Here, "threshold" stands for {_what_is_tuned(results)}.' if words.multi_class(results) else "",
         f"`imbbench table {shlex.quote(str(results.folder))} --all` adds every score and each test.",
     )
     gaps = missing_cells(results, ["auc"], [terms.IN_FOLD])
     return [heading, *cautions(results), *verdict, *gaps, *paragraph(results.run.config.note), *closing]
+
+
+def _shown_metrics(scores: Scores) -> list[str]:
+    return list(dict.fromkeys([scores.metric, "recall", "precision", "auc"]))
 
 
 def _what_is_tuned(results: Experiment) -> str:
@@ -92,7 +100,7 @@ def _described(results: Experiment, method: Pair) -> str:
     noun = "classes" if words.multi_class(results) else "class"
     resampling = _RESAMPLERS.get(results.run.resamplers[method.resampler].name, "after resampling")
     remedies = {
-        "threshold": f"with {_what_is_tuned(results)}",
+        "threshold": f"with {_threshold_rule(results, method)}",
         "weights": f"with more weight on the rare {noun}",
         "resampling": resampling.format(noun),
     }
@@ -100,89 +108,165 @@ def _described(results: Experiment, method: Pair) -> str:
     return f"{learner} {remedies[remedy]}" if (remedy := results.roles[method].remedy) else learner
 
 
-def _recommendation(scores: Scores, pick: Pair) -> Iterator[str]:
-    results, value = scores.results, words.mean_text(scores, pick, with_interval=True)
-    yield f"Use {pick}, which is {_described(results, pick)}."
-    if costs := results.run.config.costs:
-        dataset, class_sizes = results.run.datasets[0], _counts(results, pick).sum(axis=1)
-        by_constant_prediction = class_sizes @ np.array(dataset.costs) / class_sizes.sum()
-        cheapest = int(by_constant_prediction.argmin())
-        prices, course = "at the config's prices", f"call every row '{dataset.classes[cheapest]}'"
-        if not words.multi_class(results):
-            prices = f"where a miss costs {costs['fn']:,g} and a false alarm {costs['fp']:,g}"
-            course = "flag every row" if cheapest else "flag no row"
-        cost = format(by_constant_prediction[cheapest], words.value_format(results, "cost"))
-        yield f"Its errors cost {value} for each row on average, {prices}."
-        yield f"Without a model, the cheapest course is to {course}, which costs {cost}."
+def _threshold_rule(results: Experiment, method: Pair) -> str:
+    match results.run.classifiers[method.classifier].threshold:
+        case {"share": share}:
+            return f"a threshold that aims to flag {100 * share:.3g}% of the rows"
+        case dict(aim):
+            return f"a threshold that aims at a {min(aim)} of {100 * aim[min(aim)]:.4g}%"
+        case float():
+            return "the threshold that follows from the costs" if results.costs else "a fixed threshold"
+    return _what_is_tuned(results)
+
+
+def _text(pick: Pick, metric: str) -> str:
+    """What the pick promises, with its interval."""
+    (mean, low, high), spec = pick.promise(metric), words.value_format(pick.scores.results, metric)
+    ends = document.interval(low, high, spec)
+    return document.number(mean, spec) + (f" (95% interval {ends})" if ends else "")
+
+
+def _rule_name(rule: trivial.Rule) -> str:
+    classes, flagged = rule.results.run.datasets[0].classes, rule.shares[-1]
+    if len(classes) > 2:
+        return f"call every row '{classes[rule.shares.argmax()]}'"
+    return {0: "flag no row", 1: "flag every row"}.get(flagged, f"flag {100 * flagged:.3g}% at random")
+
+
+def _without_a_model(pick: Pick) -> str:
+    scores, rule = pick.scores, pick.best_rule
+    value = format(
+        scores.direction * rule.merit(scores.metric) + 0, words.value_format(scores.results, scores.metric)
+    )
+    if scores.metric == "cost":
+        return f"Without a model, the cheapest course is to {_rule_name(rule)}, which costs {value}."
+    if scores.results.metrics[scores.metric].of_counts:
+        return f"Without a model, the best course is to {_rule_name(rule)}, for which it is {value}."
+    return f"Without a model, it is {value}."
+
+
+def _achieved(pick: Pick, metric: str) -> str:
+    results = pick.scores.results
+    if metric != "cost":
+        return f"Its {results.metrics[metric].title} is {_text(pick, metric)}."
+    prices, costs = "at the config's prices", results.run.config.costs
+    if costs and not words.multi_class(results):
+        prices = f"where a miss costs {costs['fn']:,g} and a false alarm {costs['fp']:,g}"
+    return f"Its errors cost {_text(pick, metric)} for each row on average, {prices}."
+
+
+def _recommendation(pick: Pick) -> Iterator[str]:
+    results, goal = pick.scores.results, pick.scores.metric
+    yield f"Use {pick.method}, which is {_described(results, pick.method)}."
+    yield _achieved(pick, goal)
+    yield _without_a_model(pick)
+    if pick.over_rules.size <= pick.over_rules.margin:
+        yield "The size of that gain is uncertain, but the model clearly ranks rows better than chance."
+    others = ["recall"] * ("recall" in trivial.target(results)) + ["cost"] * bool(results.run.config.costs)
+    yield from (_achieved(pick, metric) for metric in [*others, "auc"] if metric != goal)
+
+
+def _no_model(pick: Pick) -> Iterator[str]:
+    scores, dataset = pick.scores, pick.scores.results.run.datasets[0]
+    yield f"No model is recommended, as none is shown to beat the trivial rules. The likeliest is {pick.method}."
+    yield _achieved(pick, scores.metric)
+    yield _without_a_model(pick)
+    if pick.over_chance.is_clear:
+        lead, gain = pick.over_rules, _LEAST_GAIN * (abs(pick.best_rule.merit(scores.metric)) or 1)
+        yield f"It ranks rows better than chance, with an AUC of {_text(pick, 'auc')}, so it may serve another goal."
+        question = f"it can do {_LEAST_GAIN:.0%} better than the trivial rule"
     else:
-        yield f"Its {scores.title} is {value}, where 1 is perfect. {words.metric_defined(results, scores.metric)}"
-    yield f"Its AUC is {words.mean_text(scores.by('auc'), pick, with_interval=True)}."
-    if any(end <= _CHANCE_AUC for end in scores.by("auc").mean(pick)):
-        yield "That is not clearly above 0.5, which is chance, so do not rely on this model yet."
+        lead, gain = pick.over_chance, max(_LEAST_GAIN, pick.over_chance.size)
+        auc, by_chance, wanted = (trivial.CHANCE_AUC + each for each in (*lead, gain))
+        yield f"Chance alone can give an AUC of up to {min(by_chance, 1):.3f} on these rows, and it has {auc:.3f}."
+        question = f"its AUC is as high as {wanted:.2f}"
+    if lead.size + lead.margin < gain and lead.growth_to_show(gain) <= 1:
+        yield f"The rows are enough to make it unlikely that {question}, so look for better columns."
+    elif not math.isnan(lead.margin):
+        needed = float(f"{dataset.positives * max(lead.growth_to_show(gain), 2):.2g}")
+        yield (
+            f"We cannot tell whether {question}. About {needed:,.0f} '{dataset.positive}' rows, in place of "
+            f"{dataset.positives:,}, would settle that."
+        )
 
 
-def _confidence(scores: Scores, pick: Pair) -> str:
-    results, others = scores.results, [method for method in scores.ordered if method != pick]
+def _reason(pick: Pick) -> Iterator[str]:
+    scores, results = pick.scores, pick.scores.results
+    others = [method for method in scores.ordered if method != pick.method and method in pick.candidates]
     if not others:
-        return "No other method has a score to compare it with."
-    rival = f"{others[0]} ({words.mean_text(scores, others[0])})"
-    if (rarest := _counts(results, pick).sum(axis=1).min()) < _FEWEST_TESTED_ROWS:
-        text = (
-            f"The tests hold only {terms.counted(round(rarest), 'row')} of the rarest class, which is too few to trust "
-            f"the intervals or the verdict on resampling. The pick may be no better than {rival}."
-        )
-    elif pick != scores.leader:
-        text = (
-            f"The pick is within noise: {rival} scored as well or a little better, but not by enough to prefer "
-            f"it to a method with {_what_is_tuned(results)}."
-        )
+        yield "No other method has a score to compare it with."
     else:
-        text = f"The next is {rival}. {how_sure(rank(scores), pick)}"
-    return (
-        f"{text} It was picked from {len(scores.methods)} methods by these same tests, so its score is an "
-        "optimistic estimate: expect a little worse on new rows."
+        rival = pick.default if pick.default in others and pick.reason in ("lead", "simpler") else others[0]
+        rival_text = f"{rival} ({scores.title} {words.mean_text(scores, rival)})"
+        yield {
+            "default": f"It is the default, and no other method clearly beats it. The best of those is {rival_text}.",
+            "best": f"It did best of the methods with {_what_is_tuned(results)}, and none other clearly beats it.",
+            "lead": f"It is picked as it clearly beats {rival_text if rival == pick.default else 'the tuned methods'}.",
+            "simpler": f"It is picked as it does about as well as {rival_text}, and is simpler.",
+        }[pick.reason]
+    if not _text(pick, scores.metric).startswith(plain := words.mean_text(scores, pick.method)):
+        yield f"The best of several scores is partly luck, so its figures allow for that: the tests gave {plain}."
+    if (rarest := repeat_counts(results, pick.cell(pick.method)).sum(axis=1).min()) < _FEWEST_TESTED_ROWS:
+        yield (
+            f"The tests hold only {terms.counted(round(rarest), 'row')} of the rarest class, which is too few to trust "
+            "the intervals or the verdict on resampling."
+        )
+
+
+def _table(pick: Pick) -> Table:
+    """The candidates and the trivial rules, best first. The pick has what it promises."""
+    scores, results = pick.scores, pick.scores.results
+    metrics = _shown_metrics(scores)
+    rows, ends = dict[str, list[float]](), dict[str, str]()
+    for method in pick.candidates:
+        name = f"{method} (the pick)" if method == pick.method and pick.is_worth_using else str(method)
+        means = [promised(scores.by(metric), method) for metric in metrics]
+        rows[name] = [each.estimate for each in means]
+        ends[name] = document.interval(
+            means[0].low, means[0].high, words.value_format(results, scores.metric)
+        )
+    for rule in [pick.best_rule] if words.multi_class(results) else pick.rules:
+        rows[f"{_rule_name(rule)} (no model)"] = list(map(rule.mean, metrics))
+    names = sorted(rows, key=lambda name: np.nan_to_num(-scores.direction * rows[name][0], nan=np.inf))
+    columns: list[document.Column] = [("method", names)]
+    for position, metric in enumerate(metrics):
+        entries = [score(rows[name][position], spec=words.value_format(results, metric)) for name in names]
+        columns.append((results.metrics[metric].title, entries))
+    if any(ends.values()):
+        columns.insert(2, ("95% interval", [ends.get(name, "") for name in names]))
+    title = f"{words.dataset_title(results.run.datasets[0])}. The methods, by {scores.title}"
+    return document.by_columns(
+        title, columns, caption=caption(scores, words.interval_basis(scores), metrics=metrics)
     )
 
 
-def _table(scores: Scores, pick: Pair) -> Table:
-    table = means_table(scores, ["recall", "precision", "auc"])
-    table.rows[scores.ordered.index(pick)][0] = f"{pick} (the pick)"
-    title = f"{words.dataset_title(scores.results.run.datasets[0])}. The methods, by {scores.title}"
-    return replace(table, title=title, rows=table.rows[: len(scores.methods)])
-
-
-def _cell(results: Experiment, method: Pair) -> CellName:
-    return cell_name(results.run.datasets[0].name, terms.IN_FOLD, method)
-
-
-def _counts(results: Experiment, method: Pair) -> np.ndarray:
-    return repeat_counts(results, _cell(results, method))
-
-
-def _in_the_tests(results: Experiment) -> str:
-    return "In the average repeat of the tests" if results.run.datasets[0].repeats > 1 else "In the tests"
-
-
-def _outcome(results: Experiment, method: Pair) -> Sequence[Block]:
-    positive, rule = results.run.datasets[0].positive, "is above 0.5, the default threshold"
-    if (thresholds := chosen_thresholds(results, _cell(results, method))).size:
+def _outcome(pick: Pick) -> Sequence[Block]:
+    results, cell = pick.scores.results, pick.cell(pick.method)
+    positive, share, rule = results.run.datasets[0].positive, prevalence(results, cell), "is above 0.5"
+    if (thresholds := chosen_thresholds(results, cell)).size:
         low, middle, high = (f"{value:.3g}" for value in np.quantile(thresholds, [0, 0.5, 1]))
-        rule = f"reaches a threshold of about {middle}"
-        rule += f" ({low} to {high} over the splits)" if low != high else ""
-    sentences = [f"It flags a row as '{positive}' when its probability {rule}."]
-    (tn, fp), (fn, tp) = _counts(results, method)
-    if not math.isnan(tp):
-        sentences.append(
-            f"{_in_the_tests(results)}, it caught {tp:,.0f} of the {tp + fn:,.0f} '{positive}' rows "
-            f"({tp / (tp + fn):.0%}) and raised {terms.counted(round(fp), 'false alarm')} among the {tn + fp:,.0f} "
-            "other rows."
+        rule = (
+            f"reaches {middle}"
+            if low == high
+            else f"reaches about {middle} ({low} to {high} over the splits)"
         )
-    return paragraph(*sentences)
+    rows = 10 ** max(3, math.ceil(math.log10(_FEWEST_RARE_SHOWN / share)))
+    rare = round(rows * share)
+    caught, alarms = (
+        round(rare * pick.promise("recall").estimate),
+        round((rows - rare) * pick.promise("fpr").estimate),
+    )
+    return paragraph(
+        f"Of {rows:,} rows, about {rare:,} are '{positive}'. It flags {terms.counted(caught + alarms, 'row')}: "
+        f"it catches {caught:,} and misses {rare - caught:,}, with {terms.counted(alarms, 'false alarm')}.",
+        f"A row is flagged when its probability {rule}.",
+    )
 
 
-def _class_outcome(results: Experiment, method: Pair) -> Sequence[Block]:
-    classes, counts = results.run.datasets[0].classes, _counts(results, method)
-    recall, precision = class_scores(results, _cell(results, method))
+def _class_outcome(pick: Pick) -> Sequence[Block]:
+    results, method = pick.scores.results, pick.method
+    classes, counts = results.run.datasets[0].classes, repeat_counts(results, pick.cell(method))
+    recall, precision = class_scores(results, pick.cell(method))
     text = "It predicts the likeliest class."
     if sets_threshold(results, method):
         text = "It multiplies each class's probability by that class's weight, and predicts the largest."
@@ -200,7 +284,8 @@ def _class_outcome(results: Experiment, method: Pair) -> Sequence[Block]:
         "precision": list(map(score, precision)),
         "most often taken for": [classes[row.argmax()] if row.any() else "" for row in errors],
     }
-    title = f"{_in_the_tests(results)}, {method} did as follows on each class"
+    tests = "the average repeat of the tests" if results.run.datasets[0].repeats > 1 else "the tests"
+    title = f"In {tests}, {method} did as follows on each class"
     return [Paragraph(text), document.by_columns(title, list(columns.items()))]
 
 
