@@ -1,19 +1,22 @@
-"""`imbbench compare` as a whole process on two workers: against the first release, and against its time budget."""
+"""`imbbench compare` as a whole process on two workers: against an earlier release, and against its time budget."""
 
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 
 import pandas as pd
+from joblib import cpu_count
 from sklearn.datasets import make_classification
 
 import imbbench
-from benchmarks.harness import RELEASE, Measurement, best_times, released_command
+from benchmarks.harness import Measurement, best_times, released_command
 
 OURS = [sys.executable, "-m", "imbbench"]
+_RELEASE = "fd23df3"
 
 
 def make_table(rows: int, features: int) -> pd.DataFrame:
@@ -41,14 +44,39 @@ def compile_methods() -> None:
     )
 
 
+@contextmanager
+def busy_cores() -> Iterator[None]:
+    """Another job, which keeps every core busy."""
+    jobs = [subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(cpu_count())]
+    try:
+        yield
+    finally:
+        for job in jobs:
+            job.kill()
+            job.wait()
+
+
+def against_the_release() -> Iterator[Measurement]:
+    release = released_command(_RELEASE)
+    if release:  # It compiles its own methods.
+        compare_seconds(release, make_table(100, 2), "--time", "x0")
+    for rows in (2000, 10_000):
+        what = f"compare on {rows:,} rows × 10, time over that of release {_RELEASE}"
+        if release is None:
+            yield Measurement(what, None, "<=", 0.5, "It needs a clone with the git history.")
+        else:
+            ours, theirs = (compare_seconds(program, make_table(rows, 10)) for program in (OURS, release))
+            yield Measurement(what, ours / theirs, "<=", 0.5, f"{ours:.0f} s against {theirs:.0f} s")
+
+
+def on_a_busy_machine() -> Measurement:
+    with busy_cores():
+        seconds = compare_seconds(OURS, make_table(200_000, 30), "--minutes", "2")
+    what = "compare --minutes 2 on 200,000 rows × 30 with every core busy, time over the budget"
+    return Measurement(what, seconds / 120, "<=", 1.1, f"{seconds:.0f} s")
+
+
 def measure() -> Iterator[Measurement]:
     compile_methods()
-    what = f"compare on 2,000 rows × 10, time over that of release {RELEASE}"
-    if (release := released_command()) is None:
-        yield Measurement(what, None, "<=", 1 / 3, "It needs a clone with the git history.")
-    else:
-        ours, theirs = (compare_seconds(program, make_table(2000, 10)) for program in (OURS, release))
-        yield Measurement(what, ours / theirs, "<=", 1 / 3, f"{ours:.0f} s against {theirs:.0f} s")
-    seconds = compare_seconds(OURS, make_table(30_000, 30), "--minutes", "0.25")
-    what = "compare --minutes 0.25 on 30,000 rows × 30, time over the budget"
-    yield Measurement(what, seconds / 15, "<=", 1.5, f"{seconds:.0f} s")
+    yield from against_the_release()
+    yield on_a_busy_machine()
