@@ -3,7 +3,10 @@
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
 
 _OURS = {method.public_path for method in (RESAMPLERS | CLASSIFIERS).values() if method.library == "imbbench"}
-_BLEND_PARTS = ("Committee", "KernelRidgeScorer", "RandomSplitBooster", "Stacker", "TableEncoder", "Views")
+_BLEND_PARTS = (
+    *("BoostedTrees", "CategoryEffects", "Committee", "Forest", "KernelRidgeScorer", "LargeCommittee"),
+    *("Stacker", "TableEncoder", "Views"),
+)
 
 # skops names a class by the module that defines it, so the libraries' names are their private ones.
 SAVED_TYPES = frozenset(

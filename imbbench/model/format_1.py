@@ -1,4 +1,4 @@
-"""Opens the models of format 1, which held scikit-learn's own imputers, scalers, encoders and calibrators.
+"""Opens the models of format 1, which held scikit-learn's own imputers, encoders, calibrators and, in a blend, members.
 
 Those are read as bare attributes and turned into today's arrays, so their classes need not work, or even exist.
 """
@@ -22,19 +22,24 @@ _SKOPS_INDEX = "schema.json"
 
 
 def with_bare_parts(archive: bytes) -> bytes:
-    """The archive, with every object of its preparation and calibration declared to be of `BARE_TYPE`."""
+    """The archive, with those objects declared to be of `BARE_TYPE`."""
 
-    def strip(node: Any) -> None:
-        is_object = isinstance(node, dict) and node.get("__loader__") == "ObjectNode"
-        if is_object and (node["__module__"].startswith("sklearn.") or node["__class__"] == "GivenScores"):
-            node["__module__"], node["__class__"] = BARE_TYPE.split(".")
+    def strip(node: Any, is_bare: bool) -> None:
+        if isinstance(node, dict) and node.get("__loader__") == "ObjectNode":
+            name = f"{node['__module__']}.{node['__class__']}"
+            if is_bare and (
+                name.startswith("sklearn.") or node["__class__"] in ("GivenScores", "RandomSplitBooster")
+            ):
+                node["__module__"], node["__class__"] = BARE_TYPE.split(".")
+            is_bare |= name == "imbbench.methods.blend.Committee"
         for child in node.values() if isinstance(node, dict) else node if isinstance(node, list) else ():
-            strip(child)
+            strip(child, is_bare)
 
     rewritten = BytesIO()
     with zipfile.ZipFile(BytesIO(archive)) as old, zipfile.ZipFile(rewritten, "w") as new:
         index = json.loads(old.read(_SKOPS_INDEX))
-        strip([index["content"]["content"][name] for name in ("preparer_", "calibrator_")])
+        for attribute, node in index["content"]["content"].items():
+            strip(node, attribute in ("preparer_", "calibrator_"))
         for name in old.namelist():
             new.writestr(name, json.dumps(index) if name == _SKOPS_INDEX else old.read(name))
     return rewritten.getvalue()
@@ -46,7 +51,7 @@ def upgrade(model: Model) -> None:
     model.calibration_ = calibrator and list(map(_curve, calibrator.calibrated_classifiers_[0].calibrators))
     model.cut_, model.risk_curves_ = state.pop("threshold_"), None
     model.classifier_ = as_plain_arrays(model.classifier_)
-    _add_class_order(model.classifier_, set())
+    _upgrade_classifiers(model.classifier_, set())
     _upgrade_preparer(model.preparer_)
     # It has no scores to check, but a row of zeros shows whether it can score at all.
     width = model.preparer_.n_given_numbers_ + len(model.preparer_.one_hot_)
@@ -54,16 +59,31 @@ def upgrade(model: Model) -> None:
     model.made_up_answers_ = None
 
 
-def _add_class_order(part: Any, seen: set[int]) -> None:
-    """Our classifiers from before they took more than two classes lack it, as members of an ensemble too."""
+def _upgrade_classifiers(part: Any, seen: set[int]) -> None:
+    """Members of an ensemble too. Those from before they took more than two classes lack their order."""
     if isinstance(part, BaseEstimator | list | tuple) and id(part) not in seen:
         seen.add(id(part))
         if isinstance(part, RankedClassifier) and hasattr(part, "minority_index_"):
             part.__dict__.setdefault(
                 "class_order_", np.array([1 - part.minority_index_, part.minority_index_])
             )
+        if isinstance(part, RankedClassifier) and hasattr(part, "_committee"):
+            _upgrade_blend(part)
         for each in vars(part).values() if isinstance(part, BaseEstimator) else part:
-            _add_class_order(each, seen)
+            _upgrade_classifiers(each, seen)
+
+
+def _upgrade_blend(blend: Any) -> None:
+    from imbbench.methods.blend import BoostedTrees, CategoryEffects, Forest  # Other models need no numba.
+
+    old = vars(blend).pop("_committee")
+    old.logistic, old.additive = ((each.coef_, each.intercept_) for each in (old.logistic, old.additive))
+    old.booster, old.slanted_booster = (
+        each and BoostedTrees(each.edges, each.start, each.nodes, each.values)
+        for each in (old.booster, old.slanted_booster)
+    )
+    old.forest, blend.n_jobs = Forest.copied_from(old.forest), -1
+    blend._fits, blend._encoder.flagged, blend._encoder.numbered = [(CategoryEffects([]), old)], {}, {}
 
 
 def _curve(old: Any) -> Sigmoid | Isotonic:

@@ -130,9 +130,9 @@ def fits(monkeypatch):
     """The guides of each blend that is fitted in this process."""
     seen, real = [], classifier.inner_folds
 
-    def recording(y, copies, groups, times, seed):
+    def recording(y, units, groups, times, *others):
         seen.append({"groups": groups, "times": times})
-        return real(y, copies, groups, times, seed)
+        return real(y, units, groups, times, *others)
 
     monkeypatch.setattr(classifier, "inner_folds", recording)
     return seen

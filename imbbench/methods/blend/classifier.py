@@ -1,36 +1,54 @@
 """The blend as a scikit-learn classifier."""
 
 import warnings
-from typing import Any, Self
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import cache
+from numbers import Integral
+from typing import Annotated, Any, Self
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.validation import check_consistent_length, check_is_fitted
+from threadpoolctl import ThreadpoolController
 
-from imbbench.data.diagnostics.duplicates import find_copies
+from imbbench.data.diagnostics.duplicates import find_copies, merge_groups
 from imbbench.evaluation.decide import best_threshold, best_weights
 from imbbench.evaluation.metrics import METRICS
-from imbbench.methods.base import MethodNote, ProbabilisticClassifier, complemented
-from imbbench.methods.blend.committee import FULL, INNER, WEIGHTING_POWER, Committee
+from imbbench.methods.base import ProbabilisticClassifier, Seed, complemented, exported, note
+from imbbench.methods.blend.committee import WEIGHTING_POWER
 from imbbench.methods.blend.encoding import TableEncoder
+from imbbench.methods.blend.fitting import LARGE, Fitting, scores
 from imbbench.methods.blend.inner_folds import inner_folds
 from imbbench.methods.blend.stacker import Stacker, fit_stacker
-from imbbench.methods.parameters import SEED
+from imbbench.methods.parameters import Allowed
 from imbbench.methods.randomness import own_generator
-from imbbench.public import public
+
+_JOBS = Allowed(
+    "a number of threads, or -1 for every core",
+    lambda jobs: jobs is None or (isinstance(jobs, Integral) and jobs != 0),
+)
+# Finding the libraries takes longer than scoring a few rows.
+_thread_pools = cache(ThreadpoolController)
 
 
-@public("imbbench.methods")
+@exported
 class BlendClassifier(ProbabilisticClassifier):
     """A form of stacking [1]_ with nothing to tune: unlike learners, joined by a calibrating logistic model.
 
-    The members are a linear and an additive logistic model, two kernel models, extremely randomised trees and
-    gradient boosting. Their scores on three inner folds set their positive weights [2]_, and they are then
-    fitted again on all the rows. It takes any number of classes, gaps as NaN, and a DataFrame's text and
-    category columns. Do not resample for it: use `best_threshold`.
+    The members' scores on inner folds set their positive weights [2]_. Under 10,000 rows they are linear,
+    additive and kernel models, extremely randomised trees and gradient boosting, which are then fitted again
+    on all the rows. On more rows they are an additive model and a booster that stops early, and the
+    inner folds' own fits are kept. It takes any number of classes, gaps as NaN, and a DataFrame's text and
+    category columns, with any number of values. Do not resample for it: use `best_threshold`.
 
     Parameters
     ----------
+    n_jobs : int or None, default=-1
+        How many threads fit and score; -1 means one for each core. The scores do not depend on it.
     random_state : int, RandomState or None, default=None
         Seeds the inner folds and the members.
 
@@ -54,17 +72,26 @@ class BlendClassifier(ProbabilisticClassifier):
     array([False,  True])
     """
 
-    _allowed_values = {"random_state": SEED}
+    n_jobs: Annotated[int | None, _JOBS] = -1
+    random_state: Seed = None
+
     _takes_gaps = True
 
-    def __init__(self, *, random_state: Any = None) -> None:
-        self.random_state = random_state
-
-    def fit(self, X: Any, y: Any, groups: Any = None, times: Any = None, copies: Any = None) -> Self:
+    def fit(
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        times: Any = None,
+        copies: Any = None,
+        gap: float = 0,
+        categorical_features: Sequence[int] = (),
+    ) -> Self:
         """Inner folds keep a group's rows and a row's copies together, and test on later times than they train on.
 
         `copies` gives equal ids to the copies of a row. By default, rows with equal features are copies unless
-        chance explains them.
+        chance explains them. `gap` is the time to leave between training and test rows, in the unit of `times`.
+        `categorical_features` are the positions of columns whose numbers stand for categories.
         """
         check_consistent_length(X, groups, times, copies)
         if any(pd.isna(np.asarray(ids)).any() for ids in (groups, times, copies) if ids is not None):
@@ -74,46 +101,59 @@ class BlendClassifier(ProbabilisticClassifier):
         groups, copies = (
             ids if ids is None else pd.factorize(np.asarray(ids))[0] for ids in (groups, copies)
         )
-        self._fit(coded, ranks, groups, None if times is None else np.asarray(times), copies)
+        times = None if times is None else np.asarray(times)
+        self._fit(coded, ranks, groups, times, copies, gap, categorical_features)
         return self
 
     def _fit(
-        self, X: np.ndarray, y: np.ndarray, groups: Any = None, times: Any = None, copies: Any = None
+        self,
+        X: np.ndarray,
+        y: np.ndarray,
+        groups: Any = None,
+        times: Any = None,
+        copies: Any = None,
+        gap: float = 0,
+        nominal: Sequence[int] = (),
     ) -> None:
         seed = int(own_generator(self.random_state).randint(2**30))
-        folds = inner_folds(
-            y, find_copies(pd.DataFrame(X)) if copies is None else copies, groups, times, seed
-        )
-        X = self._encoder.fit_encoded(X)
-        self._committee = Committee(X, y, FULL, seed)
-        if folds:
-            scores = np.concatenate(
-                [Committee(X[train], y[train], INNER, seed).scores(X[test]) for train, test in folds]
-            )
-            self._inner_ranks: np.ndarray | None = np.concatenate([y[test] for _, test in folds])
-            self._stacker = fit_stacker(scores, self._inner_ranks)
-        else:
-            scores, self._inner_ranks, self._stacker = self._committee.scores(X), None, self._booster_alone()
-        self._inner_probabilities = self._stacker.probabilities(scores)
+        copies = find_copies(pd.DataFrame(X, copy=False)) if copies is None else copies
+        if copies is not None and copies.max() + 1 == len(y):
+            copies = None
+        # With many rows, a category's effect is known well, and trees find it sooner than its flag.
+        X = self._encoder.fit_encoded(X, nominal, most_flags=50 if len(y) < LARGE else 9)
+        units = groups if copies is None else merge_groups(copies, groups)
+        with self._threads() as spread, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            fitting = Fitting(X, y, self._encoder.code_sizes, units, times, gap, seed, spread)
+            folds = inner_folds(y, units, groups, times, seed, fitting.n_folds, gap)
+            self._fits, inner = fitting.fits(folds)
+            names = self._fits[0][1].names
+            if folds:
+                tested = np.concatenate(
+                    list(spread(lambda fit, fold: scores([fit], X[fold[1]]), inner, folds))
+                )
+                self._inner_ranks: np.ndarray | None = np.concatenate([y[test] for _, test in folds])
+                self._stacker = fit_stacker(tested, self._inner_ranks)
+            else:
+                tested, self._inner_ranks = scores(self._fits, X, spread), None
+                self._stacker = _booster_alone(names, y)
+        self._inner_probabilities = self._stacker.probabilities(tested)
         shares = self._stacker.weights / self._stacker.weights.sum()
-        self.weights_ = dict(zip(self._committee.names, shares.tolist(), strict=True))
+        self.weights_ = dict(zip(names, shares.tolist(), strict=True))
 
-    def _booster_alone(self) -> Stacker:
-        warnings.warn(
-            "The blend could not make inner folds that all learn and test two classes, so it is its boosting "
-            "member alone, and is not calibrated. The rare class needs more rows, groups or periods.",
-            MethodNote,
-            stacklevel=4,
-        )
-        weights = np.array([float(name == "boosting") for name in self._committee.names])
-        return Stacker(weights, np.ones_like(weights), WEIGHTING_POWER * np.log(self._committee.sizes))
+    @contextmanager
+    def _threads(self) -> Iterator[Callable[..., Any]]:
+        """Gives a `map`. Matrix products stay on one thread, as their rounding depends on how many they get."""
+        jobs = effective_n_jobs(self.n_jobs)
+        with _thread_pools().limit(limits=1), ThreadPoolExecutor(jobs) as pool:
+            yield pool.map if jobs > 1 else map
 
     def _query_rows(self, X: Any) -> np.ndarray:
         check_is_fitted(self)
         return self._encoder.encoded(super()._query_rows(self._encoder.coded(X)))
 
     def _probabilities(self, X: np.ndarray) -> np.ndarray:
-        return self._stacker.probabilities(self._committee.scores(X))
+        with self._threads() as spread:
+            return self._stacker.probabilities(scores(self._fits, X, spread))
 
     def inner_predictions(self) -> tuple[np.ndarray, np.ndarray]:
         """The labels of the inner folds' test rows, and their probabilities, with a column for each of `classes_`.
@@ -159,3 +199,15 @@ class BlendClassifier(ProbabilisticClassifier):
         if metric == "cost" and np.shape(costs) != (len(self.classes_),) * 2:
             raise ValueError("The metric cost needs `costs`: a matrix by true class and predicted class.")
         return self._in_label_order(self._inner_probabilities)
+
+
+def _booster_alone(names: Sequence[str], y: np.ndarray) -> Stacker:
+    note(
+        "The blend could not make inner folds that all learn and test two classes, so it is its boosting "
+        "member alone, and is not calibrated. The rare class needs more rows, groups or periods."
+    )
+    weights = np.array([float(name == "boosting") for name in names])
+    # This undoes the class weights, which only a small table's booster has.
+    return Stacker(
+        weights, np.ones_like(weights), WEIGHTING_POWER * (len(y) < LARGE) * np.log(np.bincount(y))
+    )

@@ -45,7 +45,7 @@ class KernelRidgeScorer:
         return np.exp(distances, out=distances).astype(np.float64, copy=False)
 
 
-@compiled()
+@compiled(nogil=True)
 def _city_block(X: np.ndarray, columns: np.ndarray) -> np.ndarray:
     n_features, n_others = columns.shape
     distances = np.zeros((len(X), n_others), np.float32)

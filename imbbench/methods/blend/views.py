@@ -55,7 +55,7 @@ class Views:
     def slanted(self, standard: np.ndarray, margins: np.ndarray) -> np.ndarray:
         """The features, their first principal components and a linear model's margins, for trees to cut across."""
         # Trees try some of the columns at each split, so a lone margin is repeated to be tried often.
-        repeats = max(1, standard.shape[1] // 8) if margins.ndim == 1 else 1
+        repeats = max(1, standard.shape[1] // 8) if margins.shape[1] == 1 else 1
         return np.column_stack([standard, standard @ self.axes.T, *[margins] * repeats])
 
 

@@ -1,17 +1,73 @@
-"""Grows and applies the trees of the blend's booster. Features are bin numbers from 0 to 254.
-
-A tree is an array with a row for each node: its feature or LEAF, its cut, and its left child, which the right
-one follows. A second array gives each node a value for every output.
-"""
+"""Gradient boosting with random split points, which suits small tables, and which scikit-learn's boosters lack."""
 
 import numpy as np
 
+from imbbench.methods.blend.trees import (
+    LEAF,
+    BoostedTrees,
+    add_leaf_values,
+    bin_edges,
+    binned_columns,
+    partition,
+)
 from imbbench.methods.compiling import compiled
 
-LEAF = -1
 _FEWEST_ROWS_IN_A_LEAF = 3
-_COLUMN_SHARE = 0.6
+_ROW_SHARE, _COLUMN_SHARE = 0.8, 0.6
 _L2 = 2.0
+
+
+def boost_random_splits(
+    X: np.ndarray, y: np.ndarray, weight: np.ndarray, rounds: int, rate: float, leaves: int, seed: int
+) -> BoostedTrees:
+    """Newton boosting of the log loss. Each round adds one tree, whose leaves hold a value for every class."""
+    edges, totals = [bin_edges(column) for column in X.T], np.bincount(y, weight)
+    is_binary = len(totals) == 2
+    start = np.log(totals[1:] / totals[0] if is_binary else totals / totals.sum())
+    targets = np.ascontiguousarray(np.eye(len(totals), dtype=np.float32)[y, int(is_binary) :])
+    nodes = np.full((rounds, 2 * leaves - 1, 3), LEAF, np.int32)
+    values = np.zeros((*nodes.shape[:2], len(start)))
+    top_bins, scores = np.array(list(map(len, edges)), np.int16), np.tile(start, (len(X), 1))
+    rng = np.random.default_rng(seed)
+    _boost(binned_columns(X, edges), top_bins, targets, weight, scores, rate, rng, nodes, values)
+    return BoostedTrees(edges, start, nodes, values)
+
+
+@compiled(nogil=True)
+def _boost(
+    columns: np.ndarray,
+    top_bins: np.ndarray,
+    targets: np.ndarray,
+    weight: np.ndarray,
+    scores: np.ndarray,
+    rate: float,
+    rng: np.random.Generator,
+    nodes: np.ndarray,
+    values: np.ndarray,
+) -> None:
+    (n_rows, n_outputs), bins = targets.shape, np.ascontiguousarray(columns.T)
+    gradient, curvature = np.empty_like(targets), np.empty_like(targets)
+    rows, odds = np.empty(n_rows, np.uint32), np.empty(n_outputs)
+    for tree in range(len(nodes)):
+        n_drawn = 0
+        for row in range(n_rows):
+            if rng.random() >= _ROW_SHARE:
+                continue
+            rows[n_drawn] = row
+            n_drawn += 1
+            total = 1.0 if n_outputs == 1 else 0.0
+            for k in range(n_outputs):
+                odds[k] = np.exp(min(max(scores[row, k], -50.0), 50.0))
+                total += odds[k]
+            for k in range(n_outputs):
+                probability = odds[k] / total
+                gradient[row, k] = weight[row] * (probability - targets[row, k])
+                curvature[row, k] = weight[row] * probability * (1 - probability)
+        grow(bins, top_bins, rows[:n_drawn], gradient, curvature, rng, nodes[tree], values[tree])
+        for node in range(values.shape[1]):
+            for k in range(n_outputs):
+                values[tree, node, k] *= rate
+        add_leaf_values(columns, nodes[tree : tree + 1], values[tree : tree + 1], scores)
 
 
 @compiled()
@@ -87,15 +143,17 @@ def grow(
 ) -> None:
     """Fills `nodes`, which start as leaves, by splitting the leaf that gains most. It reorders `rows`."""
     n_nodes, n_features = len(nodes), bins.shape[1]
-    spans, gains = np.zeros((n_nodes, 2), np.int64), np.zeros(n_nodes)
-    splits = np.zeros((n_nodes, 2), np.int64)
+    starts, ends, features, cuts = np.zeros((4, n_nodes), np.int64)
+    gains = np.zeros(n_nodes)
     lowest, highest = np.zeros((n_nodes, n_features), np.int16), np.zeros((n_nodes, n_features), np.int16)
-    spans[0, 1], highest[0] = len(rows), top_bins
-    sums, spare = np.zeros((2, gradient.shape[1])), np.empty_like(rows)
+    ends[0] = len(rows)
+    for f in range(n_features):
+        highest[0, f] = top_bins[f]
+    sums = np.zeros((2, gradient.shape[1]))
     n_seen, n_made = 0, 1
     while True:
         for node in range(n_seen, n_made):
-            own = rows[spans[node, 0] : spans[node, 1]]
+            own = rows[starts[node] : ends[node]]
             _sums(own, gradient, curvature, sums)
             for k in range(gradient.shape[1]):
                 values[node, k] = -sums[0, k] / (sums[1, k] + _L2)
@@ -104,43 +162,17 @@ def grow(
                     bins, own, gradient, curvature, sums, lowest[node], highest[node], rng
                 )
                 if feature != LEAF:
-                    gains[node], splits[node, 0], splits[node, 1] = gain, feature, cut
+                    gains[node], features[node], cuts[node] = gain, feature, cut
         n_seen, node = n_made, int(gains.argmax())
         if n_made == n_nodes or gains[node] == 0:
             return
-        feature, cut = splits[node]
-        start, end = spans[node]
-        middle, n_right = start, 0
-        for position in range(start, end):
-            row = rows[position]
-            right = bins[row, feature] > cut
-            rows[middle], spare[n_right] = row, row
-            middle += 1 - right
-            n_right += right
-        for position in range(n_right):
-            rows[middle + position] = spare[position]
+        feature, cut, start, end = features[node], cuts[node], starts[node], ends[node]
+        middle = start + partition(rows[start:end], bins, feature, cut)
         gains[node] = 0
         nodes[node, 0], nodes[node, 1], nodes[node, 2] = feature, cut, n_made
-        spans[n_made, 0], spans[n_made, 1], spans[n_made + 1, 0], spans[n_made + 1, 1] = (
-            start,
-            middle,
-            middle,
-            end,
-        )
+        starts[n_made], ends[n_made], starts[n_made + 1], ends[n_made + 1] = start, middle, middle, end
         for f in range(n_features):
             for child in (n_made, n_made + 1):
                 lowest[child, f], highest[child, f] = lowest[node, f], highest[node, f]
         highest[n_made, feature], lowest[n_made + 1, feature] = cut, cut + 1
         n_made += 2
-
-
-@compiled()
-def add_leaf_values(bins: np.ndarray, nodes: np.ndarray, values: np.ndarray, scores: np.ndarray) -> None:
-    """`nodes` and `values` hold several trees along their first axis."""
-    for tree in range(len(nodes)):
-        for row in range(len(bins)):
-            node = 0
-            while nodes[tree, node, 0] != LEAF:
-                node = nodes[tree, node, 2] + (bins[row, nodes[tree, node, 0]] > nodes[tree, node, 1])
-            for k in range(scores.shape[1]):
-                scores[row, k] += values[tree, node, k]
