@@ -26,6 +26,11 @@ class Cost:
     """The same for each pair of training rows."""
     balances: Literal["up", "down"] | None = None
     """Whether a resampler grows the minority to the majority's size, or shrinks the majority to the minority's."""
+    from_rows: "tuple[int, Cost] | None" = None
+    """The cost from this many rows on, for a method that then works in another way."""
+
+    def at(self, rows: float) -> "Cost":
+        return self.from_rows[1] if self.from_rows and rows >= self.from_rows[0] else self
 
     def seconds(self, rows: float, columns: float, minority_share: float) -> float:
         growth = (

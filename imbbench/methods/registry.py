@@ -137,7 +137,7 @@ RESAMPLERS: dict[str, Method] = {
 }
 
 CLASSIFIERS: dict[str, Method] = {
-    "blend": Method(".blend.classifier.BlendClassifier", "a stacking of unlike learners, with nothing to tune", title="Blend", cost=Cost(160, 490, 0.88, 0.11, 0.03, row_bytes=4000), multi_class=True, missing_values=True, inner_folds=True),
+    "blend": Method(".blend.classifier.BlendClassifier", "a stacking of unlike learners, with nothing to tune", title="Blend", cost=Cost(160, 490, 0.88, 0.11, 0.03, row_bytes=4000, from_rows=(10_000, Cost(500, 60, 1.05, 0.5, row_bytes=1000, for_each_class=True))), multi_class=True, missing_values=True, inner_folds=True, categories=True),
     "tree": Method(_TREE, "CART, fully grown", title="CART", cost=Cost(1, 9.8, 1.23, 1.09, -0.08), multi_class=True, missing_values=True),
     "stump": Method(_TREE, "CART with one split", {"max_depth": 1}, title="Decision stump", cost=Cost(2.1, 1.4, 1.08, 0.93, -0.02), multi_class=True, missing_values=True),
     "knn": Method(_KNN, "k nearest neighbours", title="kNN", cost=Cost(3.1, 7.8, 1.49, 0, 0), multi_class=True),

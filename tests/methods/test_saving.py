@@ -25,9 +25,9 @@ VARIANTS = [
     ("akmeans", {"estimator": RidgeClassifier()}),
 ]
 
-# Saved models hold these private attributes. To rename one, a class needs a `__setstate__` for the old name.
+# Saved models hold these private attributes. Renaming one needs a migration.
 PRIVATE_STATE = {
-    "BlendClassifier": {"_committee", "_encoder", "_inner_probabilities", "_inner_ranks", "_stacker"},
+    "BlendClassifier": {"_encoder", "_fits", "_inner_probabilities", "_inner_ranks", "_stacker"},
     "C45Classifier": {"_nodes"},
     "DeflectionForestClassifier": {"_rotations"},
     "FineKNNClassifier": {"_rows", "_ranks"},
