@@ -45,7 +45,7 @@ GOALS: dict[str, dict[str, Any]] = {
 _TITLES = {f"metric {name}": metric.title for name, metric in METRICS.items()}
 _TITLES |= {"recall 0.9": "Precision at `--recall 0.9`", "capacity 5%": "Recall at `--capacity 5%`"}
 _COURSES = ["advice", "blend", "logistic", "trivial", "hindsight"]
-_MOST_SEEN, _MOST_FRESH = 2000, 8000
+_MOST_SEEN, _MOST_FRESH = 2000, 5000
 _N_NOISE, _N_SIGNAL = 100, 60
 
 

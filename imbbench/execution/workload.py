@@ -155,7 +155,7 @@ class Workload:
         """For each choice of the tuned parameters."""
         if spec.recipe is None:
             return [0.0]
-        cost = spec.registered.cost
+        cost = spec.registered.cost.at(size.rows)
         columns = self.encoded_columns - (1 - _SPARSE_COLUMN_WEIGHT) * self.sparse_columns
         k, fits = size.n_classes, 1
         if k > 2 and spec.step and spec.step.decompose == "ovo":
@@ -184,7 +184,7 @@ def _nodes(spec: Spec, params: dict[str, Any], size: Size) -> float:
 def _model_bytes(spec: Spec, size: Size) -> float:
     if spec.recipe is None:
         return 0.0
-    cost = spec.registered.cost
+    cost = spec.registered.cost.at(size.rows)
     return max(
         cost.multiple(params) * size.rows * (cost.row_bytes + cost.pair_bytes * _nodes(spec, params, size))
         for params in spec.settings
