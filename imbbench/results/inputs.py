@@ -75,7 +75,7 @@ def _read(results: Experiment, stored: StoredDataset, paths: dict[str, Path]) ->
         dataset = load.load_partitions(paths["partitions"], options)
     else:
         dataset = load.load_file(paths["path"], options, paths.get("test"))
-    folds = max(2, ceil(1 / stored.holdout) if stored.holdout else stored.folds)
+    folds = max(2, ceil(1 / stored.holdout) if stored.holdout else stored.planned_folds or stored.folds)
     dataset = settle_rare_classes(dataset, stored.rare_classes, stored.rare_below or folds)
     seed = derive_seed(results.run.config.seed, 0, None, "sample")
     return sample_rows(dataset, stored.sample, seed, stored.sample_floor) if stored.sample else dataset

@@ -151,7 +151,8 @@ def _relabelled(pair: Pair, labels: Labels) -> Pair:
 
 def _definition(part: StoredMethod) -> tuple[Any, ...]:
     tuning = (part.tune, part.trials, part.tune_metric) if part.tune else None
-    return part.class_path, part.params, tuning, part.threshold, part.calibrate, part.decompose == "ovr"
+    fitting = part.early_stopping, part.categories, part.decompose == "ovr"
+    return part.class_path, part.params, tuning, part.threshold, part.calibrate, fitting
 
 
 def _has_same_scores(own: Experiment, stored: Experiment, method: Pair) -> bool:

@@ -104,7 +104,8 @@ class StoredPredictions:
         succeeded = np.isfinite(self._results.values(cell, "test_rows")).sum()
         if len(rows) < succeeded or not all(map(is_intact, rows)):
             raise _no_predictions(self._results, "are damaged or incomplete")
-        return {(int(row[1]), int(row[2])): unpack(row)[1] for row in rows}
+        folds = self._results.datasets[cell[0]].folds  # If time ran out, the cache holds more than count.
+        return {(int(row[1]), int(row[2])): unpack(row)[1] for row in rows if int(row[2]) < folds}
 
     def _rows(self, columns: str, tables: str, cell: CellName) -> list[FoldRow]:
         query = f"SELECT {columns} FROM {tables} {_OF_CELL} ORDER BY repeat, fold"

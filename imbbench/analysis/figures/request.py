@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from imbbench import terms
+from imbbench.analysis.stats.pick import featured
 from imbbench.analysis.stats.scores import Scores
 from imbbench.results.experiment import Experiment, Pair
 
@@ -67,5 +68,6 @@ class Request:
 
     def methods(self, most: int = 8, among: Sequence[Pair] | None = None) -> list[Pair]:
         """Those that were named, or else the best, in the config's order."""
-        best = [method for method in self.scores.means if among is None or method in among][:most]
+        ordered = [method for method in self.scores.means if among is None or method in among]
+        best = featured(self.scores, ordered, most)
         return self.named_methods or [method for method in self.results.methods if method in best]

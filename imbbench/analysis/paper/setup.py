@@ -209,9 +209,10 @@ def _dataset_tests(study: Study) -> str:
 def detail_sentences(study: Study) -> Iterator[str]:
     results = study.results
     run, config = results.run, results.run.config
+    has_native = any(part.categories for part in study.shown_parts.values())
     yield (
         f"Any missing values are {_GAPS[config.impute]}, numeric features are {_SCALINGS[config.scale]}, and nominal "
-        "ones are one-hot encoded."
+        f"ones are one-hot encoded{', except for methods that handle them natively' if has_native else ''}."
     )
     if config.max_categories:
         yield f"A nominal feature with more than {config.max_categories} categories is target-encoded instead."
@@ -311,6 +312,10 @@ def _settings(study: Study, part: StoredMethod) -> Iterator[str]:
     if part.tune:
         search = f"{part.trials:,} trials of Optuna's TPE sampler" if part.trials else "grid search"
         yield f"{search} for the best {metrics[part.tune_metric].title}" if part.tune_metric else search
+    if part.early_stopping:
+        yield "stopped early by the log loss of held-out training rows"
+    if part.categories:
+        yield "nominal features unencoded"
     if part.calibrate:
         yield f"{part.calibrate} calibration"
     if isinstance(part.threshold, str):

@@ -80,7 +80,10 @@ def _split(dataset: StoredDataset) -> str:
     if dataset.split == "time" and dataset.holdout:
         return f"a test on the latest {dataset.holdout:.0%} of rows by '{dataset.time}'{gap}"
     if dataset.split == "time":
-        return f"tests on {dataset.folds} successive periods of '{dataset.time}', each trained on earlier rows{gap}"
+        periods = terms.counted(dataset.folds, "successive period")
+        return f"tests on {periods} of '{dataset.time}', each trained on earlier rows{gap}"
+    if dataset.planned_folds:
+        return f"{dataset.folds} of the folds of stratified {dataset.planned_folds}-fold cross-validation"
     repeated = f", repeated {dataset.repeats} times" if dataset.repeats > 1 else ""
     if dataset.holdout:
         return f"a stratified hold-out of {dataset.holdout:.0%}{repeated}"
