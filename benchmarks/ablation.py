@@ -1,9 +1,10 @@
-"""`python -m benchmarks.ablation`: what each of the blend's members adds. It writes ablation.csv beside it.
+"""`python -m benchmarks.ablation`: what each of the blend's members adds on small tables. It writes ablation.csv.
 
 It takes the leaderboards' own folds and seeds, on the sources that the blend was designed on. The members are
 fitted once for each fold, and only the weights that join them are fitted again for each variant.
 """
 
+import warnings
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.parallel import Parallel, delayed
 
 from imbbench import terms
@@ -33,14 +35,15 @@ def variants(fold: Fold) -> Iterator[tuple[str, np.ndarray]]:
     training = fold.training
     X, y = training.resampled({}).X, training.data.y
     seed = np.random.RandomState(training.seeds.classifier).randint(2**30)
-    groups = pd.factorize(np.asarray(training.data.groups))[0]
-    folds = inner_folds(y, None, groups, None, seed)
+    groups = training.data.groups if training.data.groups is None else pd.factorize(training.data.groups)[0]
+    folds = inner_folds(y, groups, groups, None, seed)
     inner = np.concatenate(
         [Committee(X[train], y[train], INNER, seed).scores(X[test]) for train, test in folds]
     )
     truth = np.concatenate([y[test] for _, test in folds])
     committee = Committee(X, y, FULL, seed)
-    scores, names = committee.scores(training.preparer.encode(fold.cleaned_test)), np.array(committee.names)
+    tested = training.preparer.encode(training.preparer.clean(fold.test.X))
+    scores, names = committee.scores(tested), np.array(committee.names)
 
     def stacked(members: np.ndarray) -> np.ndarray:
         return fit_stacker(inner[:, members], truth).probabilities(scores[:, members])
@@ -58,6 +61,7 @@ def variants(fold: Fold) -> Iterator[tuple[str, np.ndarray]]:
 def records(suite: str, dataset: str, repeat: Repeat, n_folds: int) -> list[dict[str, Any]]:
     names = {"suite": suite, "source": catalogue()[dataset].origin, "dataset": dataset}
     rows = []
+    warnings.simplefilter("ignore", ConvergenceWarning)
     for fold in map(repeat.fold, range(n_folds)):
         for variant, given in variants(fold):
             score = given[:, 1] if given.shape[1] == 2 else given

@@ -20,6 +20,7 @@ PLAIN = {
     f"logistic-{kind}": {"name": "logistic", "calibrate": kind, "threshold": "f1"}
     for kind in ("sigmoid", "isotonic")
 } | {"logistic": {"name": "logistic", "params": {"class_weight": "balanced"}}}
+PLAIN |= {name: {"name": "blend", "threshold": "f1"} for name in ("blend", "blend-large")}
 OTHERS = {
     name: {"name": name} for name, method in CLASSIFIERS.items() if not method.extra and name not in PLAIN
 }
@@ -52,9 +53,11 @@ def check_old_scores(name, output):
 
 def fit():
     table(200, 0).to_csv("train.csv", index=False)
-    table(100, 1).to_csv("new.csv", index=False)
+    table(10_000, 2).assign(town=[f"t{row % 60}" for row in range(10_000)]).to_csv("large.csv", index=False)
+    table(100, 1).assign(town="t1").to_csv("new.csv", index=False)
     for name, entry in (PLAIN | OTHERS).items():
-        config = {"datasets": [{"path": "train.csv"}], "classifiers": [entry], "max_categories": 4}
+        path = "large.csv" if name == "blend-large" else "train.csv"
+        config = {"datasets": [{"path": path}], "classifiers": [entry], "max_categories": 4}
         Path(f"{name}.yaml").write_text(yaml.safe_dump(config))
         imbbench("fit", f"{name}.yaml", "--out", f"{name}.skops")
         imbbench("predict", f"{name}.skops", "new.csv", "--out", f"{name}.csv")
