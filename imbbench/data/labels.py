@@ -8,17 +8,10 @@ import pandas as pd
 
 from imbbench.data.dataset import Dataset
 from imbbench.data.options import ReadOptions
+from imbbench.data.parsing import spelling
 from imbbench.data.parsing.categories import as_categories
 from imbbench.data.parsing.numbers import parse_number
-from imbbench.data.parsing.spelling import (
-    BLANK_MARKS,
-    MARKS_AMONG_TEXT,
-    caseless,
-    match,
-    quoted,
-    spell_number,
-    unquoted,
-)
+from imbbench.data.parsing.spelling import MARKS_AMONG_TEXT, caseless, match, quoted, spell_number, unquoted
 from imbbench.data.parsing.table import Table, TextColumn
 from imbbench.errors import InputError
 from imbbench.terms import counted, listed
@@ -36,7 +29,7 @@ def read_labels(table: Table, target: str, options: ReadOptions) -> pd.Categoric
         _refuse_regression(table, target, classes)
     # A word such as NA is a class if the user asks for it, or if there is no second class without it.
     marks = MARKS_AMONG_TEXT - set(map(caseless, options.positives)) if len(classes) > 1 else frozenset()
-    return as_categories(column, marks | BLANK_MARKS)
+    return as_categories(column, marks | spelling.BLANK_MARKS)
 
 
 def choose_classes(

@@ -104,6 +104,17 @@ def test_several_labels_can_be_positive(load, tmp_path):
     assert (data.y.tolist(), data.classes) == ([0, 1, 1, 0, 1, 0], ("paid", "late or lost"))
 
 
+@pytest.mark.parametrize("number", ["1", "12"])
+def test_a_space_before_a_quote_far_down_does_not_split_its_cell(load, number):
+    data = load("x,city,y\n" + "0,Köln,a\n" * 300 + f'{number}, "Lima, Peru",b\n')
+    assert data.X["city"].tolist() == ["Köln"] * 300 + ["Lima, Peru"]
+
+
+def test_a_byte_that_is_not_utf_8_is_refused_far_down_too(refusal):
+    rows = b"x,city,y\n" + f"0,{'Köln' * 50},a\n".encode() * 5000
+    assert "not utf-8 text near b'" in refusal(rows + "1,Köln,b\n".encode("cp1252"))
+
+
 def test_single_quotes_are_no_part_of_a_label(load):
     assert load("x,y\n1,'1'\n2,'-1'\n3,'-1'\n").classes == ("-1", "1")
 

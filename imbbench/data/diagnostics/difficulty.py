@@ -39,24 +39,23 @@ class HVDM:
         nominal = nominal.drop(columns=self.ignored_columns)
         dates = X.select_dtypes("datetime").to_numpy("datetime64[s]")
         days = (dates - np.datetime64(0, "s")) / np.timedelta64(1, "D")
-        numbers = _in_four_deviations(np.hstack([X.select_dtypes("number").to_numpy(np.float64), days]))
-        self._points = np.hstack([numbers, *(_class_shares(cells, y) for _, cells in nominal.items())])
+        numbers = pd.DataFrame(np.hstack([X.select_dtypes("number").to_numpy(np.float64), days]))
+        classes = pd.DataFrame(np.eye(y.max() + 1)[y], index=X.index)
+        shares = (classes.groupby(cells, observed=True).transform("mean") for _, cells in nominal.items())
+        self._points = np.hstack([_in_four_deviations(numbers), *shares])
         gaps = np.isnan(self._points)
         self._points[gaps] = 0
         self._norms = np.einsum("ij,ij->i", self._points, self._points)
 
         # A gap is stored as 0, so the other row's square there is taken off again, and 1 is added.
         has_gaps = gaps.any(axis=0)
-        n_classes = y.max() + 1
+        n_classes = classes.shape[1]
         share_of_column = np.repeat([1, 1 / n_classes], [numbers.shape[1], nominal.shape[1] * n_classes])
         self._gaps, self._gap_weights = gaps[:, has_gaps].astype(np.float64), share_of_column[has_gaps]
         self._against_gap = self._gap_weights * (1 - self._gaps) - self._points[:, has_gaps] ** 2
         # Files are often sorted by class, so the order of the rows must not settle ties.
         self._tie_order = np.random.default_rng(0).permutation(len(y))
-
-    @property
-    def work_for_a_row(self) -> int:
-        return len(self._points) * (self._points.shape[1] + 2 * self._gaps.shape[1] + _SELECTION_WORK)
+        self.work_for_a_row = len(y) * (self._points.shape[1] + 2 * self._gaps.shape[1] + _SELECTION_WORK)
 
     def squared(self, rows: np.ndarray) -> np.ndarray:
         """The squared distances from these rows to all rows."""
@@ -81,27 +80,10 @@ class HVDM:
         return nearest
 
 
-def _in_four_deviations(numbers: np.ndarray) -> np.ndarray:
-    """Centred and scaled in place. A constant column becomes 0."""
-    is_known = ~np.isnan(numbers)
-    known = np.maximum(is_known.sum(axis=0), 1)
-    # First to at most 1, so that no square overflows.
-    largest = np.fmax.reduce(np.abs(numbers), initial=0)
-    numbers /= np.where(largest > 0, largest, 1)
-    numbers -= numbers.sum(axis=0, where=is_known) / known
-    deviation = np.sqrt((numbers**2).sum(axis=0, where=is_known) / known)
-    numbers /= np.where(deviation > 0, 4 * deviation, 1)
-    return numbers
-
-
-def _class_shares(cells: pd.Series, y: np.ndarray) -> np.ndarray:
-    """For each row, how the rows of its category divide among the classes."""
-    codes = cells.cat.codes.to_numpy()
-    # The code of a gap is -1, which is the last line.
-    counts = np.zeros((len(cells.cat.categories) + 1, y.max() + 1))
-    np.add.at(counts, (codes, y), 1)
-    counts[-1] = np.nan
-    return (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))[codes]
+def _in_four_deviations(numbers: pd.DataFrame) -> pd.DataFrame:
+    """Centred and scaled. A constant column becomes 0."""
+    numbers = numbers / numbers.abs().max().replace(0, 1)  # first to at most 1, so that no square overflows
+    return (numbers - numbers.mean()) / (4 * numbers.std(ddof=0).replace(0, 1))
 
 
 class Difficulty(NamedTuple):

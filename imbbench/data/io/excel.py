@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import Request, damage_explained, import_extra, open_seekable
+from imbbench.data.io.files import Request, import_extra, open_for_library
 from imbbench.data.io.layout import HEAD_ROWS, Grid, Layout, cut_tables
 from imbbench.data.parsing.spelling import as_text, match, tidy
 from imbbench.data.parsing.table import Table
@@ -39,7 +39,7 @@ def read_xlsx(path: Path, request: Request) -> Iterator[Table]:
 
 def read_xls(path: Path, request: Request) -> Iterator[Table]:
     xlrd = import_extra(path, "xlrd", "excel")
-    with open_seekable(path, request.options) as file, damage_explained(path, "Excel workbook"):
+    with open_for_library(path, request.options, "Excel workbook") as file:
         book = xlrd.open_workbook(file_contents=file.read(), logfile=io.StringIO())
         frames = pd.read_excel(book, None, header=None, dtype=object, na_filter=False, engine="xlrd")
     # pandas gives NaN for any error.
@@ -51,7 +51,7 @@ def read_xls(path: Path, request: Request) -> Iterator[Table]:
 @contextmanager
 def _sheets(path: Path, request: Request, with_formulas: bool) -> Iterator[dict[str, Any]]:
     openpyxl = import_extra(path, "openpyxl", "excel")
-    with open_seekable(path, request.options) as file, damage_explained(path, "Excel workbook"):
+    with open_for_library(path, request.options, "Excel workbook") as file:
         with zipfile.ZipFile(file) as archive:
             limits.check_bytes(path, sum(part.file_size for part in archive.infolist()))
         with closing(openpyxl.load_workbook(file, read_only=True, data_only=not with_formulas)) as book:

@@ -141,16 +141,6 @@ def utf8_blocks(
             yield block.replace(b"\0", b"") if "\0" in text else block
 
 
-def open_seekable(path: Path, options: ReadOptions) -> IO[bytes]:
-    """For formats that jump about in their file, which is slow in a packed one."""
-    if packing(path) is None:
-        return path.open("rb")
-    with open_bytes(path, options.sheet) as file:
-        content = file.read(limits.MAX_BYTES + 1)
-    limits.check_bytes(path, len(content))
-    return io.BytesIO(content)
-
-
 def import_extra(path: Path, module: str, extra: str) -> ModuleType:
     try:
         return import_module(module)
@@ -162,11 +152,16 @@ def import_extra(path: Path, module: str, extra: str) -> ModuleType:
 
 
 @contextmanager
-def damage_explained(path: Path, kind: str) -> Iterator[None]:
-    """The libraries for these formats have no one error for a damaged file, and warn of styles and the like."""
+def open_for_library(path: Path, options: ReadOptions, kind: str) -> Iterator[IO[bytes]]:
+    """Such libraries jump about in the file, have no one error for a damaged one, and warn of styles and the like."""
+    file = open_bytes(path, options.sheet)
+    if packing(path):
+        with file as packed:
+            file = io.BytesIO(content := packed.read(limits.MAX_BYTES + 1))
+        limits.check_bytes(path, len(content))
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
+        with file, warnings.catch_warnings(action="ignore"):
+            yield file
     except InputError:
         raise
     except Exception as error:

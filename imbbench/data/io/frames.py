@@ -2,7 +2,7 @@
 
 import io
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -12,14 +12,13 @@ from typing import Any
 import pandas as pd
 
 from imbbench.data import limits
-from imbbench.data.io.files import Request, damage_explained, import_extra, open_seekable, read_text
+from imbbench.data.io.files import Request, import_extra, open_for_library, read_text
 from imbbench.data.parsing.spelling import tidy
 from imbbench.data.parsing.table import Table, select_columns
 from imbbench.errors import InputError
 
 _MOST_STEPS = 20
 _PREFIX = "feature "
-_LABEL = "label"
 
 
 def frame_as_table(frame: pd.DataFrame, source: str) -> Table:
@@ -45,23 +44,13 @@ def frame_as_file(frame: pd.DataFrame, source: str) -> Table:
     return table
 
 
-def read_stata(path: Path, request: Request) -> Iterator[Table]:
-    return _read_labelled(path, request, "Stata file", pd.read_stata)
-
-
-def read_spss(path: Path, request: Request) -> Iterator[Table]:
-    import_extra(path, "pyreadstat", "spss")
-    return _read_labelled(path, request, "SPSS file", pd.read_spss)
-
-
-def read_sas(path: Path, request: Request) -> Iterator[Table]:
-    read = partial(pd.read_sas, format="sas7bdat", encoding="infer")
-    return _read_labelled(path, request, "SAS file", read)
-
-
-def _read_labelled(path: Path, request: Request, kind: str, read: Callable[..., Any]) -> Iterator[Table]:
-    """pandas gives the format's missing codes as gaps, and a column with value labels as a categorical."""
-    with open_seekable(path, request.options) as file, damage_explained(path, kind):
+def read_labelled(program: str, path: Path, request: Request) -> Iterator[Table]:
+    """pandas gives the program's missing codes as gaps, and a column with value labels as a categorical."""
+    if program == "SPSS":
+        import_extra(path, "pyreadstat", "spss")
+    read_sas = partial(pd.read_sas, format="sas7bdat", encoding="infer")
+    read = {"Stata": pd.read_stata, "SPSS": pd.read_spss, "SAS": read_sas}[program]
+    with open_for_library(path, request.options, f"{program} file") as file:
         table = frame_as_file(read(file), str(path))
     for name in sorted(table.nominal):
         values = table.cells[name].cat.categories
@@ -95,7 +84,7 @@ def read_parquet(path: Path, request: Request) -> Iterator[Table]:
     import_extra(path, "pyarrow", "parquet")
     from pyarrow import parquet
 
-    with open_seekable(path, request.options) as file, damage_explained(path, "Parquet file"):
+    with open_for_library(path, request.options, "Parquet file") as file:
         described = parquet.ParquetFile(file)
         metadata, schema = described.metadata, described.schema_arrow
         if not request.schema:
@@ -153,4 +142,4 @@ def read_libsvm(path: Path, request: Request) -> Iterator[Table]:
         # The format leaves zeros out, so a few rows may never mention the last features.
         known = [name for name in request.schema.names if name.startswith(_PREFIX)]
         cells = cells.reindex(columns=cells.columns.union(known), fill_value=0.0)
-    yield Table(str(path), cells.assign(**{_LABEL: y}), target=_LABEL)
+    yield Table(str(path), cells.assign(label=y), target="label")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ class Format(NamedTuple):
 
 DELIMITED = Format(read_delimited, ("encoding", "separator", "decimal", "header"))
 ARFF = Format(read_arff, ("encoding",), (".arff",))
-_LIBSVM = Format(frames.read_libsvm, ())
 _JSON_OBJECT = rb'(\xef\xbb\xbf)?\s*\{\s*"[^"]*"\s*:'
+_STATA_START = rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\0"
 _FORMATS = (
     ARFF,
     Format(frames.read_json_lines, ("encoding", "decimal"), (".jsonl",), _JSON_OBJECT),
@@ -40,9 +41,9 @@ _FORMATS = (
     # Many a file called .xls is text.
     Format(read_xls, ("decimal", "header", "sheet"), (), rb"\xd0\xcf\x11\xe0"),
     Format(frames.read_parquet, ("decimal",), (".parquet", ".pq"), rb"PAR1\x15"),
-    Format(frames.read_stata, ("decimal",), (".dta",), rb"<stata_dta>|[\x69-\x73][\x01\x02]\x01\0"),
-    Format(frames.read_spss, ("decimal",), (".sav", ".zsav"), rb"\$FL[23]@"),
-    Format(frames.read_sas, ("decimal",), (".sas7bdat",), rb"\0{12}\xc2\xea\x81\x60"),
+    Format(partial(frames.read_labelled, "Stata"), ("decimal",), (".dta",), _STATA_START),
+    Format(partial(frames.read_labelled, "SPSS"), ("decimal",), (".sav", ".zsav"), rb"\$FL[23]@"),
+    Format(partial(frames.read_labelled, "SAS"), ("decimal",), (".sas7bdat",), rb"\0{12}\xc2\xea\x81\x60"),
 )
 _TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
 # Control characters, or the start of JSON, XML, HTML or PDF.
@@ -152,4 +153,4 @@ def find_format(path: Path, options: ReadOptions) -> Format:
         return ARFF
     # A row of zeros is its label alone, so the first line that has more decides.
     lines = (line for line in text.splitlines() if not re.fullmatch(r"\s*([-+]?[\d.]+\s*)?(#.*)?", line))
-    return _LIBSVM if _LIBSVM_ROW.match(next(lines, "")) else DELIMITED
+    return Format(frames.read_libsvm, ()) if _LIBSVM_ROW.match(next(lines, "")) else DELIMITED

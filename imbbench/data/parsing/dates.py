@@ -21,7 +21,6 @@ Chunks = Callable[[], Iterable[Table]]
 OrderOf = Callable[[str], DateOrder | None]
 """Gives the order of day and month in a column of one file, if that is known."""
 
-_DATE_DTYPE = "datetime64[us]"
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DAY = r"\d\d?(st|nd|rd|th)?"
 _DAY_AND_MONTH = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)(?!\d)")
@@ -57,10 +56,9 @@ def plain_dates(table: Table, name: str, missing: Sequence[str]) -> tuple[np.nda
             cells = pd.to_datetime(cells, format="ISO8601") if cells.count() else cells
     if cells.dtype.kind != "M":
         return None
-    cells = pd.to_datetime(cells)
-    values = _in_utc(cells)
+    values, zone = _in_utc(cells), pd.to_datetime(cells).dt.tz
     has_times = (values != values.astype("datetime64[D]"))[~np.isnat(values)].any()
-    return values, Column(name, "date", has_zone=True if cells.dt.tz else False if has_times else None)
+    return values, Column(name, "date", has_zone=True if zone else False if has_times else None)
 
 
 def order_in_file(tables: Chunks, names: Collection[str], given: DateOrder | None) -> OrderOf:
@@ -162,22 +160,20 @@ def _as_offset(parts: re.Match[str]) -> str:
     return f"{parts[1]}{parts[2]:0>2}:{parts[3] or '00'}"
 
 
-def _in_utc(cells: pd.Series) -> np.ndarray:
-    return (cells if cells.dt.tz is None else cells.dt.tz_convert(None)).to_numpy(_DATE_DTYPE)
+def _in_utc(cells: pd.Series, spelling: str | None = None) -> np.ndarray:
+    dates = pd.to_datetime(cells, format=spelling, utc=True, errors="coerce")
+    return dates.dt.tz_convert(None).to_numpy("datetime64[us]", copy=True)
 
 
 def _parse(texts: pd.Series) -> np.ndarray:
-    def parse(texts: pd.Series, spelling: str) -> np.ndarray:
-        return _in_utc(pd.to_datetime(texts, format=spelling, utc=True, errors="coerce"))
-
-    values = parse(texts, "ISO8601").copy()
+    values = _in_utc(texts, "ISO8601")
     unread = np.isnat(values) & ~texts.str.match(r"$|\d{4}[-/.](1[3-9]|[2-9]\d)").to_numpy(bool)
     if unread.any():
         with warnings.catch_warnings(action="ignore"):  # about `dayfirst`, which is settled by now
             # One spelling for the whole column is many times faster than "mixed".
             usual = guess_datetime_format(texts[unread].iloc[0])
         for spelling in filter(None, [usual, "mixed"]):
-            values[unread] = parse(texts[unread], spelling)
+            values[unread] = _in_utc(texts[unread], spelling)
             unread &= np.isnat(values)
     return values
 

@@ -8,15 +8,8 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from imbbench.data.parsing.spelling import (
-    as_text,
-    caseless,
-    match,
-    quoted,
-    tidy,
-    unquoted,
-    without_zero_decimals,
-)
+from imbbench.data.parsing import spelling
+from imbbench.data.parsing.spelling import as_text, caseless, match, quoted, tidy, without_zero_decimals
 from imbbench.errors import InputError, suggest
 from imbbench.terms import counted, listed
 
@@ -110,7 +103,7 @@ class TextColumn:
         codes, self.values = distinct_cells(table, name)
         texts = [tidy(as_text(value, table.decimal)) for value in self.values]
         if name not in table.nominal:
-            texts = list(map(unquoted, texts))
+            texts = list(map(spelling.unquoted, texts))
         if marks := {caseless(without_zero_decimals(tidy(mark))) for mark in missing}:
             texts = ["" if caseless(without_zero_decimals(text)) in marks else text for text in texts]
         # An empty cell has the code -1, so it finds this last text.
