@@ -1,5 +1,6 @@
 """What the user wants of a model: the metric that judges it, and the rule that sets its threshold."""
 
+from numbers import Real
 from typing import NamedTuple
 
 from imbbench import terms
@@ -63,7 +64,7 @@ def _target(needs: Needs, dataset: Dataset) -> dict[str, float]:
         return {"share": _share(Capacity.parse(needs.capacity), dataset)}
     if needs.recall is None:
         return {}
-    if not (isinstance(needs.recall, float) and 0 < needs.recall < 1):
+    if not (isinstance(needs.recall, Real) and 0 < needs.recall < 1):
         raise InputError(
             f"`recall` cannot be {needs.recall}. Give the share of the rare rows to catch, above 0 and below 1, "
             "such as 0.9."
