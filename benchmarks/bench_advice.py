@@ -10,6 +10,7 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -46,7 +47,7 @@ _TITLES = {f"metric {name}": metric.title for name, metric in METRICS.items()}
 _TITLES |= {"recall 0.9": "Precision at `--recall 0.9`", "capacity 5%": "Recall at `--capacity 5%`"}
 _COURSES = ["advice", "blend", "logistic", "trivial", "hindsight"]
 _MOST_SEEN, _MOST_FRESH = 2000, 5000
-_N_NOISE, _N_SIGNAL = 100, 60
+_N_NOISE, _N_SIGNAL = 100, 50
 
 
 def parted(name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -75,9 +76,10 @@ def all_methods(seen: pd.DataFrame) -> dict[str, Any]:
 
 
 def on_fresh_rows(config: dict[str, Any], seen: pd.DataFrame, fresh: pd.DataFrame) -> dict[str, Predictions]:
-    """What each method predicts when it is trained on all the seen rows."""
+    """What each method but the blend predicts, from all the seen rows. It is far quicker than a `fit` of each."""
     datasets = {"all": {"data": seen, "target": "is_rare", "test": fresh, "duplicates": "auto"}}
-    config = {key: value for key, value in config.items() if key != "cv"}
+    methods = [each for each in config["methods"] if each["classifier"]["name"] != panel.BLEND]
+    config = {key: value for key, value in config.items() if key != "cv"} | {"methods": methods}
     plan = make_plan(load_config(config, changes={"datasets": datasets}))
     problem, design = plan.datasets[0].problem, plan.settings.design
     fits = {fit.key: fit for task in Schedule(plan).tasks() for fit in run_task(task, problem, design)}
@@ -93,8 +95,8 @@ def advised(seen: pd.DataFrame, **flags: Any) -> tuple[imbbench.Results, Pick]:
     return results, pick
 
 
-def followed(results: imbbench.Results, fresh: pd.DataFrame) -> Predictions:
-    model, X = results.fit(), fresh.drop(columns="is_rare")
+def followed(results: imbbench.Results, fresh: pd.DataFrame, method: str | None = None) -> Predictions:
+    model, X = results.fit(method), fresh.drop(columns="is_rare")
     risk = model.predict_proba(X)[:, 1]
     return Predictions(model.predict(X), risk, risk)
 
@@ -114,39 +116,33 @@ def follow(name: str) -> Iterator[dict[str, Any]]:
     risk, draws = np.full(len(truth), seen["is_rare"].mean()), np.random.default_rng(0).random(len(truth))
     for goal, flags in GOALS.items():
         results, pick = advised(seen, **flags)
-        metric, sign = pick.scores.metric, pick.scores.direction
-
-        def score(predictions: Predictions) -> float:
-            return scored(metric, flags, truth, predictions)  # noqa: B023
-
-        def of_method(method: Any) -> float:
-            return score(others.get(f"{method} for {goal}") or others[str(method)])  # noqa: B023
-
-        rules = {rule: score(Predictions(draws < rule.shares[1], risk, risk)) for rule in pick.rules}
-        trivial = max(
-            (rules[rule] for rule in rules if rule.meets_target),
-            key=lambda value: sign * np.nan_to_num(value),
-        )
-        row = {"pick": "none", "advice": rules[pick.best_rule]}
+        score, sign = partial(scored, pick.scores.metric, flags, truth), pick.scores.direction
+        classifiers, predicted = pick.scores.results.run.classifiers, {}
+        for method in pick.candidates:
+            if method in (pick.method, pick.default):
+                key = f"{method} {classifiers[method.classifier].threshold}"
+                predicted[method] = models[key] = models.get(key) or followed(results, fresh, str(method))
+            else:
+                predicted[method] = others.get(f"{method} for {goal}") or others[str(method)]
+        rules = {
+            rule: score(Predictions(draws < rule.shares[1], risk, risk))
+            for rule in pick.rules
+            if rule.meets_target
+        }
+        row = {"part": HALVES[catalogue()[name].origin], "table": name, "goal": goal}
+        row |= {"pick": "none", "advice": rules[pick.best_rule]}
         if pick.is_worth_using:
-            key = f"{pick.method} {pick.scores.results.run.classifiers[pick.method.classifier].threshold}"
-            predictions = models[key] = models.get(key) or followed(results, fresh)
-            row = {"pick": str(pick.method), "advice": score(predictions)}
-            row |= dict(zip(("promised", "low", "high"), pick.promise(metric), strict=True))
-            row |= {
-                "caught": predictions.predicted[truth == 1].mean(),
-                "flagged": predictions.predicted.mean(),
-            }
-        yield (
-            {"part": HALVES[catalogue()[name].origin], "table": name, "goal": goal}
-            | row
-            | {
-                "trivial": trivial,
-                "blend": of_method("blend-threshold"),
-                "logistic": of_method("logistic-threshold"),
-                "hindsight": max([trivial, *map(of_method, pick.candidates)], key=lambda value: sign * value),
-            }
-        )
+            flagged = predicted[pick.method].predicted
+            row |= {"pick": str(pick.method), "advice": score(predicted[pick.method])}
+            row |= dict(zip(("promised", "low", "high"), pick.promise(pick.scores.metric), strict=True))
+            row |= {"caught": flagged[truth == 1].mean(), "flagged": flagged.mean()}
+        yield row | {
+            "blend": score(predicted[pick.default]),
+            "logistic": score(predicted[pick.simplest]),
+            "trivial": sign * np.nanmax(sign * np.array(list(rules.values()))),
+            "hindsight": sign
+            * np.nanmax(sign * np.array([*rules.values(), *map(score, predicted.values())])),
+        }
 
 
 def simulated(seed: int, has_signal: bool) -> tuple[pd.DataFrame, pd.DataFrame, dict[str, Any]]:

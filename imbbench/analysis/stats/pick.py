@@ -6,6 +6,7 @@ docs/statistics.md gives the rules, and benchmarks/bench_advice.py follows them 
 import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from imbbench.analysis.stats import trivial
 from imbbench.analysis.stats.cells import sets_threshold, split_mean
 from imbbench.analysis.stats.pairs import PairTest, pair_tests, with_holm
 from imbbench.analysis.stats.scores import Scores, metric_bounds
-from imbbench.analysis.stats.significance import ALPHA, Effect
+from imbbench.analysis.stats.significance import ALPHA, Effect, Uncertain
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 DEFAULT, SIMPLEST = "blend", "logistic"
@@ -61,22 +62,25 @@ class Pick:
         pick = self.default
         if pick is None or merit[pick] <= self._merit_of_rule:
             pick, reason = max(self.tuned or self.candidates, key=merit.__getitem__), "best"
-        if ahead := [each for each in merit if merit[each] - merit[pick] > self._clear_leads[each, pick]]:
+        # One split gives errors of NaN, and so no evidence.
+        alpha = ALPHA / max(1, len(merit) - 1)
+        if ahead := [
+            each for each in merit if merit[each] - merit[pick] > self._gains[each, pick].margin(alpha)
+        ]:
             pick, reason = max(ahead, key=merit.__getitem__), "lead"
         # On a sample, the simplest model is level with others that would pass it on all the rows.
         simplest = None if self.scores.results.run.datasets[0].sample else self.simplest
-        if simplest and simplest != pick and merit[simplest] >= merit[pick] and loss[simplest] <= loss[pick]:
-            pick, reason = simplest, "simpler"
+        # Log loss tells two models apart far better than a few rare rows at a threshold do.
+        if simplest and simplest != pick and loss[simplest] <= loss[pick]:
+            is_level = merit[pick] - merit[simplest] <= np.nan_to_num(self._gains[pick, simplest].error)
+            return (simplest, "simpler") if is_level else (pick, reason)
         return pick, reason
 
     @cached_property
-    def _clear_leads(self) -> dict[tuple[Pair, Pair], float]:
-        """The least lead that is significant, with Bonferroni's correction. One split gives NaN, and so no lead."""
-        pairs = [(each, other) for each in self.candidates for other in self.tuned or self.candidates]
-        alpha = ALPHA / max(1, len(self.candidates) - 1)
-        return {
-            (test.method, test.other): test.only_gain.margin(alpha) for test in pair_tests(self.scores, pairs)
-        }
+    def _gains(self) -> dict[tuple[Pair, Pair], Uncertain]:
+        """Of each candidate over each that the choice can start from."""
+        pairs = product(self.candidates, self.tuned or self.candidates)
+        return {(test.method, test.other): test.only_gain for test in pair_tests(self.scores, pairs)}
 
     def _errors(self, metric: str) -> np.ndarray:
         """Draws × candidates: by how much the means might differ on another table. All metrics share the draws."""
