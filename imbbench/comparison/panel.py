@@ -63,5 +63,4 @@ def panel(
         "classifiers": [learner(name) for name in learners if name != BLEND],
         "methods": [{"classifier": entry} for entry in (weighted, *map(tuned, learners))],
         "metrics": list(dict.fromkeys(["auc", "ap", "f1", "gmean", goal.metric])),
-        "goal": goal.metric,
     }

@@ -90,7 +90,7 @@ def _costs_need_a_matrix(classes: tuple[str, ...]) -> InputError:
         f"--costs prices the two errors of two classes, and there are {len(classes)}. Set one class against the "
         "rest with --positive, or price each error in a config. To do that, run without --costs, and add a matrix "
         f"to the config.yaml that is written: `costs: {example}` means that calling a true '{rare}' row '{common}' "
-        "costs 5, and any other error 1. Then change the goal and each threshold from f1 to cost, and run that config."
+        "costs 5, and any other error 1. Then change each threshold from f1 to cost, and run that config."
     )
 
 
@@ -135,6 +135,8 @@ class _Planner:
             config["cv"] = cv | {"repeats": scope.repeats}
         if costs:
             config["costs"] = costs
+        if self.goal.metric != ("cost" if costs else "f1"):  # The usual goal follows an edit of the costs.
+            config["goal"] = self.goal.metric
         if data.n_classes > 2 and minority < 2:
             config["note"] = _RARE_CLASS_NOTE
         return config | {"seed": seed}

@@ -150,7 +150,7 @@ def test_the_periods_suit_the_times_and_the_minority(user, quick, periods, every
     y = (np.arange(120) % every == 1).astype(int)
     user.data(x=np.random.default_rng(0).normal(2 * y), day=np.arange(120) * periods // 120, y=y)
     text = unwrapped(user("compare", "d.csv", "--time", "day").stdout)
-    assert ("Use " in text) == (every < 40) and words in text
+    assert "Use " in text and words in text
     assert written_config(user)["cv"] == cv | {"repeats": 1}
 
 

@@ -81,7 +81,7 @@ def test_the_advice_on_costs_gives_a_pick_by_cost(user):
     assert yaml.safe_load(advice) == {"costs": {"small": {"big": 5}}}
     user("compare", "d.csv")
     config = user.folder / "results/d/config.yaml"
-    config.write_text(config.read_text().replace(": f1", ": cost") + advice)
+    config.write_text(config.read_text().replace("threshold: f1", "threshold: cost") + advice)
     text = unwrapped(user("run", config).stdout)
     # Calling every row 'big' costs (40 + 5 × 20) / 210, and 'small' or 'mid' more.
     assert "call every row 'big', which costs 0.667" in text and "The methods, by Cost" in text

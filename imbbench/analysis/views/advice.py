@@ -31,6 +31,7 @@ _VERDICTS = {1: "helped", -1: "hurt", 0: "unclear"}
 # With fewer, every split or bootstrap sample can agree by luck, and the noise then looks like none.
 _FEWEST_TESTED_ROWS = 10
 _FEWEST_RARE_SHOWN = 5
+_IN_A_SENTENCE = {"recall": "recall", "precision": "precision", "log_loss": "log loss", "acc": "accuracy"}
 _LEARNERS = {
     "logistic": "logistic regression",
     "random-forest": "a random forest",
@@ -114,8 +115,10 @@ def _threshold_rule(results: Experiment, method: Pair) -> str:
             return f"a threshold that aims to flag {100 * share:.3g}% of the rows"
         case dict(aim):
             return f"a threshold that aims at a {min(aim)} of {100 * aim[min(aim)]:.4g}%"
-        case float():
-            return "the threshold that follows from the costs" if results.costs else "a fixed threshold"
+        case float(cut):
+            costs = results.costs
+            follows = costs and math.isclose(cut, costs[0][1] / (costs[0][1] + costs[1][0]))
+            return "the threshold that follows from the costs" if follows else "a fixed threshold"
     return _what_is_tuned(results)
 
 
@@ -148,7 +151,7 @@ def _without_a_model(pick: Pick) -> str:
 def _achieved(pick: Pick, metric: str) -> str:
     results = pick.scores.results
     if metric != "cost":
-        return f"Its {results.metrics[metric].title} is {_text(pick, metric)}."
+        return f"Its {_IN_A_SENTENCE.get(metric, results.metrics[metric].title)} is {_text(pick, metric)}."
     prices, costs = "at the config's prices", results.run.config.costs
     if costs and not words.multi_class(results):
         prices = f"where a miss costs {costs['fn']:,g} and a false alarm {costs['fp']:,g}"
@@ -161,9 +164,16 @@ def _recommendation(pick: Pick) -> Iterator[str]:
     yield _achieved(pick, goal)
     yield _without_a_model(pick)
     if pick.over_rules.size <= pick.over_rules.margin:
-        yield "The size of that gain is uncertain, but the model clearly ranks rows better than chance."
+        yield "The gain is smaller than the interval, so its size is uncertain."
     others = ["recall"] * ("recall" in trivial.target(results)) + ["cost"] * bool(results.run.config.costs)
     yield from (_achieved(pick, metric) for metric in [*others, "auc"] if metric != goal)
+    if pick.promise("auc").low <= trivial.CHANCE_AUC:
+        yield f"The intervals are cautious. {_by_chance(pick)}"
+
+
+def _by_chance(pick: Pick) -> str:
+    auc, most = (trivial.CHANCE_AUC + each for each in pick.over_chance)
+    return f"On these rows, chance alone gives an AUC of up to {min(most, 1):.3f}, and it has {auc:.3f}."
 
 
 def _no_model(pick: Pick) -> Iterator[str]:
@@ -173,13 +183,12 @@ def _no_model(pick: Pick) -> Iterator[str]:
     yield _without_a_model(pick)
     if pick.over_chance.is_clear:
         lead, gain = pick.over_rules, _LEAST_GAIN * (abs(pick.best_rule.merit(scores.metric)) or 1)
-        yield f"It ranks rows better than chance, with an AUC of {_text(pick, 'auc')}, so it may serve another goal."
+        yield f"It does rank rows, and so may serve another goal. {_by_chance(pick)}"
         question = f"it can do {_LEAST_GAIN:.0%} better than the trivial rule"
     else:
         lead, gain = pick.over_chance, max(_LEAST_GAIN, pick.over_chance.size)
-        auc, by_chance, wanted = (trivial.CHANCE_AUC + each for each in (*lead, gain))
-        yield f"Chance alone can give an AUC of up to {min(by_chance, 1):.3f} on these rows, and it has {auc:.3f}."
-        question = f"its AUC is as high as {wanted:.2f}"
+        yield _by_chance(pick)
+        question = f"its AUC is as high as {trivial.CHANCE_AUC + gain:.2f}"
     if lead.size + lead.margin < gain and lead.growth_to_show(gain) <= 1:
         yield f"The rows are enough to make it unlikely that {question}, so look for better columns."
     elif not math.isnan(lead.margin):
@@ -197,7 +206,7 @@ def _reason(pick: Pick) -> Iterator[str]:
         yield "No other method has a score to compare it with."
     else:
         rival = pick.default if pick.default in others and pick.reason in ("lead", "simpler") else others[0]
-        rival_text = f"{rival} ({scores.title} {words.mean_text(scores, rival)})"
+        rival_text = f"{rival} ({words.mean_text(scores, rival)})"
         yield {
             "default": f"It is the default, and no other method clearly beats it. The best of those is {rival_text}.",
             "best": f"It did best of the methods with {_what_is_tuned(results)}, and none other clearly beats it.",
@@ -225,7 +234,8 @@ def _table(pick: Pick) -> Table:
         ends[name] = document.interval(
             means[0].low, means[0].high, words.value_format(results, scores.metric)
         )
-    for rule in [pick.best_rule] if words.multi_class(results) else pick.rules:
+    allowed = (rule for rule in pick.rules if rule.meets_target)
+    for rule in [pick.best_rule] if words.multi_class(results) else allowed:
         rows[f"{_rule_name(rule)} (no model)"] = list(map(rule.mean, metrics))
     names = sorted(rows, key=lambda name: np.nan_to_num(-scores.direction * rows[name][0], nan=np.inf))
     columns: list[document.Column] = [("method", names)]
