@@ -1,4 +1,4 @@
-"""Memory: of scoring more and more new rows, and of a column with thousands of categories."""
+"""Memory: of scoring and evaluating more and more new rows, and of a column with thousands of categories."""
 
 import subprocess
 import sys
@@ -59,6 +59,29 @@ def more_new_rows(folder: Path) -> Iterator[Measurement]:
         yield Measurement(what, used, "<", 400, "Python and its libraries included")
 
 
+def more_labelled_rows(folder: Path) -> Iterator[Measurement]:
+    """A row's 40 numbers alone would take 320 bytes."""
+    model, table = str(folder / "model.skops"), _table(5000, 4)
+    more = np.random.default_rng(0).integers(10, size=(len(table), 32))
+    table = pd.concat([pd.DataFrame(more).add_prefix("z"), table], axis=1)
+    subprocess.run(
+        [*IMBBENCH, "fit", _config(folder, table), "--out", model], check=True, capture_output=True
+    )
+    header, _, rows = table.to_csv(index=False).partition("\n")
+    megabytes = []
+    for copies in (40, 200):
+        (folder / "new.csv").write_text(f"{header}\n{rows * copies}")
+        flags = ["--by", "shop", "--groups", "id", "--report", str(folder / "page.html")]
+        megabytes.append(peak_megabytes([*IMBBENCH, "evaluate", model, str(folder / "new.csv"), *flags]))
+    yield Measurement(
+        "Evaluating 200,000 and then 1,000,000 rows of 41 features, bytes of memory for each added row",
+        (megabytes[1] - megabytes[0]) * 2**20 / 800_000,
+        "<",
+        250,
+        "{:.0f} MB, then {:.0f} MB".format(*megabytes),
+    )
+
+
 def more_categories(folder: Path) -> Iterator[Measurement]:
     cases = {
         "logistic": {},
@@ -77,6 +100,6 @@ def more_categories(folder: Path) -> Iterator[Measurement]:
 
 
 def measure() -> Iterator[Measurement]:
-    for benchmark in (more_new_rows, more_categories):
+    for benchmark in (more_new_rows, more_labelled_rows, more_categories):
         with tempfile.TemporaryDirectory() as folder:
             yield from benchmark(Path(folder))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from imbbench import terms
+from imbbench.analysis.stats.pick import promised
 from imbbench.analysis.stats.scores import Scores
 from imbbench.config.load import LoadedConfig
 from imbbench.errors import InputError
@@ -34,18 +35,16 @@ def promise(results: Experiment | None, plan: Plan, cell: Cell) -> dict[str, lis
     method, name = Pair(cell.resampler.label, cell.classifier.label), cell.dataset.name
     if not (results and name in results.datasets and method in results.methods):
         return {}
-    stored, planned = (
-        _design(run, name, method) for run in (results.run, describe_run(plan, results.folder))
-    )
-    old, new = results.datasets[name], cell.dataset
-    # The model is fitted on all the rows, of which the results may have had a sample.
-    if stored != planned or (old.sha256 != new.sha256 and not old.sample):
-        return {}
-    if terms.IN_FOLD not in results.protocols and method.resamples:
+    # The model is fitted on all the rows, so the results of a sample are known by their file.
+    by_file, runs = bool(results.datasets[name].sample), (results.run, describe_run(plan, results.folder))
+    stored, planned = (_design(run, name, method, by_file) for run in runs)
+    if stored != planned or (terms.IN_FOLD not in results.protocols and method.resamples):
         return {}
     scores = Scores.of(results.only([name], results.methods), protocol=terms.IN_FOLD)
     wanted = (each for each in (*_METRICS, results.run.goal) if each in METRICS and each in results.metrics)
-    effects = {each: scores.by(each).mean(method) for each in wanted if not METRICS[each].of_probabilities}
+    effects = {
+        each: promised(scores.by(each), method) for each in wanted if not METRICS[each].of_probabilities
+    }
     return {
         each: [None if math.isnan(number) else float(number) for number in effect]
         for each, effect in effects.items()
@@ -53,13 +52,13 @@ def promise(results: Experiment | None, plan: Plan, cell: Cell) -> dict[str, lis
     }
 
 
-def _design(run: StoredRun, name: str, method: Pair) -> list[object]:
+def _design(run: StoredRun, name: str, method: Pair, by_file: bool) -> list[object]:
     dataset = next(each for each in run.datasets if each.name == name)
     parts = (run.parts(role)[label] for role, label in method._asdict().items())
     return [
         [part.model_dump(mode="json", exclude={"params_by_code", "decompose"}) for part in parts],
         run.config.model_dump(include={"scale", "impute", "max_categories", "costs"}),
-        {key: file.sha256 for key, file in dataset.files.items()},
-        dataset.options,
+        [dataset.options, *(file.sha256 for file in dataset.files.values())] if by_file else dataset.sha256,
+        dataset.options.get("gap"),
         run.own_files or {},
     ]

@@ -82,7 +82,7 @@ def read_labelled(scoring: Scoring, by: tuple[str, ...]) -> LabelledRows:
     return LabelledRows(
         scoring,
         positions,
-        truth[positions],
+        truth[positions].astype(np.int16),
         scoring.within_capacity(predictions.take(positions), table),
         _group_codes(table.cells[groups]) if groups else np.arange(len(positions)),
         groups,

@@ -81,7 +81,7 @@ def test_the_chart_has_the_best_eight_methods_and_their_means(user, monkeypatch)
     store_means(user, {f"m{n}": [n / 10, n / 10 + 0.1] for n in range(9)} | {"failed": [0.99, np.nan]})
     drawn = []
     monkeypatch.setattr(page.style, "content", lambda figure, *options: drawn.append(figure) or b"")
-    assert figure_titles(report(user))[0].endswith("the best 8 of 10 methods")
+    assert figure_titles(report(user))[0].endswith(": 8 of 10 methods")
     panel = drawn[-1].axes[0]
     assert [label.get_text() for label in panel.get_yticklabels()] == [f"m{n}" for n in range(8, 0, -1)]
     assert panel.lines[0].get_xdata() == pytest.approx(np.arange(8, 0, -1) / 10 + 0.05)

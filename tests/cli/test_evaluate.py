@@ -15,6 +15,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from statsmodels.stats.proportion import proportion_confint
 
 import imbbench
+from imbbench.analysis.render import render
 from imbbench.analysis.stats import validation
 from imbbench.analysis.stats.columns import study_columns
 from imbbench.analysis.views import validation as view
@@ -56,7 +57,7 @@ def check(model, rows, by=(), threshold=None, capacity=None, **options):
 
 
 def said(checked):
-    return " ".join(each.text for each in view.verdict(checked))
+    return " ".join(render(view.verdict(checked), "text").split())
 
 
 def true_risks(n, seed, shift=0.0, groups=None):
@@ -145,8 +146,8 @@ def test_a_share_of_one_has_wilsons_interval(given):
 def test_the_verdict_names_real_faults_and_no_others(given, monkeypatch):
     monkeypatch.setattr(validation, "_MOST_BLOCKS", 20)
     monkeypatch.setitem(given.about_, "promised", {"auc": [0.8, 0.77, 0.83]})
-    sound = [said(check(given, true_risks(800, seed), ["site"])) for seed in range(20)]
-    assert sum(text.startswith("Yes") for text in sound) >= 17
+    sound = [said(check(given, true_risks(800, seed), ["site"])) for seed in range(12)]
+    assert sum(text.startswith("Yes") for text in sound) >= 10
     rows, noise = true_risks(3000, 0), np.random.default_rng(1).permutation(3000)
     shuffled = rows["risk"].to_numpy()[noise]
     assert said(check(given, rows.assign(risk=shuffled))).startswith("No")

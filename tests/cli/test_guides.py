@@ -9,6 +9,7 @@ import pandas as pd
 from nbclient import NotebookClient
 
 from imbbench.comparison import panel
+from tests.cli.later_data import write_tables
 from tests.support import ROOT
 
 
@@ -40,6 +41,21 @@ def test_my_data(user, monkeypatch):
     assert "fit results/churn/config.yaml --method logistic-threshold" in printed.replace('"', "")
     assert "Did resampling help?" in (user.folder / "results/churn/report.html").read_text("utf-8")
     assert user.mean("auc", "results/churn-svm", resampler="none") > 0.9
+
+
+def test_later_data(user, monkeypatch):
+    monkeypatch.setattr(panel, "LEARNERS", ("logistic",))
+    tables = write_tables(user.folder)
+    printed = follow(user, "later-data.md")
+    assert "AUC is clearly lower for site=east" in printed and "for sex=" not in printed
+    assert f"flags 500 of {len(tables['later-payments']):,} rows" in printed
+    assert "risks are too low" in printed.rpartition("Does the model hold")[2]
+    queue, decisions = pd.read_csv("queue.csv"), pd.read_csv("decisions.csv")
+    assert set(queue.query("prediction == 1")["id"]) == set(queue.nlargest(50, "probability")["id"])
+    assert list(decisions["prediction"] == "default") == list(decisions["probability"] >= 0.12)
+    assert re.search(
+        r"shifted since training.*debt", (user.folder / "loans.html").read_text("utf-8"), re.DOTALL
+    )
 
 
 def test_my_method(user, monkeypatch):

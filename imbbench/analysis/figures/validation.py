@@ -101,7 +101,7 @@ def _calibration(risks: list[tuple[str, np.ndarray, np.ndarray]]) -> Figure:
         panel.plot(means["risk"], means["truth"], label=label, **style.series(index))
         panel.vlines(means["risk"], *ends.T, color=style.series(index)["color"], lw=1, alpha=0.5)
     top = 1.05 * panel.dataLim.extents.max()
-    panel.plot([0, top], [0, top], ":", color=style.GREY, label="right")
+    panel.plot([0, top], [0, top], ":", color=style.GREY, label="perfect")
     return style.explained(figure, "The 95% intervals take the rows for independent.")
 
 

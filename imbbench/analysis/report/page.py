@@ -19,6 +19,7 @@ from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request
 from imbbench.analysis.render.html import to_html
 from imbbench.analysis.stats.cells import sets_threshold
+from imbbench.analysis.stats.pick import featured
 from imbbench.analysis.stats.ranking import rank
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import papers, words
@@ -118,9 +119,10 @@ def opening(scores: Scores) -> tuple[str, list[Block], list[Block]]:
 
 
 def _chart(scores: Scores) -> list[Block]:
-    methods, title = scores.ordered[:_CHART_METHODS], f"Mean {scores.title} {words.over_what(scores)}"
+    methods = featured(scores, scores.ordered, _CHART_METHODS)
+    title = f"Mean {scores.title} {words.over_what(scores)}"
     if len(methods) < len(scores.means):
-        title += f": the best {len(methods)} of {len(scores.means)} methods"
+        title += f": {len(methods)} of {len(scores.means)} methods"
     # The other figures tell of a missing font.
     with suppress(CannotDraw), style.styled(lambda note: None, _CHART_INCHES):
         if scores.leader:

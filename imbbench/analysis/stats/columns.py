@@ -27,7 +27,8 @@ def study_columns(rows: LabelledRows, metric: str) -> tuple[pd.Series, list[Shif
     truth = truth.groupby(truth).head(_SAMPLE_ROWS // len(classes) * is_shuffled).sort_index()
     parts, counts = [], np.array(0)
     for chunk in rows.scoring.rows():
-        parts.append(chunk.features[chunk.features.index.isin(truth.index)])
+        if (is_sampled := chunk.features.index.isin(truth.index)).any():
+            parts.append(chunk.features[is_sampled])
         if model.summary_:
             counts = counts + bin_counts(model.summary_, chunk.features)
     shifted = shifts(model.summary_, schema, counts) if model.summary_ else ()

@@ -30,7 +30,7 @@ _FEWEST_BLOCKS, _MOST_BLOCKS, _ROWS_IN_ALL = 20, 100, 2_000_000
 _NEAR_CERTAIN = 1e-6
 
 
-def calibration_line(truth: np.ndarray, probability: np.ndarray) -> tuple[float, float]:
+def calibration_line(truth: np.ndarray, probability: np.ndarray, start: list[float]) -> tuple[float, float]:
     """The intercept and slope of a logistic fit on the log-odds. It has none if they part the classes wholly.
 
     Newton's method is written out, as each interval takes a hundred fits and a library's checks outlast one.
@@ -38,20 +38,18 @@ def calibration_line(truth: np.ndarray, probability: np.ndarray) -> tuple[float,
     x = logit(
         np.select([probability <= 0, probability >= 1], [_NEAR_CERTAIN, 1 - _NEAR_CERTAIN], probability)
     )
-    ones, zeros = x[truth == 1], x[truth == 0]
-    if not (ones.size and zeros.size and ones.min() < zeros.max() and zeros.min() < ones.max()):
+    if not all(x[truth == k].min(initial=np.inf) < x[truth != k].max(initial=-np.inf) for k in (0, 1)):
         return math.nan, math.nan
-    design, line, last = np.vstack([np.ones(len(x)), x]), np.array([logit(truth.mean()), 0]), -math.inf
-    step = np.zeros(2)
+    line = np.array([logit(truth.mean()), 0] if math.isnan(start[0]) else start)
+    design, step, last = np.vstack([np.ones(len(x)), x]), np.zeros(2), -math.inf
     for _ in range(100):
         margin = (line + step) @ design
         if (likelihood := margin @ truth - np.logaddexp(0, margin).sum()) < last - 1e-9 * abs(last):
             step /= 2
             continue
         line, last, fitted = line + step, likelihood, expit(margin)
-        step = np.linalg.lstsq(
-            (design * fitted * (1 - fitted)) @ design.T, design @ (truth - fitted), rcond=None
-        )[0]
+        curvature = np.einsum("in,jn,n->ij", design, design, fitted * (1 - fitted))
+        step = np.linalg.lstsq(curvature, design @ (truth - fitted), rcond=None)[0]
         if abs(step).max() < 1e-5:
             return float(line[0] + step[0]), float(line[1] + step[1])
     return math.nan, math.nan
@@ -110,7 +108,7 @@ class Validation:
             if not (lacking.get(name) or (metric.of_scores and predictions.score is None))
             and not (metric.of_probabilities and predictions.probability is None)
         }
-        self.whole = self._subset(np.arange(len(self.rows.truth)))
+        self.whole = self._subset(slice(None))
         self.by = {
             column: {
                 str(value): self._subset(np.flatnonzero(values.codes == code))
@@ -141,29 +139,35 @@ class Validation:
             if name in self.metrics and (is_own_rule or METRICS[name].of_scores)
         }
 
-    def _measured(self, truth: np.ndarray, predictions: Predictions) -> dict[str, float]:
+    def _measured(
+        self, truth: np.ndarray, predictions: Predictions, near: dict[str, float]
+    ) -> dict[str, float]:
+        """`near` has the values of nearly the same rows, if there are any, for the fit to start from."""
         values = measure(truth, predictions, len(self.classes), self.costs, self.metrics)
         counts = count_confusion(truth, predictions.predicted, len(self.classes))
         if self.costs is not None:
             values["saving"] = (counts.sum(axis=1) @ np.array(self.costs)).min() / len(truth) - values["cost"]
         if self.has_risks:
             values["observed_over_expected"] = truth.mean() / (values["mean_risk"] or math.nan)
-            intercept, slope = calibration_line(truth, np.asarray(predictions.probability))
+            start = [near.get(f"calibration_{name}", math.nan) for name in ("intercept", "slope")]
+            intercept, slope = calibration_line(truth, np.asarray(predictions.probability), start)
             values |= {"calibration_slope": slope, "calibration_intercept": intercept}
             values["net_benefit"] = float(net_benefit(counts[1, 1], counts[0, 1], len(truth), self.threshold))
         return values
 
-    def _subset(self, chosen: np.ndarray) -> Subset:
+    def _subset(self, chosen: Any) -> Subset:
         """The standard errors are the jackknife's. Rows that are all of one group stand for that group alone."""
         truth, predictions = self.rows.truth[chosen], self.rows.predictions.take(chosen)
         groups = pd.factorize(self.rows.groups[chosen])[0]
         n_groups = int(groups.max()) + 1
         groups = groups if n_groups > 1 else np.arange(len(truth))
         most = int(np.clip(_ROWS_IN_ALL // len(truth), _FEWEST_BLOCKS, _MOST_BLOCKS))
-        blocks = (np.random.default_rng(0).permutation(groups.max() + 1) % most)[groups]
-        values, n_blocks = self._measured(truth, predictions), blocks.max() + 1
+        blocks = (np.random.default_rng(0).permutation(groups.max() + 1) % most).astype(np.int8)[groups]
+        values, n_blocks = self._measured(truth, predictions, {}), int(blocks.max()) + 1
         rests = (blocks != block for block in range(n_blocks) if n_blocks > 1)
-        others = [list(self._measured(truth[rest], predictions.take(rest)).values()) for rest in rests]
+        others = [
+            list(self._measured(truth[rest], predictions.take(rest), values).values()) for rest in rests
+        ]
         errors = np.sqrt((n_blocks - 1) * np.var(others, axis=0)) if others else np.full(len(values), np.nan)
         # A metric is as sure as the number of groups that have the rows it counts.
         sizes = [len(pd.unique(groups[truth == code])) for code in np.unique(truth)]

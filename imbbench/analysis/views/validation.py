@@ -8,8 +8,10 @@ import pandas as pd
 
 from imbbench.analysis.document import (
     Block,
+    Bullets,
     Entry,
     Heading,
+    Item,
     Paragraph,
     Score,
     Table,
@@ -26,7 +28,6 @@ from imbbench.analysis.stats.validation import (
     Subset,
     Validation,
     is_clearly_below,
-    net_benefit,
 )
 from imbbench.evaluation.decide import values_to_cut
 from imbbench.evaluation.metrics import METRICS, Confusion, threshold_curve
@@ -55,9 +56,11 @@ _MEANINGS = {
 }
 # Smaller differences are not named, however many rows make them sure: in a score, and in risks against 1.
 _LEAST_GAP, _LEAST_MISCALIBRATION = 0.02, 0.1
+# A score that misses its promise by more gets no "Yes", however unsure the two are.
+_DOUBTFUL_GAP = 0.05
 _CHANCE, _RIGHT, _NO_SAVING = Effect(0.5, 0.5, 0.5), Effect(1, 1, 1), Effect(0, 0, 0)
 _FEW_GROUPS, _MOST_LISTED = 10, 15
-_FLAGGED_SHARES = np.array([0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5])
+_FLAGGED_SHARES = np.array([0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 0.9])
 
 
 def main_metric(checked: Validation) -> str:
@@ -80,11 +83,11 @@ def cautions(checked: Validation) -> list[str]:
     return texts + rows.scoring.far_notes()
 
 
-def verdict(checked: Validation) -> list[Paragraph]:
+def verdict(checked: Validation) -> list[Block]:
     faults = [*_faults(checked), *_group_faults(checked)]
     return [
         *paragraph(*_answer(checked, bool(faults))),
-        *paragraph(*faults),
+        *([Bullets("", list(map(Item, faults)))] if faults else []),
         *paragraph(*_outcome(checked)),
         *paragraph(*unjudged(checked)),
     ]
@@ -112,11 +115,15 @@ def _answer(checked: Validation, has_faults: bool) -> Iterator[str]:
         yield f"We cannot tell, as {_scarcity(checked, whole)}, and {FEWEST_RARE_ROWS} are the fewest to judge by."
     elif not found.low > chance:
         is_worse = found.high < chance + _LEAST_GAP or (promised and is_clearly_below(found, promised))
-        yield f"{'No' if is_worse else 'We cannot tell'}: it is not clearly better than chance."
+        yield f"{'No' if is_worse else 'We cannot tell'}: it may be no better than chance."
     elif "saving" in whole.scores and is_clearly_below(whole.scores["saving"], _NO_SAVING):
         yield "No: its errors cost more than having no model."
+    elif "saving" in whole.scores and not whole.scores["saving"].low > 0:
+        yield "We cannot tell: it is better than chance, but not clearly cheaper than having no model."
     elif has_faults:
         yield "Only in part."
+    elif promised and promised.estimate - found.estimate > _DOUBTFUL_GAP:
+        yield "We cannot tell: it scores lower than was promised, but chance could explain that."
     else:
         yield "Yes, as far as these rows can show."
     promise = (
@@ -191,25 +198,29 @@ def _outcome(checked: Validation) -> Iterator[str]:
     if not checked.is_binary:
         yield f"It names the right class for {counts.trace():,} of the {counted(rows, 'row')}."
     else:
-        rule = (
-            "by its own rule"
-            if checked.threshold is None
-            else f"at a {scale} of {checked.threshold:.3g} or more"
-        )
+        if scoring.capacity:
+            yield f"The {scoring.capacity} with the highest {scale} are flagged."
+        elif checked.threshold is not None:
+            yield f"A row is flagged at a {scale} of {checked.threshold:.3g} or more."
         (_, fp), (fn, tp) = counts
         yield (
-            f"Flagging {f'the {scoring.capacity} with the highest {scale}' if scoring.capacity else rule}, it flags "
-            f"{tp + fp:,} of {counted(rows, 'row')}, and catches {tp:,} of the {tp + fn:,} that are "
+            f"It flags {tp + fp:,} of {counted(rows, 'row')}, and catches {tp:,} of the {tp + fn:,} that are "
             f"'{checked.classes[1]}'."
         )
         flagged, caught, missed = (_of_1000(count / rows) for count in (tp + fp, tp, fn))
         yield f"Of 1,000 rows, {flagged} are flagged, {caught} caught and {missed} missed."
     if checked.costs is not None:
         constant = counts.sum(axis=1) @ np.array(checked.costs) / rows
+        saving, low, high = scores["saving"]
+        outcome = (
+            f"saves {_entry(scores['saving'])}"
+            if saving >= 0
+            else f"loses {_entry(Effect(-saving, -high, -low))}"
+        )
         course = f"calling every row '{checked.classes[constant.argmin()]}'"
         yield (
             f"Its errors cost {_entry(scores['cost']).mean} a row. Without a model, {course} is cheapest, at "
-            f"{_entry(Effect(constant.min())).mean}, so the model saves {_entry(scores['saving'])}."
+            f"{_entry(Effect(constant.min())).mean}. The model {outcome}."
         )
 
 
@@ -222,7 +233,7 @@ def score_tables(checked: Validation) -> list[Table]:
     lines: list[dict[str, Entry]] = [
         {"metric": TITLES[name], "on these rows": _entry(scores[name])}
         | {"cross-validation promised": _entry(promised[name]) if name in promised else ""}
-        for name in dict.fromkeys([main_metric(checked), *_SHOWN, *promised])
+        for name in dict.fromkeys([main_metric(checked), *promised, *_SHOWN])
         if name in scores
     ]
     tables = [by_rows("Scores, with 95% intervals", lines)]
@@ -279,14 +290,13 @@ def thresholds_table(checked: Validation) -> Table:
         name = "the capacity" if checked.rows.scoring.capacity else f"{checked.threshold:.3g}"
         lines[f"{name} (in use)"] = checked.threshold, Confusion(checked.whole.counts, checked.costs)
     rows = []
-    for name, (cut, counts) in sorted(lines.items(), key=lambda line: -line[1][0]):
+    for name, (_, counts) in sorted(lines.items(), key=lambda line: -line[1][0]):
         tp, fp, fn = counts.tp[1], counts.fp[1], counts.fn[1]
         outcome = {"flagged": tp + fp, "caught": tp, "missed": fn}
         row = {"threshold": name} | {title: _of_1000(count / len(truth)) for title, count in outcome.items()}
         for metric in filter(checked.metrics.__contains__, ("recall", "precision", "cost")):
             row[TITLES[metric]] = _entry(Effect(float(METRICS[metric].from_counts(counts)))).mean
-        benefit = number(float(net_benefit(tp, fp, len(truth), cut)))
-        rows.append(row | {"Net benefit": benefit * checked.has_risks})
+        rows.append(row)
     return by_rows("Of 1,000 rows, at each threshold", rows)
 
 
@@ -303,8 +313,8 @@ def importance_blocks(checked: Validation, falls: pd.Series) -> Sequence[Block]:
     title = f"fall in {TITLES[main_metric(checked)]}"
     lines = [{"column": name, title: f"{fall:z.3f}"} for name, fall in falls[:_MOST_LISTED].items()]
     text = (
-        "Each column was shuffled in a sample of the rows. Columns that say the same share their fall, and a fall "
-        "shows what the model uses, not what causes the outcome."
+        "The score falls this far when a column is shuffled, in a sample of the rows. That shows what the model uses, "
+        "and not what causes the outcome. Two columns that tell the same can both seem unused."
     )
     return [
         Paragraph(text),
