@@ -1,6 +1,6 @@
 """The one way to declare and check parameters.
 
-A class maps each parameter of its constructor to an `Allowed` in its attribute `_allowed_values`, and its
+`base.with_parameters` maps each parameter of a class to an `Allowed` in its attribute `_allowed_values`, and its
 `fit` starts with `check_parameters(self)`. A plan calls the same function before it has any data.
 """
 

@@ -164,11 +164,12 @@ class TrainingSet:
             if decomposes:
                 classifier = methods.DecomposedClassifier(classifier, step.decompose)
             if step.early_stopping or step.categories:
-                validation = held_out and Validation(
-                    rows_for(classifier, preparer, preparer.clean(held_out.X), as_sparse, as_codes),
-                    held_out.y,
-                    np.bincount(rows.y) / np.bincount(self.data.y),
-                )
+                validation = None
+                if held_out is not None:
+                    tested = rows_for(classifier, preparer, preparer.clean(held_out.X), as_sparse, as_codes)
+                    validation = Validation(
+                        tested, held_out.y, np.bincount(rows.y) / np.bincount(self.data.y)
+                    )
                 X = as_taken_by(classifier, X, nominal) if as_codes else X
                 fit_booster(classifier, X, rows.y.copy(), nominal, validation)
             else:

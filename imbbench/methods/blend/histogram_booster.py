@@ -223,5 +223,5 @@ def _best_split(histogram: np.ndarray, value: np.ndarray) -> tuple[float, int, i
                 gain += left[k].real ** 2 / (left[k].imag + l2) + right.real**2 / (right.imag + l2)
                 left_curvature += left[k].imag
             if gain > best and min(left_curvature, curvature - left_curvature) >= _LEAST_CURVATURE:
-                best, feature, cut = gain, f, cell
+                best, feature, cut = float(gain), f, cell
     return best - unsplit, feature, cut
