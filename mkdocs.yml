@@ -32,6 +32,7 @@ nav:
   - index.md
   - Guides:
       - guides/my-data.md
+      - guides/later-data.md
       - guides/my-method.md
       - guides/auditing-a-paper.md
   - Reference:
