@@ -1,5 +1,6 @@
 """Scores labelled rows, and reads their labels, their groups and the columns to break the scores down by."""
 
+import hashlib
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,7 +17,6 @@ from imbbench.data.parsing.table import Table, TextColumn, match_column
 from imbbench.errors import InputError
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model.score_file import Scoring
-from imbbench.results.digest import file_digest
 from imbbench.terms import counted
 
 _MOST_VALUES = 500
@@ -77,7 +77,7 @@ def read_labelled(scoring: Scoring, by: tuple[str, ...]) -> LabelledRows:
         if has_time and last_time is not None and scoring.time == scoring.trained_with("time"):
             earlier_rows = int((read_times(replace(table, notes=[]), has_time, options)[0] < last_time).sum())
     is_training_data = int(hashes[positions].sum()) == (model.summary_ or {}).get("check_sum") or (
-        isinstance(scoring.source, Path) and file_digest(scoring.source) == model.about_.get("file_sha256")
+        isinstance(scoring.source, Path) and _sha256(scoring.source) == model.about_.get("file_sha256")
     )
     return LabelledRows(
         scoring,
@@ -91,6 +91,11 @@ def read_labelled(scoring: Scoring, by: tuple[str, ...]) -> LabelledRows:
         earlier_rows,
         list(dict.fromkeys([*scoring.tally.sentences(), *table.notes])),
     )
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _truth(scoring: Scoring, table: Table, target: str) -> np.ndarray:

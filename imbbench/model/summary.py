@@ -114,7 +114,7 @@ def bin_counts(summary: Summary, features: pd.DataFrame) -> np.ndarray:
             is_listed = column.cat.codes.to_numpy()[:, None] == edges
             bins = np.where(is_listed.any(axis=1), is_listed.argmax(axis=1), _BINS - 1)
         else:  # Dates move on, so only their gaps are compared.
-            bins = np.searchsorted(edges, column.to_numpy() if column.dtype.kind == "f" else 0)
+            bins = np.searchsorted(edges, column.to_numpy() if column.dtype.kind == "f" else np.zeros(1))
         counts[at] = np.bincount(np.where(column.isna(), _BINS, bins), minlength=_BINS + 1)
     return counts
 

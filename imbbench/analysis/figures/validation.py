@@ -1,6 +1,7 @@
 """The figures of a saved model on labelled rows. Each is narrow enough for a phone."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -79,7 +80,8 @@ def _ranking(
         tp, fp = np.append(0, tps[kept]), np.append(0, fps[kept])
         counts = Confusion.of_two_classes(tp, fp, fps[-1] - fp, tps[-1] - tp)
         points = (METRICS[name].from_counts(counts) for name in (x, y))
-        panel.plot(*points, label=label, **style.series(index) | {"marker": ""})
+        look: dict[str, Any] = style.series(index) | {"marker": ""}
+        panel.plot(*points, label=label, **look)
     if checked.is_binary:
         chance = [0, 1] if y == "recall" else [checked.rows.truth.mean()] * 2
         panel.plot([0, 1], chance, ":", color=style.GREY, label="chance")
@@ -100,7 +102,7 @@ def _calibration(risks: list[tuple[str, np.ndarray, np.ndarray]]) -> Figure:
         ends = np.array([binomtest(*each).proportion_ci(method="wilson") for each in sizes.tolist()])
         panel.plot(means["risk"], means["truth"], label=label, **style.series(index))
         panel.vlines(means["risk"], *ends.T, color=style.series(index)["color"], lw=1, alpha=0.5)
-    top = 1.05 * panel.dataLim.extents.max()
+    top = 1.05 * max(panel.dataLim.extents)
     panel.plot([0, top], [0, top], ":", color=style.GREY, label="perfect")
     return style.explained(figure, "The 95% intervals take the rows for independent.")
 

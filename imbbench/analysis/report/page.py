@@ -65,8 +65,8 @@ class Part(NamedTuple):
 class Section(NamedTuple):
     name: str
     question: str
-    answer: list[Block]
-    chart: list[Block]
+    answer: Sequence[Block]
+    chart: Sequence[Block]
     parts: list[Part]
     more: list[Paragraph]
 

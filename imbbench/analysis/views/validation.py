@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -230,7 +231,7 @@ def _of_1000(share: float) -> str:
 
 def score_tables(checked: Validation) -> list[Table]:
     scores, promised, counts = checked.whole.scores, checked.promised, checked.whole.counts
-    lines: list[dict[str, Entry]] = [
+    lines: list[dict[str, Any]] = [
         {"metric": TITLES[name], "on these rows": _entry(scores[name])}
         | {"cross-validation promised": _entry(promised[name]) if name in promised else ""}
         for name in dict.fromkeys([main_metric(checked), *promised, *_SHOWN])
