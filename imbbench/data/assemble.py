@@ -14,7 +14,14 @@ from imbbench.data.labels import choose_classes, class_codes, read_labels
 from imbbench.data.new_rows import Conformer, match_labels, new_chunks, select_features
 from imbbench.data.options import ReadOptions
 from imbbench.data.parsing.categories import with_categories_of
-from imbbench.data.parsing.dates import conform_dates, order_in_file, plain_dates, read_dates, within_week
+from imbbench.data.parsing.dates import (
+    conform_dates,
+    cycle_days,
+    order_in_file,
+    plain_dates,
+    read_dates,
+    within_cycle,
+)
 from imbbench.data.parsing.numbers import holds_numbers, is_numeric, number_block, plain_numbers, read_numbers
 from imbbench.data.parsing.spelling import BLANK_MARKS, MARKS_AMONG_TEXT, caseless, quoted
 from imbbench.data.parsing.table import Table, TextColumn, match_column
@@ -40,10 +47,14 @@ def assemble(name: str, table: Table, options: ReadOptions, partitions: Partitio
         times, column = read_times(table, time_column, options)
         has_dates = column.kind == "date"
         kept = {match_column(name, list(table.cells)) for name in set(options.keep) - set(options.drop)}
-        if has_dates and time_column in kept and np.ptp(weekly := within_week(times.view("M8[us]"))):
-            X[time_column] = weekly
-            schema = replace(schema, columns=(*schema.columns, replace(column, is_weekly=True)))
-            table.notes.append(f"The weekday and hour of {time_column!r} are features, so new rows need it.")
+        days = cycle_days(times.view("M8[us]")) if has_dates and time_column in kept else 0
+        if days and np.ptp(folded := within_cycle(times.view("M8[us]"), days)):
+            X[time_column] = folded
+            schema = replace(schema, columns=(*schema.columns, replace(column, cycle_days=days)))
+            parts = "weekday and hour" if days > 1 else "hour"
+            table.notes.append(
+                f"Models learn from the {parts} of {time_column!r}, so new rows need that column."
+            )
     return Dataset(
         name=name,
         X=X,

@@ -40,8 +40,8 @@ class Column:
     """Whether the times had a zone, and so were converted to UTC. None if there were no times of day."""
     first_year: int = 1969
     """A year of two digits lies in the century that starts here."""
-    is_weekly: bool = False
-    """Whether only a date's weekday and time of day count, as for the column that puts the rows in order."""
+    cycle_days: int = 0
+    """For the column that puts the rows in order: 7 if only its weekday and hour count, and 1 if only its hour."""
     has_format_1_dates: bool = False
     """Whether pandas alone reads 15-Jan-72 and GMT+2: as 2072, and as two hours behind UTC."""
 

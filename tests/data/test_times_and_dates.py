@@ -122,4 +122,7 @@ def test_a_time_column_under_keep_gives_its_weekday_and_hour_and_not_its_date(lo
     assert conform_frame(data.schema, later)[0]["at"].tolist() == [*data.X["at"], pd.NaT]
     assert list(load(table(*MOMENTS), time="at", keep=["*"]).X) == ["x"]
     assert list(load(table(3, 1, 2), time="at", keep=["at"]).X) == ["x"]
-    assert list(load(table("2024-01-01", "2024-01-08"), time="at", keep=["at"]).X) == ["x"]
+    assert list(load(table("2024-01-01", "2024-02-05"), time="at", keep=["at"]).X) == ["x"]
+    short = load(table("2024-01-02 09:00", "2024-01-10 15:00"), time="at", keep=["at"])
+    assert short.X["at"].dt.strftime("%a %H").tolist() == ["Mon 09", "Mon 15"]
+    assert list(load(table("2024-01-02 09:00", "2024-01-03 15:00"), time="at", keep=["at"]).X) == ["x"]

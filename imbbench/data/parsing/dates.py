@@ -37,6 +37,7 @@ _PLAIN_ISO = r"[12]\d{3}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
 _SHORT_YEAR = re.compile(rf"{_DAY}[-./ ]*{_MONTH}[-,/ ]*(?P<year>\d\d)(?!\d)", re.IGNORECASE)
 _ZONE = re.compile(r"(:\d\d|T\d+)(\.\d+)? ?([AP]M )?(Z|UTC|GMT|[+-]\d\d(:?\d\d)?)$", re.IGNORECASE)
 _NAMED_OFFSET = re.compile(r"\(?(?:GMT|UTC) ?([+-])(\d\d?):?(\d\d)?\)?( \([a-z ]+\))?$", re.IGNORECASE)
+_FEWEST_CYCLES = 4
 _WEEKDAY = re.compile(r"^[\s']*((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?", re.IGNORECASE)
 
 
@@ -186,11 +187,16 @@ def _has_zone(text: TextColumn, spelt: dict[int, str]) -> bool | None:
     return next(iter(timed.values()), None)
 
 
-def within_week(values: np.ndarray) -> np.ndarray:
-    """The same weekdays and times of day, in one week."""
+def cycle_days(values: np.ndarray) -> int:
+    """A week or else a day, if the dates span enough of them, or 0. A part of a cycle would pass for a trend."""
+    return next((days for days in (7, 1) if np.ptp(values) >= np.timedelta64(_FEWEST_CYCLES * days, "D")), 0)
+
+
+def within_cycle(values: np.ndarray, days: int) -> np.ndarray:
+    """The same times of day and, in a cycle of 7 days, the same weekdays."""
     monday = np.datetime64("1970-01-05", "us")
     with np.errstate(invalid="ignore"):  # about gaps
-        return monday + (values - monday) % np.timedelta64(7, "D")
+        return monday + (values - monday) % np.timedelta64(days, "D")
 
 
 def conform_dates(
@@ -199,7 +205,7 @@ def conform_dates(
     """New rows' dates. A zone cannot be supplied or taken away, since that would shift the hour."""
     name, plain = trained.name, plain_dates(table, trained.name, missing)
     values, read = plain or read_dates(TextColumn(table, name, missing), order_of, trained, remedy)
-    values = within_week(values) if trained.is_weekly else values
+    values = within_cycle(values, trained.cycle_days) if trained.cycle_days else values
     if {read.has_zone, trained.has_zone} != {True, False}:
         return values
     # A dataset's own `X` holds its times in UTC, and without a zone.
