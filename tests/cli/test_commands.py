@@ -25,7 +25,7 @@ def test_every_command_and_flag_has_the_help_that_the_manual_is_made_of():
 
 
 def test_datasets(user):
-    assert user("datasets").stdout.startswith("133 datasets")
+    assert user("datasets").stdout.startswith("139 datasets")
     assert "214: 17 positive" in user("datasets", "Glass2").stdout
     assert "Did you mean 'glass2'" in user.refused("datasets", "glas2")
 
