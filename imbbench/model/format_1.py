@@ -82,7 +82,7 @@ def _upgrade_blend(blend: Any) -> None:
         each and BoostedTrees(each.edges, each.start, each.nodes, each.values)
         for each in (old.booster, old.slanted_booster)
     )
-    old.forest, blend.n_jobs = Forest.copied_from(old.forest), -1
+    old.forest, blend.n_jobs = Forest.copied_from(old.forest.estimators_), -1
     blend._fits, blend._encoder.flagged, blend._encoder.numbered = [(CategoryEffects([]), old)], {}, {}
 
 

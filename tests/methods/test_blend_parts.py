@@ -15,9 +15,9 @@ from sklearn.preprocessing import SplineTransformer
 from imbbench.data.diagnostics.duplicates import merge_groups
 from imbbench.evaluation.splits import encoding_folds
 from imbbench.methods import MethodNote
-from imbbench.methods.blend import CategoryEffects, Forest, KernelRidgeScorer, Views, histogram_booster
+from imbbench.methods.blend import CategoryEffects, KernelRidgeScorer, Views, histogram_booster
 from imbbench.methods.blend.category_effects import fit_effects
-from imbbench.methods.blend.committee import _even_sample
+from imbbench.methods.blend.committee import _even_sample, extra_trees
 from imbbench.methods.blend.inner_folds import inner_folds
 from imbbench.methods.blend.random_split_booster import boost_random_splits, grow
 from imbbench.methods.blend.stacker import fit_stacker
@@ -113,10 +113,12 @@ def test_bins_are_numpys():
     ]
 
 
-def test_a_copied_forest_scores_as_scikit_learns():
+def test_the_forest_is_scikit_learns():
     X, y = make_classification(400, 6, n_informative=4, n_classes=3, random_state=0)
-    forest = ExtraTreesClassifier(10, min_samples_leaf=2, random_state=0).fit(X[:200], y[:200])
-    assert_allclose(Forest.copied_from(forest).probabilities(X), forest.predict_proba(X), atol=1e-12)
+    forest = ExtraTreesClassifier(10, criterion="entropy", random_state=0).fit(X[:200], y[:200])
+    assert_allclose(
+        extra_trees(X[:200], y[:200], 10, 0).probabilities(X), forest.predict_proba(X), atol=1e-12
+    )
 
 
 def test_category_effects_part_two_related_columns_as_a_logistic_model_does():

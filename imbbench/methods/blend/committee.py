@@ -6,8 +6,9 @@ Their `scores` are rows × members × classes, in the order of `names`. Each mem
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn import config_context
 from sklearn.linear_model import LogisticRegression
+from sklearn.tree import ExtraTreeClassifier
 
 from imbbench.methods.blend.kernel_ridge import KernelRidgeScorer
 from imbbench.methods.blend.random_split_booster import boost_random_splits
@@ -47,8 +48,7 @@ class Committee:
         self.rbf = KernelRidgeScorer("rbf", 2, 0.1).fit(standard[few], *labelled)
 
         slanted = self.views.slanted(standard, _margins(self.logistic, standard))
-        forest = ExtraTreesClassifier(effort.trees, criterion="entropy", random_state=seed)
-        self.forest = Forest.copied_from(forest.fit(slanted, y, _weights(y, self.sizes, 0)))
+        self.forest = extra_trees(slanted, y, effort.trees, seed)
         self.booster = self._boosted(standard, y, effort, seed)
         # On more classes it adds little, for a third of the time.
         self.slanted_booster = self._boosted(slanted, y, effort, seed + 1) if len(self.sizes) == 2 else None
@@ -100,6 +100,14 @@ class LargeCommittee:
 
     def _splines(self, X: np.ndarray) -> np.ndarray:
         return self.views.splines(self.views.evened(self.views.standard(X)))
+
+
+def extra_trees(X: np.ndarray, y: np.ndarray, n_trees: int, seed: int) -> Forest:
+    """The trees of `ExtraTreesClassifier`, whose set-up for each tree would be most of a small blend's time."""
+    X, seeds = X.astype(np.float32), np.random.RandomState(seed).randint(2**31 - 1, size=n_trees)
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        trees = (ExtraTreeClassifier(criterion="entropy", random_state=each) for each in seeds.tolist())
+        return Forest.copied_from([tree.fit(X, y, check_input=False) for tree in trees])
 
 
 def _weights(y: np.ndarray, sizes: np.ndarray, power: float = WEIGHTING_POWER) -> np.ndarray:

@@ -119,9 +119,9 @@ class Forest:
     shares: np.ndarray
 
     @classmethod
-    def copied_from(cls, forest: Any) -> Self:
-        """`forest` is one of scikit-learn's, fitted."""
-        trees = [each.tree_ for each in forest.estimators_]
+    def copied_from(cls, fitted: list[Any]) -> Self:
+        """From scikit-learn's trees."""
+        trees = [each.tree_ for each in fitted]
         splits = [np.column_stack([tree.feature, tree.children_left, tree.children_right]) for tree in trees]
         return cls(
             np.cumsum([0, *map(len, splits[:-1])]),
