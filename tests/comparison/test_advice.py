@@ -9,12 +9,14 @@ from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
 import imbbench
+from benchmarks import bench_advice
 from imbbench.analysis.stats.pick import pick_of
 from imbbench.comparison import panel
 from imbbench.errors import InputError
 from imbbench.results.read import read_results
 from tests.analysis.stored import unwrapped
 from tests.comparison.test_compare import fit_command, written_config
+from tests.support import ROOT
 
 
 @pytest.fixture(autouse=True)
@@ -72,9 +74,9 @@ def test_a_real_signal_that_does_not_pay_at_these_costs_is_not_recommended(user)
 
 def test_copies_of_rows_are_no_more_evidence_than_the_rows(user):
     rows = table(150, 0)
-    once, twice = (pick_in(imbbench.compare(each, jobs=1)) for each in (rows, pd.concat([rows] * 4)))
-    assert twice.scores.results.run.datasets[0].design_effect == 4
-    assert once.over_chance.margin / 2 <= twice.over_chance.margin <= once.over_chance.margin + 1e-9
+    once, copied = (pick_in(imbbench.compare(each, jobs=1)) for each in (rows, pd.concat([rows] * 4)))
+    assert copied.scores.results.run.datasets[0].design_effect == 4
+    assert once.over_chance.margin / 2 <= copied.over_chance.margin <= once.over_chance.margin + 1e-9
 
 
 @pytest.mark.parametrize(
@@ -146,5 +148,17 @@ def test_by_time_the_hour_and_weekday_are_features_a_gap_is_kept_and_there_is_on
     assert written_config(user)["methods"][1]["classifier"]["threshold"] == {"share": 0.25}
     text, recall = unwrapped(result.stdout), row_of(result.stdout, r"logistic-threshold \(the pick")[0]
     caught, missed = map(int, re.search(r"catches (\d+) and misses (\d+)", text).groups())
-    assert f"Its Recall is {recall:.3f}".lower() in text.lower()
+    assert f"Its recall is {recall:.3f}" in text
     assert caught / (caught + missed) == pytest.approx(recall, abs=0.004)
+
+
+def test_the_manual_gives_the_figures_of_the_stored_benchmark():
+    page = (ROOT / "docs/statistics.md").read_text("utf-8")
+    assert bench_advice.table_for_the_manual() in page
+    _, design, _, held_out, on_noise, covered = (each.value for each in bench_advice.judged())
+    figures = (
+        f"{design:.3f} on the design half, and {held_out:.3f}",
+        f"on {on_noise} of 100",
+        f"{covered:.0%} of",
+    )
+    assert all(figure in unwrapped(page) for figure in figures)

@@ -189,6 +189,11 @@ def test_ids_groups_and_copies_are_treated_as_in_a_run(user):
     assert (compared.sha256, compared.splits_sha256) == (run.sha256, run.splits_sha256)
 
 
+def test_a_row_number_that_follows_the_class_gives_no_model(user, quick):
+    user.gaussians(shift=0, row=np.arange(120))  # The file is sorted by class.
+    assert user("compare", "d.csv").stdout.split("\n\n")[1].startswith("No model is recommended")
+
+
 def test_a_text_column_is_kept_if_its_gaps_predict_the_label(user):
     user.gaussians(comment=[f"please call me at {n}" if n >= 85 else "" for n in range(120)])
     assert planned().datasets[0].features == 4

@@ -64,9 +64,8 @@ class Pick:
             pick, reason = max(self.tuned or self.candidates, key=merit.__getitem__), "best"
         # One split gives errors of NaN, and so no evidence.
         alpha = ALPHA / max(1, len(merit) - 1)
-        if ahead := [
-            each for each in merit if merit[each] - merit[pick] > self._gains[each, pick].margin(alpha)
-        ]:
+        clear_lead = {each: self._gains[each, pick].margin(alpha) for each in merit}
+        if ahead := [each for each in merit if merit[each] - merit[pick] > clear_lead[each]]:
             pick, reason = max(ahead, key=merit.__getitem__), "lead"
         # On a sample, the simplest model is level with others that would pass it on all the rows.
         simplest = None if self.scores.results.run.datasets[0].sample else self.simplest
@@ -86,7 +85,10 @@ class Pick:
         """Draws × candidates: by how much the means might differ on another table. All metrics share the draws."""
         results, cells = self.scores.results, list(map(self.cell, self.candidates))
         if self.scores.on_test_file:
-            draws = np.transpose([results.bootstrap(cell, metric) for cell in cells])
+            samples = [results.bootstrap(cell, metric) for cell in cells]
+            if samples[0] is None:  # The metric is newer than the results.
+                return np.zeros((1, len(cells)))
+            draws = np.array(samples).T
             errors = draws - draws.mean(axis=0)
         else:
             values = np.transpose([results.values(cell, metric) for cell in cells])
