@@ -59,7 +59,7 @@ def busy_cores() -> Iterator[None]:
 def against_the_release() -> Iterator[Measurement]:
     release = released_command(_RELEASE)
     if release:  # It compiles its own methods.
-        compare_seconds(release, make_table(100, 2), "--time", "x0")
+        compare_seconds(release, make_table(200, 10), "--time", "x0")
     for rows in (2000, 10_000):
         what = f"compare on {rows:,} rows × 10, time over that of release {_RELEASE}"
         if release is None:
