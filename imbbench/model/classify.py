@@ -31,17 +31,19 @@ def predict(classifier: Any, X: Any, n_classes: int = 2) -> Predictions:
         likeliest = given.argmax(axis=1)
         if probability.min() < -_ROUNDING or probability.max() > 1 + _ROUNDING:
             raise ValueError("predict_proba gave values outside 0 to 1")
-    if hasattr(classifier, "decision_function"):
+    # Margins of different rows need not be comparable across several classes, so probabilities come first there.
+    if hasattr(classifier, "decision_function") and (n_classes == 2 or probability is None):
         given = classifier.decision_function(X.copy())
         if n_classes == 2:
             score = _checked(np.ravel(given), (rows,), "decision_function") * (1 if columns == 1 else -1)
-        elif probability is None:  # Margins of different rows need not be comparable across several classes.
+        else:
             if getattr(classifier, "decision_function_shape", None) == "ovo":
                 raise ValueError(
                     "its decision function scores pairs of classes. Remove `decision_function_shape`"
                 )
             score = _checked(given, (rows, n_classes), "decision_function")[:, columns]
-    if getattr(type(classifier), "predict", None) is ProbabilisticClassifier.predict:
+    is_ours = getattr(type(classifier), "predict", None) is ProbabilisticClassifier.predict
+    if is_ours or type(classifier).__module__ == "lightgbm.sklearn":
         predicted = np.take(known, likeliest)  # Its `predict` would score every row again.
     else:
         predicted = np.ravel(classifier.predict(X.copy()))
