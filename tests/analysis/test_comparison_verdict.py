@@ -75,6 +75,17 @@ def test_the_pick_is_the_blend_unless_another_clearly_leads_or_logistic_is_level
     assert pick in map(str, Request(scores).methods(most=1))
 
 
+@pytest.mark.parametrize(("rare", "pick"), [(20, "blend-threshold"), (5000, "logistic")])
+def test_on_one_split_a_lead_counts_if_the_rare_rows_are_many(user, rare, pick):
+    results = compared(user, plain=0.1).results
+    first = results.scores.query("fold == 0").assign(confusion=f"[[{4 * rare},0],[0,{rare}]]")
+    dataset = results.run.datasets[0].model_copy(
+        update={"folds": 1, "planned_folds": 10, "distinct_splits": 1}
+    )
+    cut = replace(results, run=results.run.changed(datasets=[dataset]), scores=first.reset_index(drop=True))
+    assert str(pick_method(Scores.of(cut))) == pick
+
+
 def test_the_promise_takes_off_the_luck_of_the_better_of_two_equals(user):
     """Of two normal scores with one mean, the larger is ahead by their difference's error over √(2π)."""
     scores = compared(user, blend=np.nan, tuned=np.nan, smote=-0.3, plain=NOISE + 1e-6, weighted=-NOISE)

@@ -155,7 +155,7 @@ def test_by_time_the_hour_and_weekday_are_features_a_gap_is_kept_and_there_is_on
 def test_the_manual_gives_the_figures_of_the_stored_benchmark():
     page = (ROOT / "docs/statistics.md").read_text("utf-8")
     assert bench_advice.table_for_the_manual() in page
-    _, design, _, held_out, on_noise, covered = (each.value for each in bench_advice.judged())
+    design, _, held_out, _, on_noise, covered = (each.value for each in bench_advice.judged())
     figures = (
         f"{design:.3f} on the design half, and {held_out:.3f}",
         f"on {on_noise} of 100",

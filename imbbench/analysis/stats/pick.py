@@ -62,10 +62,7 @@ class Pick:
         pick = self.default
         if pick is None or merit[pick] <= self._merit_of_rule:
             pick, reason = max(self.tuned or self.candidates, key=merit.__getitem__), "best"
-        # One split gives errors of NaN, and so no evidence.
-        alpha = ALPHA / max(1, len(merit) - 1)
-        clear_lead = {each: self._gains[each, pick].margin(alpha) for each in merit}
-        if ahead := [each for each in merit if merit[each] - merit[pick] > clear_lead[each]]:
+        if ahead := [each for each in merit if merit[each] - merit[pick] > self._clear_lead(each, pick)]:
             pick, reason = max(ahead, key=merit.__getitem__), "lead"
         # On a sample, the simplest model is level with others that would pass it on all the rows.
         simplest = None if self.scores.results.run.datasets[0].sample else self.simplest
@@ -74,6 +71,16 @@ class Pick:
             is_level = merit[pick] - merit[simplest] <= np.nan_to_num(self._gains[pick, simplest].error)
             return (simplest, "simpler") if is_level else (pick, reason)
         return pick, reason
+
+    def _clear_lead(self, method: Pair, other: Pair) -> float:
+        """The least that is significant, with Bonferroni's correction."""
+        gain = self._gains[method, other]
+        if math.isnan(gain.error):
+            # One split shows no noise. Two rates over n rare rows differ with an error of at most 1 / √n.
+            sizes, is_rate = self.best_rule.sizes, math.isfinite(metric_bounds(self.scores.metric)[1])
+            rare = sizes[sizes > 0].min()
+            gain = Uncertain(gain.mean, (1 if is_rate else abs(self._merit_of_rule)) / math.sqrt(rare), rare)
+        return gain.margin(ALPHA / max(1, len(self.candidates) - 1))
 
     @cached_property
     def _gains(self) -> dict[tuple[Pair, Pair], Uncertain]:

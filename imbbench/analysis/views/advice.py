@@ -76,11 +76,11 @@ def verdict_blocks(results: Experiment) -> list[Block]:
 
 def comparison_blocks(results: Experiment) -> list[Block]:
     """The verdict as a page of its own, with what a reader must know of the run."""
-    heading, *verdict = verdict_blocks(results)
+    (heading, *verdict), scores = verdict_blocks(results), Scores.of(results)
     closing = paragraph(
         f"The scores come from {words.describe_design(results)}.",
-        words.interval_basis(Scores.of(results)),
-        *(words.metric_defined(results, metric) for metric in _shown_metrics(Scores.of(results))),
+        words.interval_basis(scores) if any(mean.low <= mean.high for mean in scores.means.values()) else "",
+        *(words.metric_defined(results, metric) for metric in _shown_metrics(scores)),
         f'Here, "threshold" stands for {_what_is_tuned(results)}.' if words.multi_class(results) else "",
         f"`imbbench table {shlex.quote(str(results.folder))} --all` adds every score and each test.",
     )
