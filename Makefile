@@ -5,9 +5,9 @@ BIN := $(VENV)/bin
 # constraints.txt holds the versions that made the committed results.
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 PAPERS := ecfcm ecfcm-literal deflection-forest enwsvm enwsvm-order enwsvm-random akmeans akmeans-alpha dpcr-elm dpcr-elm-rates
-LEADERBOARDS := leaderboard leaderboard-applied leaderboard-multi-class
+LEADERBOARDS := leaderboard leaderboard-applied leaderboard-multi-class leaderboard-large
 
-.PHONY: run install test test-wheel test-oldest test-upgrade lint reproduce-all leaderboard bench docs
+.PHONY: run install test test-wheel test-oldest test-upgrade lint reproduce-all leaderboard bench rivals docs
 
 run: install
 	$(BIN)/imbbench run configs/ecfcm.yaml
@@ -40,13 +40,18 @@ reproduce-all: install
 	$(BIN)/imbbench plot results
 	$(BIN)/imbbench report results
 
-# A failed fit stops this with an error, once all three have run and are saved.
+# A failed fit stops this with an error, once all four have run and are saved.
 leaderboard: $(VENV)/.installed-leaderboard
 	$(BIN)/imbbench run $(LEADERBOARDS:%=configs/%.yaml)
 	for name in $(LEADERBOARDS); do $(BIN)/imbbench rank results/$$name || exit; done
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ONLY)
+
+# Installs three AutoML systems, each in an environment of its own, and measures blend against them.
+rivals: $(VENV)/.installed-dev
+	$(BIN)/python -m benchmarks.bench_rivals
+	$(BIN)/python -m benchmarks rivals
 
 docs: $(VENV)/.installed-dev
 	$(BIN)/python -m docs.refresh

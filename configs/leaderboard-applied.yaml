@@ -1,9 +1,8 @@
 # The usual methods on data from applied studies, leak-free. See docs/leaderboard.md.
 note: >-
-  Larger datasets are sampled down to about 8,000 rows, and copies of a row stay on one side of every split.
-  Nothing is tuned, except where a method's name says so.
+  Larger datasets are sampled down to about 8,000 rows. Nothing is tuned, except where a method's name says so.
 # The time of an SVM grows with the square of the rows, so every method gets the same sample.
-datasets: [{suite: applied, duplicates: group, sample: 8000}]
+datasets: [{suite: applied, sample: 8000}]
 
 methods:
   - {classifier: blend}

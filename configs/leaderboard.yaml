@@ -1,6 +1,6 @@
 # Every kind of method on KEEL's 100 imbalanced sets, leak-free. See docs/leaderboard.md.
-note: Copies of a row stay on one side of every split. Nothing is tuned, except where a method's name says so.
-datasets: [{suite: keel, duplicates: group}]
+note: Nothing is tuned, except where a method's name says so.
+datasets: [{suite: keel}]
 
 # The common resamplers, on a weak and a strong learner. The smallest sets leave 4 minority rows to train on,
 # so every method that asks for minority neighbours gets 3.

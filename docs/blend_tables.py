@@ -5,10 +5,11 @@ from pathlib import Path
 
 import pandas as pd
 
-from docs.leaderboard_tables import BLEND_FOR, best_rival, costs, mean_scores, over_sources, shown
+from docs.leaderboard_tables import BLEND_FOR, STOPPED, best_rival, costs, mean_scores, over_sources, shown
 from imbbench import terms
 from imbbench.analysis.document import UNDEFINED, Entry, Table, number
 from imbbench.analysis.stats.cells import mean_matrix
+from imbbench.results import files
 from imbbench.results.experiment import Experiment
 from imbbench.results.selection import Selection
 
@@ -51,7 +52,9 @@ def _beside_best_rival(results: Experiment, metric: str) -> list[Entry]:
 
 
 def _in_hindsight(results: Experiment, metric: str) -> Entry:
-    best = mean_matrix(results, metric, terms.IN_FOLD)[EIGHT_RIVALS].max(axis=1, skipna=False)
+    means = mean_matrix(results, metric, terms.IN_FOLD)
+    rivals = list(STOPPED.values()) if STOPPED["LightGBM"] in means else EIGHT_RIVALS
+    best = means[rivals].max(axis=1, skipna=False)
     return shown(metric, over_sources(results, best.to_frame()).item())
 
 
@@ -74,6 +77,21 @@ def decisions(suites: Mapping[str, Experiment], half_of: Mapping[str, str]) -> T
         rows.append([*row, number(costs(part)[list(BLEND_FOR.values())].max(skipna=False), ".1f")])
     scores = [title for name in ("F1", "G-mean", "Brier") for title in (f"blend's {name}", "best other")]
     return Table("", ["suite", "sources", *scores, "cost"], rows, 2)
+
+
+def by_table(results: Experiment, half_of: Mapping[str, str]) -> Table:
+    """Each table's AP under blend and the boosters that stop early, and blend's time over LightGBM's."""
+    methods = {"blend": "blend"} | STOPPED
+    means = mean_matrix(results, "ap", terms.IN_FOLD)[list(methods.values())]
+    timings = results.timings().query("resampler == 'none'")
+    seconds = timings.groupby(["classifier", "dataset"], observed=True)[files.SECONDS].mean().sum(axis=1)
+    rows: list[list[Entry]] = []
+    for name, scores in means.iterrows():
+        ours, theirs = seconds["blend", name], seconds[STOPPED["LightGBM"], name]
+        entries = (shown("ap", score, score == scores.max()) for score in scores)
+        times = number(ours, ".1f"), number(ours / theirs, ".1f")
+        rows.append([str(name), half_of[results.datasets[str(name)].source], *entries, *times])
+    return Table("", ["AP", "half", *methods, "blend's seconds", "times LightGBM's"], rows, 2)
 
 
 def ablation(path: Path = BENCHMARKS / "ablation.csv") -> Table:

@@ -7,7 +7,7 @@ from typing import IO
 import matplotlib
 from matplotlib.figure import Figure
 
-from docs.leaderboard_tables import YARDSTICK, costs, mean_scores
+from docs.leaderboard_tables import costs, mean_scores, yardstick
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.speed import Standings, draw_standings, panel_height
 from imbbench.results.experiment import Experiment
@@ -42,7 +42,7 @@ def draw_leaderboards(suites: Mapping[str, Experiment], target: Path | IO[bytes]
             sources = {dataset.source for dataset in results.run.datasets}
             title = f"{suite}: {len(results.datasets)} datasets from {len(sources)} sources"
             panel.set_title(title, loc="left", weight="bold")
-            panel.set_xlabel(f"time, with {YARDSTICK} as 1 (log scale)")
+            panel.set_xlabel(f"time, with {yardstick(results)} as 1 (log scale)")
             panel.set_ylabel("mean AP over the sources")
         draw_standings(figure, list(zip(panels, standings, strict=True)), _NOTE)
         style.save(figure, target, form, dpi=100)

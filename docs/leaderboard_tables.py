@@ -10,9 +10,14 @@ from imbbench.analysis.stats.scores import Scores, mean_seconds
 from imbbench.analysis.views.ranks import record
 from imbbench.results.experiment import Experiment, Pair
 
-SUITES = {"keel": "leaderboard", "applied": "leaderboard-applied", "multi-class": "leaderboard-multi-class"}
+SUITES = {
+    "keel": "leaderboard",
+    "applied": "leaderboard-applied",
+    "multi-class": "leaderboard-multi-class",
+    "large": "leaderboard-large",
+}
 """Each suite's experiment."""
-YARDSTICK = "random-forest"
+STOPPED = {"LightGBM": "lightgbm-stopped", "XGBoost": "xgboost-stopped", "CatBoost": "catboost-stopped"}
 BLEND_FOR = {
     "auc": "blend",
     "ap": "blend",
@@ -33,6 +38,9 @@ DUELS = [
     ("dpcr + elm", "smote + elm"),
     ("self-paced-ensemble", "balanced-random-forest"),
     ("lightgbm-tuned", "lightgbm"),
+    ("blend", "lightgbm-stopped"),
+    *((f"{resampler} + lightgbm-stopped", "lightgbm-stopped") for resampler in ("ros", "rus", "smote")),
+    ("lightgbm-stopped-weighted", "lightgbm-stopped"),
 ]
 _SIGNS = {1: " △", 0: "", -1: " ▽"}
 
@@ -58,10 +66,15 @@ def best_rival(results: Experiment, metric: str) -> str:
     return next(method for method in mean_scores(results, metric).index if method not in BLEND_FOR.values())
 
 
+def yardstick(results: Experiment) -> str:
+    """No random forest is fitted on the large tables."""
+    return "random-forest" if "random-forest" in results.run.classifiers else STOPPED["LightGBM"]
+
+
 def costs(results: Experiment) -> pd.Series:
     """Each method's mean time, over the yardstick's."""
     seconds = mean_seconds(_scores(results))
-    return seconds / seconds[YARDSTICK]
+    return seconds / seconds[yardstick(results)]
 
 
 def shown(metric: str, value: float, is_best: bool = False, after: str = "") -> Score:

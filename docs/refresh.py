@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
-from docs import blend_tables
+from docs import blend_tables, rivals_picture
 from docs import leaderboard_tables as boards
 from docs.leaderboard_picture import draw_leaderboards
 from docs.leak_picture import draw_leak
@@ -106,6 +106,8 @@ TABLES: dict[str, Callable[..., Table]] = {
     "duels": of_experiment(boards.duels),
     "blend-targets": lambda: blend_tables.targets(suites(), blend_tables.halves()),
     "blend-decisions": lambda: blend_tables.decisions(suites(), blend_tables.halves()),
+    "blend-large": lambda: blend_tables.by_table(suites()["large"], blend_tables.halves()),
+    "rivals": lambda: rivals_picture.table(rivals_picture.stored()),
     "ablation": blend_tables.ablation,
     "ideas": ideas,
 }
@@ -126,5 +128,6 @@ def pages() -> list[Path]:
 if __name__ == "__main__":
     draw_leak(audits()["ecfcm"], ROOT / "docs" / "leak.svg")
     draw_leaderboards(suites(), ROOT / "docs" / "leaderboard.svg")
+    rivals_picture.draw_rivals(rivals_picture.stored(), ROOT / "docs" / "rivals.svg")
     for path in pages():
         path.write_text(refreshed(path.read_text("utf-8")), "utf-8")

@@ -85,6 +85,14 @@ def test_targets_set_blend_beside_the_best_other_method_and_beside_hindsight(use
     ]
 
 
+def test_each_large_table_shows_its_best_score_and_blends_time_over_lightgbms(user):
+    auc = {"blend": (0.9, 0.7, 0.9)} | dict(zip(boards.STOPPED.values(), np.full((3, 3), 0.8), strict=True))
+    results = made_up(user, auc, dict.fromkeys(auc, (1, 1, 2)) | {"blend": (2, 4, 10)})
+    rows = lines(blend_tables.by_table(results, HALVES))
+    assert rows[1] == "d1 | design | 0.600" + " | **0.700**" * 3 + " | 4.0 | 4.0"
+    assert rows[2] == "d2 | held-out | **0.800**" + " | 0.700" * 3 + " | 10.0 | 5.0"
+
+
 def test_decisions_judge_each_form_of_blend_on_its_own_metric(user):
     """blend's slowest form takes 4 s on A and 10 s on B. The forest takes 1 and 2."""
     auc = {name: values for name, values in AUC.items() if name != "failing"}
@@ -126,12 +134,12 @@ def test_every_source_has_a_half():
 
 
 @pytest.mark.parametrize("name", boards.SUITES.values())
-def test_every_leaderboard_has_the_eight_rivals_and_the_five_metrics(name):
+def test_every_leaderboard_has_the_rivals_and_the_five_metrics(name):
     config = yaml.safe_load((ROOT / "configs" / f"{name}.yaml").read_text("utf-8"))
     plan = make_plan(load_config(config | {"datasets": ["glass2"]}))
     assert plan.config.metric_names == list(boards.BLEND_FOR)
     plain = {classifier.label for resampler, classifier in plan.methods if resampler.label == "none"}
-    assert plain >= set(blend_tables.EIGHT_RIVALS)
+    assert plain >= set(boards.STOPPED.values() if name.endswith("large") else blend_tables.EIGHT_RIVALS)
 
 
 def texts(svg):
@@ -166,7 +174,7 @@ def test_the_ablation_gives_each_variants_change_in_the_mean_over_sources(tmp_pa
     ]
 
 
-@pytest.mark.parametrize("suite", boards.SUITES)
+@pytest.mark.parametrize("suite", ["keel", "applied", "multi-class"])
 def test_the_ablation_starts_from_the_blend_that_the_leaderboard_measured(suite):
     """It fits the members itself, so it could drift from the classifier."""
     results = suites()[suite]

@@ -13,7 +13,7 @@ from imbbench.results.read import has_results, read_results
 from imbbench.results.record import StoredDataset
 
 BUNDLED = resources.CONFIGS.with_name("results")
-LEADERBOARDS = ("leaderboard", "leaderboard-applied", "leaderboard-multi-class")
+LEADERBOARDS = ("leaderboard", "leaderboard-applied", "leaderboard-multi-class", "leaderboard-large")
 _TAKEN = ("cv", "seed", "protocols", "scale", "impute", "max_categories", "costs", "tune_metric")
 
 
