@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from imbbench import terms
-from imbbench.evaluation.seeds import derive_seed, fold_seeds
+from imbbench.evaluation.seeds import derive_seed
 from imbbench.evaluation.splits import Scheme, Split, without_tested_groups
 from imbbench.evaluation.variation import Variation
 from imbbench.model import Decision, Model, Preparation, Seeds, Step
@@ -27,9 +27,7 @@ class Design:
     seed: int
 
     def model_seeds(self, repeat: int, fold: int, before_split: bool = False) -> Seeds:
-        seeds = fold_seeds(self.seed, repeat, fold, before_split)
-        inner_split = derive_seed(self.seed, repeat, fold, "split")
-        return Seeds(seeds.resampler_seed, seeds.classifier_seed, inner_split)
+        return Seeds.of_fold(self.seed, repeat, fold, before_split)
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from itertools import product
 from typing import Any
 
+from imbbench.evaluation.seeds import derive_seed, fold_seeds
 from imbbench.methods.registry import method_of
 from imbbench.model.recipe import Recipe
 from imbbench.public import public
@@ -74,6 +75,11 @@ class Seeds:
     resampler: int = 0
     classifier: int = 0
     inner_split: int = 0
+
+    @staticmethod
+    def of_fold(seed: int, repeat: int = 0, fold: int = 0, before_split: bool = False) -> "Seeds":
+        seeds = fold_seeds(seed, repeat, fold, before_split)
+        return Seeds(seeds.resampler_seed, seeds.classifier_seed, derive_seed(seed, repeat, fold, "split"))
 
 
 def refits_on_inner_folds(resampler: Step | None, classifier: Step, decision: Decision) -> bool:

@@ -22,9 +22,9 @@ from imbbench.data.options import ReadOptions
 from imbbench.data.sampling import sample_rows
 from imbbench.data.sources.synthetic import make_dataset
 from imbbench.errors import InputError
-from imbbench.evaluation.seeds import derive_seed, fold_seeds
+from imbbench.evaluation.seeds import derive_seed
 from imbbench.methods.registry import CLASSIFIERS, RESAMPLERS
-from imbbench.model import Preparation, Recipe, Seeds, Step
+from imbbench.model import Preparation, Recipe, Step
 from imbbench.model.matrix import to_matrix
 from imbbench.own_code import OwnModules, by_relative_path, collect
 from imbbench.results import files
@@ -165,13 +165,6 @@ def _unchecked_code(results: Experiment) -> dict[str, bytes]:
 def preparation(results: Experiment) -> Preparation:
     config = results.run.config
     return Preparation(config.scale, config.impute, config.max_categories)
-
-
-def model_seeds(results: Experiment) -> Seeds:
-    """Those of the first fold."""
-    seed = results.run.config.seed
-    seeds = fold_seeds(seed, 0, 0, False)
-    return Seeds(seeds.resampler_seed, seeds.classifier_seed, derive_seed(seed, 0, 0, "split"))
 
 
 def resampler_step(results: Experiment, label: str, dataset: str, trust: bool = False) -> Step:

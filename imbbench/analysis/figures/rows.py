@@ -13,7 +13,7 @@ import numpy as np
 from imbbench import terms
 from imbbench.analysis.figures.request import CannotDraw, Request
 from imbbench.data.dataset import Dataset
-from imbbench.model import Step
+from imbbench.model import Seeds, Step
 from imbbench.model.matrix import to_matrix
 from imbbench.model.recipe import described
 from imbbench.model.training import TrainingSet
@@ -50,7 +50,10 @@ def prepared(request: Request, name: str, resampler: str | None = None) -> Rows:
         data = data.take(dataset.partitions[0][0])
     step = step_of(request, resampler, name) if resampler else None
     training = TrainingSet(
-        data, inputs.preparation(results), step.recipe if step else None, inputs.model_seeds(results)
+        data,
+        inputs.preparation(results),
+        step.recipe if step else None,
+        Seeds.of_fold(results.run.config.seed),
     )
     # What a user's method prints must not mix with the list of files.
     with redirect_stdout(StringIO()):
