@@ -96,7 +96,7 @@ def far_notes(summary: Summary | None, names: list[str], counts: np.ndarray) -> 
         if hypergeom.sf(far - 1, size + old_size, far + old_far, size) < _FALSE_NOTES / len(names):
             ratio = float(f"{np.exp(np.clip(logs / size - old_logs / old_size, -700, 700)):.2g}")
             is_scaled = far > size / 2 and max(ratio, 1 / ratio) > _FENCE
-            sizes = f", and is typically {ratio:,g} times as large" * is_scaled
+            sizes = f", and is typically {ratio:,g} times as large" if is_scaled else ""
             notes.append(
                 f"Column {names[at]!r} lies far outside what training saw in {counted(int(far), 'row')}{sizes}. "
                 "If its unit has changed, convert it, since the scores of those rows cannot be trusted."

@@ -370,6 +370,9 @@ def test_a_change_of_unit_is_noticed_and_fresh_rows_raise_no_alarm(trained_on, t
         with pytest.warns(UserWarning, match=f"'{name}' lies far outside") as caught:
             model.predict(new.assign(**{name: new[name] * factor}))
         assert len(caught) == 1
+    mixed = new["kilograms"].mask(new.index % 3 == 0, new["kilograms"] * 1000)
+    with pytest.warns(UserWarning, match="'kilograms' lies far outside what training saw in 10. rows. If"):
+        model.predict(new.assign(kilograms=mixed))
     stored = np.concatenate([np.ravel(each).astype(float) for each in model.summary_.values()])
     assert not np.isin(rows[["kilograms", "celsius", "wild"]], stored).any()
 
