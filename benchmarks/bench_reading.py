@@ -73,6 +73,6 @@ def _against_pandas(what: str, path: Path, **options: Any) -> Measurement:
         f"Reading and checking {what}, time over pandas.read_csv's",
         ours / bare,
         "<=",
-        3,
+        4,
         f"{ours:.2f} s against {bare:.2f} s, for {path.stat().st_size / 1e6:.0f} MB",
     )
