@@ -197,6 +197,8 @@ def test_the_manuals_advice_holds_on_the_committed_results(suite):
         gains = ap[[f"{resampler} + {plain}" for resampler in ("ros", "rus", "smote")]].sub(ap[plain], axis=0)
         assert (np.sign(gains).sum() < 0).all() and (gains.drop("shuttle").mean() < 0).all()
     else:
-        assert round(boards.costs(results)["blend"]) in (3, 4)
+        assert 2.5 <= boards.costs(results)["blend"] <= 4
+        for metric in ("f1", "gmean") if suite != "multi-class" else ():
+            assert means[metric][f"lightgbm-300-{metric}-threshold"] > means[metric][f"smote + {plain}"]
         assert (boards.costs(results)["lightgbm-300"] < 1) == (suite != "multi-class")
-        assert means["ap"][f"smote + {plain}"] < means["ap"][plain] + 0.001
+        assert round(means["ap"][f"smote + {plain}"], 3) <= round(means["ap"][plain], 3)
