@@ -112,7 +112,7 @@ class Repeat:
     @cached_property
     def _resampled_problem(self) -> Problem:
         made = self._all_rows.resampled({})
-        return Problem(replace(self._all_rows.data, X=made.X, y=made.y, n_categories=()))
+        return Problem(replace(self._all_rows.data, X=made.X, y=made.y, n_categories=(), n_dates=0))
 
     def _before_split(self, fold: int) -> Fold:
         """Leaks by design: the resampler sees every row, and the test rows are drawn from what it made."""

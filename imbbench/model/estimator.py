@@ -18,7 +18,7 @@ from imbbench.evaluation.metrics import Predictions
 from imbbench.methods.boosters import rounds_kept
 from imbbench.model.calibrate import Curves, Sigmoid, along, calibrated, fit_calibration
 from imbbench.model.classify import predict, rows_for
-from imbbench.model.matrix import Matrix, category_counts, encode_labels, to_floats
+from imbbench.model.matrix import Matrix, category_counts, count_dates, encode_labels, to_floats
 from imbbench.model.recipe import described
 from imbbench.model.risk import risk_curves
 from imbbench.model.search import search
@@ -148,7 +148,8 @@ class Model(ClassifierMixin, BaseEstimator):
         self.feature_names_in_, self.n_features_in_ = features.columns.to_numpy(object), features.shape[1]
         groups, times = (None if values is None else np.asarray(values) for values in (groups, times))
         counts, n_classes = category_counts(features), len(self.labels_)
-        data = Matrix(to_floats(features), codes, counts, n_classes, groups=groups, times=times, gap=gap)
+        floats, n_dates = to_floats(features), count_dates(features)
+        data = Matrix(floats, codes, counts, n_classes, groups=groups, times=times, gap=gap, n_dates=n_dates)
         resampler = self.resampler.recipe if self.resampler else None
         training = TrainingSet(data, self.preparation, resampler, self.seeds)
         best = self._fit_best(training)

@@ -30,10 +30,16 @@ class Matrix:
     groups: np.ndarray | None = None
     times: np.ndarray | None = None
     gap: float = 0
+    n_dates: int = 0
 
     @property
     def n_numeric(self) -> int:
         return self.X.shape[1] - len(self.n_categories)
+
+    @property
+    def date_columns(self) -> np.ndarray:
+        """A row for each date: the columns of its days since 1970, its month, its weekday and its hour."""
+        return np.arange(self.n_numeric - _DATE_PARTS * self.n_dates, self.n_numeric).reshape(-1, _DATE_PARTS)
 
     def take(self, rows: np.ndarray) -> "Matrix":
         groups, times = (None if values is None else values[rows] for values in (self.groups, self.times))
@@ -63,7 +69,8 @@ class Matrix:
 def to_matrix(dataset: Dataset) -> Matrix:
     X, y = to_floats(dataset.X), np.asarray(dataset.y, dtype=np.intp)
     counts, has_gaps = _trained_category_counts(dataset, X), bool(np.isnan(X).any())
-    return Matrix(X, y, counts, len(dataset.classes), has_gaps, dataset.groups, dataset.times, dataset.gap)
+    order = dataset.groups, dataset.times, dataset.gap
+    return Matrix(X, y, counts, len(dataset.classes), has_gaps, *order, count_dates(dataset.X))
 
 
 def _trained_category_counts(dataset: Dataset, X: np.ndarray) -> tuple[int, ...]:
@@ -77,6 +84,10 @@ def _trained_category_counts(dataset: Dataset, X: np.ndarray) -> tuple[int, ...]
 
 def category_counts(features: pd.DataFrame) -> tuple[int, ...]:
     return tuple(len(dtype.categories) for dtype in features.dtypes if isinstance(dtype, pd.CategoricalDtype))
+
+
+def count_dates(features: pd.DataFrame) -> int:
+    return sum(dtype.kind == "M" for dtype in features.dtypes)
 
 
 def to_floats(features: pd.DataFrame) -> np.ndarray:

@@ -3,6 +3,7 @@
 What is learned is kept as plain arrays, so a saved model prepares rows alike under any scikit-learn.
 """
 
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -26,6 +27,8 @@ _LEAST_ORDINARY_SHARE = 0.6
 _SAMPLE_ROWS = 200
 # In ranges of the ordinary values, for each factor of e: 1e20 ranges out becomes about one range out.
 _SLOPE = 0.02
+# A month that rises so closely with the date itself was seen in one year only. So it is with weekdays and hours.
+_ONE_CYCLE = 0.9
 
 
 def is_target_encoded(n_categories: tuple[int, ...], preparation: Preparation) -> np.ndarray:
@@ -47,6 +50,8 @@ class Preparer:
     """What takes a gap's place in each number and code; NaN where gaps stay."""
     limits_: list[tuple[int, float, float]]
     """For each column with outliers: the column, and the ends of its ordinary values."""
+    date_bounds_: Sequence[tuple[int, float, float]] = ()
+    """For each part of a date: its column, and the range that it is kept in."""
     scaling_: tuple[np.ndarray, np.ndarray]
     """Each number's mean and standard deviation, or under `minmax` its factor and offset."""
     categories_: list[np.ndarray]
@@ -61,7 +66,7 @@ class Preparer:
         self.n_given_numbers_, self.one_hot_ = data.n_numeric, nominal[~many]
         indicates = self.preparation.impute == "indicate"
         self.indicated_ = np.flatnonzero(np.isnan(data.X).any(axis=0) if indicates else [])
-        self.shares_, self.limits_ = [], []
+        self.shares_, self.limits_, self.date_bounds_ = [], [], list(_date_bounds(data))
         own_shares = self._fit_shares(data, nominal[many], seed) if many.any() else []
         self.n_numbers_ = data.n_numeric + len(own_shares)
         cleaned = self._arranged(data.X, own_shares)
@@ -123,7 +128,10 @@ class Preparer:
 
     def _arranged(self, X: np.ndarray, shares: list[np.ndarray]) -> np.ndarray:
         numbers, gaps = X[:, : self.n_given_numbers_], np.isnan(X[:, self.indicated_])
-        return np.ascontiguousarray(np.column_stack([numbers, *shares, X[:, self.one_hot_], gaps]))
+        rows = np.ascontiguousarray(np.column_stack([numbers, *shares, X[:, self.one_hot_], gaps]))
+        for column, low, high in self.date_bounds_:
+            rows[:, column] = rows[:, column].clip(low, high)
+        return rows
 
     def _fills(self, cleaned: np.ndarray) -> np.ndarray:
         fills, numbers = np.full(self._codes.stop, np.nan), slice(0, self.n_numbers_)
@@ -182,6 +190,18 @@ class Preparer:
                     own_shares[-1][own] = overall + lifts[position[own]]
                 self.shares_.append((column, codes, overall + _lifts(position, excess, len(codes))))
         return own_shares
+
+
+def _date_bounds(data: Matrix) -> Iterator[tuple[int, float, float]]:
+    """New rows are nearly always later than all the training rows, and a trend in noise must not run on with them.
+
+    A part that only repeats the date is held still, or the two would cancel in training and not a year later.
+    """
+    for columns in data.date_columns.tolist():
+        parts = data.X[~np.isnan(data.X[:, columns[0]])][:, columns].T
+        for column, part in zip(columns, parts, strict=True) if parts.size else ():
+            repeats = column > columns[0] and np.ptp(part) and np.corrcoef(part, parts[0])[0, 1] > _ONE_CYCLE
+            yield column, float(part.max() if repeats else part.min()), float(part.max())
 
 
 def _lifts(position: np.ndarray, excess: np.ndarray, n_codes: int) -> np.ndarray:

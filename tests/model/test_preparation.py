@@ -94,6 +94,28 @@ def test_dates_give_the_weekend_and_the_hour_by_default(user):
     assert user.scores()["auc"].min() == 1
 
 
+@pytest.mark.parametrize("name", ["logistic", "svm"])
+@pytest.mark.parametrize("days", [60, 365, 500, 1100])
+def test_a_date_without_signal_does_not_move_the_scores_of_later_years(name, days):
+    def dated(X, start):
+        return X.assign(at=pd.Timestamp(start) + pd.to_timedelta(RNG(0).integers(days, size=len(X)), "D"))
+
+    (X, y), (new, _) = risky_rows(1500, 0.3, gap=1.5), risky_rows(1000, 0.3, gap=1.5, seed=1)
+    model = model_of(name).fit(dated(X, "2023-01-01"), y)
+    same, later = (np.mean(model.predict(dated(new, start)) == 1) for start in ("2023-01-01", "2033-01-01"))
+    assert same > 0.15 and later == pytest.approx(same, abs=0.07)  # A kernel thins out at the last date.
+
+
+def test_dates_are_kept_in_trainings_range_and_a_month_of_one_year_is_held_still():
+    def rows(*dates):
+        return to_floats(pd.DataFrame({"at": pd.to_datetime(dates)}))
+
+    preparer = Preparer(Preparation("none", "none"))
+    preparer.fit_clean(Matrix(rows("1970-01-04", "1970-02-02", "1970-03-06"), np.arange(3) % 2, n_dates=1), 0)
+    cleaned = preparer.clean(rows("1970-01-13", "1971-02-03", None))
+    np.testing.assert_array_equal(cleaned, [[12, 3, 1, 0], [64, 3, 2, 0], [NAN] * 4])
+
+
 @pytest.mark.parametrize("name", ["tree", "c45", "blend", "logistic"])
 def test_one_huge_cell_spoils_no_other_row(name):
     (X, y), (new, truth) = risky_rows(300, 0.2, gap=2.5), risky_rows(2000, 0.2, gap=2.5, seed=1)
