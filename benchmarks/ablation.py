@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -21,29 +22,24 @@ from imbbench.data.sources.catalogue import catalogue
 from imbbench.evaluation.metrics import Predictions, measure
 from imbbench.execution.plan import make_plan
 from imbbench.execution.protocols import Fold, Repeat
-from imbbench.methods.blend.committee import FULL, INNER, Committee
-from imbbench.methods.blend.inner_folds import inner_folds
+from imbbench.methods.blend import classifier
+from imbbench.methods.blend.fitting import scores as member_scores
 from imbbench.methods.blend.stacker import fit_stacker
+from imbbench.model import Decision, Recipe, Step
 
 HERE = Path(__file__).parent
 SUITES = {"keel": "leaderboard", "applied": "leaderboard-applied", "multi-class": "leaderboard-multi-class"}
 METRICS = ["auc", "ap"]
+BLEND = Step(Recipe("imbbench.methods.BlendClassifier", {}, wants_category_codes=True))
 
 
 def variants(fold: Fold) -> Iterator[tuple[str, np.ndarray]]:
     """Each variant's probabilities for the fold's test rows."""
-    training = fold.training
-    X, y = training.resampled({}).X, training.data.y
-    seed = np.random.RandomState(training.seeds.classifier).randint(2**30)
-    groups = training.data.groups if training.data.groups is None else pd.factorize(training.data.groups)[0]
-    folds = inner_folds(y, groups, groups, None, seed)
-    inner = np.concatenate(
-        [Committee(X[train], y[train], INNER, seed).scores(X[test]) for train, test in folds]
-    )
-    truth = np.concatenate([y[test] for _, test in folds])
-    committee = Committee(X, y, FULL, seed)
-    tested = training.preparer.encode(training.preparer.clean(fold.test.X))
-    scores, names = committee.scores(tested), np.array(committee.names)
+    with mock.patch.object(classifier, "fit_stacker", wraps=fit_stacker) as stacking:
+        model = fold.model(BLEND, Decision()).fit_shared(fold.training)
+    (inner, truth), blend, preparer = stacking.call_args.args, model.classifier_, model.preparer_
+    scores = member_scores(blend._fits, blend._query_rows(preparer.renumber(preparer.clean(fold.test.X))))
+    names = np.array(list(blend.weights_))
 
     def stacked(members: np.ndarray) -> np.ndarray:
         return fit_stacker(inner[:, members], truth).probabilities(scores[:, members])

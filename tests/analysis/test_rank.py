@@ -118,7 +118,7 @@ def test_less_is_better_for_the_false_positive_rate():
 
 
 @pytest.mark.parametrize(
-    ("by_dataset", "expected"), [(False, [1229.3, 1100.8, 482.8]), (True, [1162.3, 1098.4, 517.3])]
+    ("by_dataset", "expected"), [(False, [1187.5, 1168.1, 430.5]), (True, [1156.7, 1128.1, 503.7])]
 )
 def test_elo_on_the_leaderboard_agrees_with_bencheval(leaderboard, by_dataset, expected):
     """The values are those of bencheval 0.1.0 on each vote's mean AP, with the forest at 1000."""
@@ -141,8 +141,9 @@ def leaderboard():
     return read_results(RESULTS / "leaderboard")
 
 
-@pytest.mark.parametrize(("by_dataset", "p"), [(False, 0.11), (True, 0.043)])
+@pytest.mark.parametrize(("by_dataset", "p"), [(False, 0.0503), (True, 0.0089)])
 def test_cuts_of_one_source_are_no_evidence_of_blends_lead(leaderboard, by_dataset, p):
+    """The values are those of SciPy's `wilcoxon` on each vote's mean AUC."""
     (family,) = compare_with_control(Scores.of(leaderboard, by_dataset=by_dataset), "blend").families
     (test,) = (test for test in family.tests if str(test.other) == "catboost-300")
-    assert test.p_adjusted == pytest.approx(p, abs=0.005) and test.outcome == by_dataset
+    assert test.p == pytest.approx(p, rel=0.1) and test.outcome == by_dataset

@@ -231,7 +231,7 @@ def test_sweeps_and_chosen_pairs():
 def test_committed_results_belong_to_their_config(path):
     """Same data and methods, no unexplained gaps; and fitting the smallest dataset again gives its scores."""
     stored, loaded = read_results(RESULTS / path.stem), load_config(path)
-    smallest = min(stored.run.datasets, key=lambda dataset: dataset.rows * dataset.features).name
+    smallest = min(stored.run.datasets, key=lambda each: each.rows * each.features * len(each.classes)).name
     assert [each.label for each in list_sources(loaded)] == list(stored.datasets)
     # A leaderboard takes long to read, and its folder has the settings that it was run with.
     is_large = path.stem in LEADERBOARDS or path.stem == "multi-class"

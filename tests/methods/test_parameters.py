@@ -27,7 +27,7 @@ def test_every_parameter_is_declared_and_its_default_allowed(cls):
 
 @pytest.mark.parametrize(("cls", "name"), PARAMETERS)
 def test_a_bad_value_is_refused_with_or_without_data(cls, name):
-    for value in ("nonsense", -1, float("nan"), [1]):
+    for value in ("nonsense", 0 if name == "n_jobs" else -1, float("nan"), [1]):
         with pytest.raises(ValueError, match=f"^{name} must be"):
             check_parameters(cls(**{name: value}))
         with pytest.raises(ValueError, match=f"^{name} must be"):

@@ -40,7 +40,8 @@ def test_a_method_takes_what_the_registry_says(name):
     assert takes(small_method(name), X, y)
     assert takes(small_method(name), *rows(50, 25, 20)) == method.multi_class
     assert takes(small_method(name), with_gaps, y) == method.missing_values
-    if name not in ("ros", "rus", "catboost"):  # Two only copy rows, and CatBoost has its own error class.
+    # Two only copy rows, CatBoost has its own error class, and blend takes text in a DataFrame alone.
+    if name not in ("ros", "rus", "catboost", "blend"):
         assert takes(small_method(name), with_text, y) == method.categories
 
 
