@@ -157,10 +157,8 @@ def test_the_verdict_names_real_faults_and_no_others(given, monkeypatch):
     assert "AUC is clearly lower than was promised" in text and set(re.findall("site=(.)", text)) == {"c"}
     rows = rows.assign(site=rows["site"].mask(rows["id"] < 20, "tiny").mask(rows["id"] == 20))
     text = said(check(given, rows, ["site"]))
-    assert (
-        f"too few rare rows, under 10, to judge site=tiny ({rows['y'][:20].sum()}) and site=(empty) (0)"
-        in text
-    )
+    assert f"site=tiny (only {rows['y'][:20].sum()} rows of '1') and site=(empty) (no rows of '1')" in text
+    assert "y=0 (no rows of '1') and y=1 (no rows of '0')" in said(check(given, rows, ["y"]))
 
 
 def test_the_promise_is_that_of_the_stored_results_of_the_same_method_and_rows(user):
@@ -401,3 +399,26 @@ def test_the_page_leads_with_the_verdict_and_keeps_text_as_text(user):
     before = (user.folder / "later.csv").read_bytes()
     user.refused("evaluate", "m.skops", "later.csv", "--report", "later.csv")
     assert (user.folder / "later.csv").read_bytes() == before
+
+
+def test_a_class_without_rows_is_left_out_of_the_means_and_stops_the_verdict(user):
+    x = np.random.default_rng(0).normal(size=(2, 900))
+    rows = pd.DataFrame(
+        {"x": x[0], "y": pd.cut(x[0] + x[1] / 2, [-9, 0.2, 1, 9], labels=list("abc")).astype(str)}
+    )
+    model, later = fit(user, rows[:300]), rows[300:]
+    two = later[later["y"] != "c"]
+    assert "c" in model.predict(two)
+    peer = sk.precision_recall_fscore_support(
+        two["y"], model.predict(two), labels=["a", "b"], average="macro"
+    )
+    sites = pd.concat([two.assign(site="two"), later.assign(site="three")])
+    for table in (
+        evaluated(user, two, "--report", "page.html")["value"]["all"],
+        evaluated(user, sites, "--by", "site")["value"]["site=two"],
+    ):
+        assert list(table[["precision", "recall", "f1"]]) == pytest.approx(peer[:3])
+    assert "ROC curve" in figure_titles((user.folder / "page.html").read_text("utf-8"))
+    assert said(check(model, two)).startswith("We cannot tell, as there are no rows of 'c'.")
+    text = said(check(model, sites, ["site", "y"]))
+    assert "rules out site=two (no rows of 'c')." in text and "y=b (no rows of 'a' and 'c')" in text

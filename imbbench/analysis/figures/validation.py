@@ -52,7 +52,7 @@ def _panel(title: str, x: str, y: str) -> tuple[Figure, Axes]:
 def _by_class(checked: Validation, values: np.ndarray | None) -> list[tuple[str, np.ndarray, np.ndarray]]:
     """The positive class or, of more than two, the rarest few, each against the rest."""
     truth = checked.rows.truth
-    if values is None or not checked.whole.rare_rows:
+    if values is None or truth.min() == truth.max():
         return []
     if checked.is_binary:
         return [("the model", truth == 1, values)]

@@ -12,7 +12,7 @@ from scipy import stats
 from scipy.special import expit, logit
 
 from imbbench.analysis.stats.significance import Effect
-from imbbench.evaluation.metrics import METRICS, Predictions, cost_matrix, count_confusion, measure
+from imbbench.evaluation.metrics import METRICS, Confusion, Predictions, cost_matrix, count_confusion
 from imbbench.model.calibrate import along
 from imbbench.model.labelled_rows import LabelledRows
 
@@ -68,6 +68,16 @@ def is_clearly_below(first: Effect, second: Effect, tests: int = 1, least: float
     return bool(second.estimate - first.estimate > max(margin * widening, least))
 
 
+class _OfPresentClasses(Confusion):
+    """Its means leave out a class without rows, even if the model predicts it."""
+
+    def summarised(self, by_class: np.ndarray) -> np.ndarray:
+        if self.n_classes == 2:
+            return super().summarised(by_class)
+        present = by_class[self.is_tested]
+        return np.mean(np.nan_to_num(present) if len(present) > 1 else present)
+
+
 class Subset(NamedTuple):
     counts: np.ndarray
     """By true class and predicted class."""
@@ -76,9 +86,8 @@ class Subset(NamedTuple):
 
     @property
     def rare_rows(self) -> int:
-        """Of the smallest class that it has, or 0 if it has only one."""
-        sizes = [size for size in self.counts.sum(axis=1) if size]
-        return int(min(sizes)) if sizes[1:] else 0
+        """Of the model's class that has the fewest here, which may be none."""
+        return int(self.counts.sum(axis=1).min())
 
     @property
     def is_judged(self) -> bool:
@@ -143,8 +152,9 @@ class Validation:
         self, truth: np.ndarray, predictions: Predictions, near: dict[str, float]
     ) -> dict[str, float]:
         """`near` has the values of nearly the same rows, if there are any, for the fit to start from."""
-        values = measure(truth, predictions, len(self.classes), self.costs, self.metrics)
         counts = count_confusion(truth, predictions.predicted, len(self.classes))
+        confusion = _OfPresentClasses(counts, self.costs)
+        values = {name: metric.value(truth, predictions, confusion) for name, metric in self.metrics.items()}
         if self.costs is not None:
             values["saving"] = (counts.sum(axis=1) @ np.array(self.costs)).min() / len(truth) - values["cost"]
         if self.has_risks:

@@ -113,7 +113,9 @@ def _answer(checked: Validation, has_faults: bool) -> Iterator[str]:
     if checked.rows.is_training_data:
         yield "We cannot tell from the training rows."
     elif not whole.is_judged:
-        yield f"We cannot tell, as {_scarcity(checked, whole)}, and {FEWEST_RARE_ROWS} are the fewest to judge by."
+        scarcity = _scarcity(checked, whole)
+        yield f"We cannot tell, as there {'is' if whole.rare_rows == 1 else 'are'} {scarcity}."
+        yield f"It takes {FEWEST_RARE_ROWS} of each class to judge by."
     elif not found.low > chance:
         is_worse = found.high < chance + _LEAST_GAP or (promised and is_clearly_below(found, promised))
         yield f"{'No' if is_worse else 'We cannot tell'}: it may be no better than chance."
@@ -132,12 +134,16 @@ def _answer(checked: Validation, has_faults: bool) -> Iterator[str]:
     )
     if not math.isnan(found.estimate):
         yield f"Its {TITLES[metric]} here is {_entry(found)}, {promise}."
+    if not (checked.is_binary or whole.rare_rows):
+        yield "The scores here cover only the classes that have rows, so they cannot test a promise over all classes."
 
 
 def _scarcity(checked: Validation, subset: Subset) -> str:
-    sizes = subset.counts.sum(axis=1)
-    rarest = max(np.flatnonzero(sizes == subset.rare_rows))
-    return f"the class '{checked.classes[rarest]}' has {counted(sizes[rarest], 'row')}"
+    rarest = np.flatnonzero(subset.counts.sum(axis=1) == subset.rare_rows)
+    names = [f"'{checked.classes[k]}'" for k in rarest]
+    if subset.rare_rows:
+        return f"only {counted(subset.rare_rows, 'row')} of {names[-1]}"
+    return f"no rows of {joined(names, 5)}"
 
 
 def _faults(checked: Validation) -> Iterator[str]:
@@ -188,9 +194,11 @@ def _group_faults(checked: Validation) -> Iterator[str]:
 def unjudged(checked: Validation) -> Iterator[str]:
     for column, subsets in checked.by.items():
         if few := [
-            f"{column}={value} ({each.rare_rows})" for value, each in subsets.items() if not each.is_judged
+            f"{column}={value} ({_scarcity(checked, each)})"
+            for value, each in subsets.items()
+            if not each.is_judged
         ]:
-            yield f"There are too few rare rows, under {FEWEST_RARE_ROWS}, to judge {joined(few, 8)}."
+            yield f"It takes {FEWEST_RARE_ROWS} rows of each class to judge a group, which rules out {joined(few, 8)}."
 
 
 def _outcome(checked: Validation) -> Iterator[str]:
