@@ -60,9 +60,11 @@ def read_labelled(scoring: Scoring, by: tuple[str, ...]) -> LabelledRows:
     truth = _truth(scoring, table, target)
     if not (positions := np.flatnonzero(truth >= 0)).size:
         raise InputError(f"{table.source}, column {target!r}: no row has a label. Use `imbbench predict`.")
+    predictions = scoring.within_capacity(predictions, table)
     if unlabelled := len(truth) - len(positions):
         table.notes.append(
             f"Left out {counted(unlabelled, 'row')} without one of the model's classes in {target!r}."
+            + " Such rows still take up the capacity, as they do in `predict`." * bool(scoring.capacity)
         )
         table.cells = table.cells.iloc[positions]
     if groups and not (options.groups or match_column(groups, scoring.names)):
@@ -83,7 +85,7 @@ def read_labelled(scoring: Scoring, by: tuple[str, ...]) -> LabelledRows:
         scoring,
         positions,
         truth[positions].astype(np.int16),
-        scoring.within_capacity(predictions.take(positions), table),
+        predictions.take(positions),
         _group_codes(table.cells[groups]) if groups else np.arange(len(positions)),
         groups,
         {name: _values(scoring, table, name) for name in (scoring.find(table, each, "by") for each in by)},

@@ -422,3 +422,12 @@ def test_a_class_without_rows_is_left_out_of_the_means_and_stops_the_verdict(use
     assert said(check(model, two)).startswith("We cannot tell, as there are no rows of 'c'.")
     text = said(check(model, sites, ["site", "y"]))
     assert "rules out site=two (no rows of 'c')." in text and "y=b (no rows of 'a' and 'c')" in text
+
+
+@pytest.mark.parametrize(("capacity", "caught"), [(20, 10), ("20%", 10), ("10/day", 10), (1, 0)])
+def test_rows_without_a_label_take_up_the_capacity(given, capacity, caught):
+    rows = pd.DataFrame({"risk": np.linspace(0.9, 0.1, 100), "y": [None, "1"] * 30 + ["0"] * 40})
+    rows["day"] = pd.to_datetime(["2024-01-01", "2024-01-01", "2024-01-02", "2024-01-02"] * 25)
+    checked = check(given, rows, capacity=capacity, time="day")
+    assert checked.whole.counts.tolist() == [[40, 0], [30 - caught, caught]]
+    assert (rows.dropna()["risk"] >= checked.threshold).sum() == caught

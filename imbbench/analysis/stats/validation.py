@@ -131,7 +131,8 @@ class Validation:
         """The risk or score at which rows are flagged. Under a capacity, the one that flags as many."""
         scoring, (predicted, score, risk), model = self.rows.scoring, self.rows.predictions, self.model
         if scoring.capacity:
-            return float(np.sort(np.asarray(score if risk is None else risk))[-predicted.sum()])
+            ranked, flagged = np.sort(np.asarray(score if risk is None else risk)), predicted.sum()
+            return float(ranked[-flagged] if flagged else np.nextafter(ranked[-1], np.inf))
         threshold = model.threshold_ if scoring.threshold is None else scoring.threshold
         if threshold is None and self.has_risks:
             return float(along(model.risk_curves_, np.array([0.5]))[0]) if model.risk_curves_ else 0.5
