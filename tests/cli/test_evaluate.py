@@ -431,3 +431,15 @@ def test_rows_without_a_label_take_up_the_capacity(given, capacity, caught):
     checked = check(given, rows, capacity=capacity, time="day")
     assert checked.whole.counts.tolist() == [[40, 0], [30 - caught, caught]]
     assert (rows.dropna()["risk"] >= checked.threshold).sum() == caught
+
+
+@pytest.mark.parametrize(("name", "met", "missed"), [("recall", 0.73, 0.8), ("precision", 0.4, 0.5)])
+def test_a_target_that_is_clearly_missed_is_a_fault(given, monkeypatch, name, met, missed):
+    rows = true_risks(3000, 0)
+    monkeypatch.setattr(given, "decision", Decision(threshold={name: met}))
+    assert said(check(given, rows)).startswith("Yes")
+    monkeypatch.setattr(given, "decision", Decision(threshold={name: missed}))
+    value = getattr(sk, f"{name}_score")(rows["y"], rows["risk"] >= 0.2)
+    fault = f"{name.title()} clearly misses the target of {missed}, at {value:.3f}"
+    assert re.match(f"Only in part.*{fault}", said(check(given, rows)))
+    assert "target" not in said(check(given, rows, threshold=0.2))

@@ -139,14 +139,16 @@ class Validation:
         return threshold
 
     @property
+    def is_own_rule(self) -> bool:
+        return self.rows.scoring.threshold is None and not self.rows.scoring.capacity
+
+    @property
     def promised(self) -> dict[str, Effect]:
         """By cross-validation. What depends on the threshold does not hold for another."""
-        scoring = self.rows.scoring
-        is_own_rule = scoring.threshold is None and not scoring.capacity
         return {
             name: Effect(*np.array(numbers, float))
             for name, numbers in self.model.about_.get("promised", {}).items()
-            if name in self.metrics and (is_own_rule or METRICS[name].of_scores)
+            if name in self.metrics and (self.is_own_rule or METRICS[name].of_scores)
         }
 
     def _measured(

@@ -158,6 +158,10 @@ def _faults(checked: Validation) -> Iterator[str]:
         if is_clearly_below(scores[name], promised, len(promises), _LEAST_GAP):
             found = f"{scores[name].estimate:.3f} against {promised.estimate:.3f}"
             yield f"Its {TITLES[name]} is clearly lower than was promised, at {found}."
+    rule = checked.model.decision.threshold
+    for name, target in rule.items() if checked.is_own_rule and isinstance(rule, dict) else ():
+        if name in scores and is_clearly_below(scores[name], Effect(target, target, target), 1, _LEAST_GAP):
+            yield f"Its {TITLES[name]} clearly misses the target of {target:g}, at {_entry(scores[name])}."
     if checked.has_risks:
         if wrong := _miscalibration(scores["observed_over_expected"], "too high", "too low", 2):
             observed = f"{checked.rows.truth.mean():.1%} of the rows are '{checked.classes[1]}'"
