@@ -164,7 +164,7 @@ def predict(keep: Sequence[str], out: Path | None, **given: Any) -> None:
         scoring = stack.enter_context(_scoring(**given))
         write_csv(tables(), target)
     tally = scoring.tally
-    for sentence in (*scoring.far_notes(), *tally.sentences()):
+    for sentence in (*scoring.column_notes(), *tally.sentences()):
         say(f"note: {sentence}")
     if tally.unseen or tally.gaps:
         say(

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import chi2_contingency, hypergeom
 
+from imbbench.data.new_rows import Tally
 from imbbench.data.parsing.spelling import quoted
 from imbbench.data.schema import Schema
 from imbbench.model.matrix import to_floats
@@ -21,6 +22,8 @@ _FEWEST_VALUES = 20
 # A column that rises with the rows' order is a clock, which is expected to run on.
 _FENCE, _CLOCK_FENCE, _CLOCK_CORRELATION = 1.25, 100, 0.9
 _FAR_SHARE = 0.2
+# However many complete rows training had, a row or two with a gap say nothing of their source.
+_FEWEST_GAPS = 5
 # The chances that new rows of the training rows' own source get a note, and have a column listed as shifted.
 _FALSE_NOTES, _FALSE_SHIFTS = 1e-4, 0.01
 _LEAST_SHIFT = 0.1
@@ -101,8 +104,29 @@ def far_notes(summary: Summary | None, names: list[str], counts: np.ndarray) -> 
                 f"Column {names[at]!r} lies far outside what training saw in {counted(int(far), 'row')}{sizes}. "
                 "If its unit has changed, convert it, since the scores of those rows cannot be trusted."
             )
-    more = [f"So do {len(notes) - _MOST_NOTES:,} more columns."] * (len(notes) > _MOST_NOTES)
-    return notes[:_MOST_NOTES] + more
+    return _first_of(notes)
+
+
+def gap_notes(summary: Summary | None, names: list[str], tally: Tally) -> list[str]:
+    """On the columns that are mostly empty, and twice as often as in training, if Fisher's test rules out chance."""
+    notes, rows = [], tally.rows
+    for name, bins in zip(names, summary["bins"], strict=True) if summary else ():
+        gaps, old_gaps, old_rows = tally.gaps.get(name, 0), bins[_BINS], bins.sum()
+        if (
+            gaps >= _FEWEST_GAPS
+            and gaps / rows > max(0.5, 2 * old_gaps / old_rows)
+            and hypergeom.sf(gaps - 1, rows + old_rows, gaps + old_gaps, rows) < _FALSE_NOTES / len(names)
+        ):
+            notes.append(
+                f"Column {name!r} is empty in {gaps:,} of {rows:,} rows, against {old_gaps:,} of {old_rows:,} in "
+                "training. If its values were lost, restore them, since the scores of those rows cannot be trusted."
+            )
+    return _first_of(notes)
+
+
+def _first_of(notes: list[str]) -> list[str]:
+    more = len(notes) - _MOST_NOTES
+    return notes[:_MOST_NOTES] + [f"The same holds for {counted(more, 'more column')}."] * (more > 0)
 
 
 def bin_counts(summary: Summary, features: pd.DataFrame) -> np.ndarray:

@@ -443,3 +443,34 @@ def test_a_target_that_is_clearly_missed_is_a_fault(given, monkeypatch, name, me
     fault = f"{name.title()} clearly misses the target of {missed}, at {value:.3f}"
     assert re.match(f"Only in part.*{fault}", said(check(given, rows)))
     assert "target" not in said(check(given, rows, threshold=0.2))
+
+
+def test_a_column_that_has_gone_empty_is_named(user):
+    model, rows = fit(user, patients(200, 1).dropna()), patients(100, 2).dropna()
+    rows = rows.assign(weight=rows["weight"].mask(np.arange(len(rows)) >= 20), site=None)
+    notes = [
+        f"Column '{name}' is empty in {gaps} of {len(rows)} rows, against 0 of {model.about_['rows']} in training."
+        for name, gaps in [("weight", len(rows) - 20), ("site", len(rows))]
+    ]
+    rows.to_csv("later.csv", index=False)
+    with pytest.warns(UserWarning) as caught:
+        model.predict(rows)
+    for text in (
+        user("predict", "m.skops", "later.csv").stderr,
+        " ".join(str(each.message) for each in caught),
+        " ".join(view.cautions(check(model, rows, target="readmitted"))),
+    ):
+        assert all(note in text for note in notes) and text.count("is empty in") == 2
+
+
+@pytest.mark.filterwarnings("ignore:There is no value in")
+@pytest.mark.parametrize("trained_on", [80, 50_000])
+def test_a_row_with_a_gap_and_the_usual_gaps_raise_no_alarm(trained_on):
+    def rows(n, seed):
+        x = np.random.default_rng(seed).normal(size=(4, n))
+        return pd.DataFrame(np.where(x.T > [9, 9, 0.3, -0.5], np.nan, x.T), columns=list("abcd"))
+
+    model = model_of("logistic").fit(rows(trained_on, 0), np.arange(trained_on) % 5 == 0)
+    model.predict(rows(1, 1).assign(a=np.nan))
+    for seed, size in enumerate([1, 5, 10, 30, 1000] * 8, 1):
+        model.predict(rows(size, seed))

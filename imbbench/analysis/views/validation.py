@@ -81,7 +81,7 @@ def cautions(checked: Validation) -> list[str]:
             f"By {rows.scoring.time!r}, the model's training period still covers {counted(rows.earlier_rows, 'row')} "
             "here. If it was trained on them, the scores are too high, so take them out."
         )
-    return texts + rows.scoring.far_notes()
+    return texts + rows.scoring.column_notes()
 
 
 def verdict(checked: Validation) -> list[Block]:
