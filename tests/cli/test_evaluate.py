@@ -474,3 +474,13 @@ def test_a_row_with_a_gap_and_the_usual_gaps_raise_no_alarm(trained_on):
     model.predict(rows(1, 1).assign(a=np.nan))
     for seed, size in enumerate([1, 5, 10, 30, 1000] * 8, 1):
         model.predict(rows(size, seed))
+
+
+def test_it_says_why_another_rule_has_no_promised_recall(given, monkeypatch):
+    monkeypatch.setitem(given.about_, "promised", {"auc": [0.8, 0.7, 0.9], "recall": [0.7, 0.6, 0.8]})
+    for rule in ({}, {"capacity": 50}, {"threshold": 0.3}):
+        checked = check(given, true_risks(200, 0), **rule)
+        assert ("recall" in checked.promised) == (not rule)
+        assert re.findall(r"not at the (\w+) that you gave", " ".join(view.definitions(checked))) == list(
+            rule
+        )

@@ -287,6 +287,12 @@ def definitions(checked: Validation) -> Iterator[str]:
         yield "Calibration and net benefit need probabilities, which `calibrate: sigmoid` would give this model."
     if not checked.model.about_.get("promised"):
         yield "The model holds no scores from cross-validation. `fit` stores them if the config has been run."
+    elif not checked.is_own_rule:
+        rule = "capacity" if checked.rows.scoring.capacity else "threshold"
+        yield (
+            "Recall, precision and the other scores that depend on which rows are flagged have no promise here. "
+            f"Cross-validation measured them at the model's own threshold, and not at the {rule} that you gave."
+        )
     if (column := checked.rows.group_column) and (count := checked.whole.n_groups) > 1:
         few = ", and so few make them wide" * (count < _FEW_GROUPS)
         yield f"The intervals count the rows of each {column!r} as one case. There are {count:,}{few}."
