@@ -214,7 +214,10 @@ def _reason(pick: Pick) -> Iterator[str]:
             "simpler": f"It is picked as it does about as well as {rival_text}, and is simpler.",
         }[pick.reason]
     if not _text(pick, scores.metric).startswith(plain := words.mean_text(scores, pick.method)):
-        yield f"The best of several scores is partly luck, so its figures allow for that: the tests gave {plain}."
+        yield (
+            f"The best of several scores is partly luck, so the figures for {pick.method} allow for that: its tests "
+            f"gave {plain}."
+        )
     if (rarest := repeat_counts(results, pick.cell(pick.method)).sum(axis=1).min()) < _FEWEST_TESTED_ROWS:
         yield (
             f"The tests hold only {terms.counted(round(rarest), 'row')} of the rarest class, which is too few to trust "
