@@ -157,7 +157,7 @@ def test_the_verdict_names_real_faults_and_no_others(given, monkeypatch):
     assert "AUC is clearly lower than was promised" in text and set(re.findall("site=(.)", text)) == {"c"}
     rows = rows.assign(site=rows["site"].mask(rows["id"] < 20, "tiny").mask(rows["id"] == 20))
     text = said(check(given, rows, ["site"]))
-    assert f"site=tiny (only {rows['y'][:20].sum()} rows of '1') and site=(empty) (no rows of '1')" in text
+    assert f"site=tiny (only {rows['y'][:20].sum()} rows of '1') and site=(empty) (no rows of '0')" in text
     assert "y=0 (no rows of '1') and y=1 (no rows of '0')" in said(check(given, rows, ["y"]))
 
 
@@ -288,6 +288,9 @@ def test_a_model_without_probabilities(user):
         (sk.roc_auc_score(y, score), (score[y] >= -0.9).mean())
     )
     assert not {"brier", "net_benefit", "calibration_slope"} & set(table.index)
+    html = (user.folder / "p.html").read_text("utf-8")
+    assert "<code>calibrate: sigmoid</code>" in html and "`" not in html
+    assert "If you choose a threshold from this table" in html and "best threshold" not in html
 
 
 @pytest.mark.parametrize("name", ["format-1/model", "format-2/risks", "format-2/three-classes"])

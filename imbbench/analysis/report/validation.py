@@ -24,7 +24,7 @@ def validation_page(checked: Validation, say: Callable[[str], None]) -> str:
     falls, shifted = study_columns(checked.rows, view.main_metric(checked))
     thresholds: list[Block] = []
     if checked.is_binary and checked.rows.predictions.score is not None:
-        luck = "The best threshold on these rows is partly their luck, so expect a little less of it on the next."
+        luck = "If you choose a threshold from this table, expect it to do a little worse on the next rows."
         thresholds = [view.thresholds_table(checked), Paragraph(luck)]
     about, source, notes = checked.model.about_, checked.rows.scoring.source, checked.rows.notes
     if "method" in about:
