@@ -289,7 +289,6 @@ def test_a_model_without_probabilities(user):
     )
     assert not {"brier", "net_benefit", "calibration_slope"} & set(table.index)
     html = (user.folder / "p.html").read_text("utf-8")
-    assert "<code>calibrate: sigmoid</code>" in html and "`" not in html
     assert "If you choose a threshold from this table" in html and "best threshold" not in html
 
 

@@ -1,7 +1,6 @@
 """HTML for the body of a page. Whatever a block says stays text."""
 
 import base64
-import re
 from collections.abc import Sequence
 from html import escape
 
@@ -10,11 +9,6 @@ from imbbench.analysis.document import Block, Bullets, Entry, Figure, Heading, P
 
 def to_html(blocks: Sequence[Block]) -> str:
     return "\n".join(map(_block, blocks))
-
-
-def prose(text: str) -> str:
-    """What stands between backticks is set as code."""
-    return re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
 
 
 def _tag(name: str, inner: str, css: str = "") -> str:
@@ -32,11 +26,10 @@ def _block(block: Block) -> str:
         case Heading(text):
             return _tag("h3", escape(text))
         case Paragraph(text, is_command, is_caution):
-            name, inner = ("pre", escape(text)) if is_command else ("p", prose(text))
-            return _tag(name, inner, "caution" if is_caution else "")
+            return _tag("pre" if is_command else "p", escape(text), "caution" if is_caution else "")
         case Bullets(title, items):
             lines = (
-                _tag("li", prose(item.text) + "".join(_tag("small", prose(text)) for text in item.details))
+                _tag("li", escape(item.text) + "".join(_tag("small", escape(text)) for text in item.details))
                 for item in items
             )
             return _tag("h4", escape(title)) + _tag("ul", "\n".join(lines))

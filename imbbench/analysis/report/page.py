@@ -17,7 +17,7 @@ from imbbench.analysis.audit.verdicts import Audit
 from imbbench.analysis.document import Block, Bullets, Figure, Heading, Item, Paragraph, paragraph
 from imbbench.analysis.figures import style
 from imbbench.analysis.figures.request import CannotDraw, Request
-from imbbench.analysis.render.html import prose, to_html
+from imbbench.analysis.render.html import to_html
 from imbbench.analysis.stats.cells import sets_threshold
 from imbbench.analysis.stats.pick import featured
 from imbbench.analysis.stats.ranking import rank
@@ -93,7 +93,6 @@ def rendered(sections: Sequence[Section], definitions: Iterable[str], **papers: 
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True)
     environment.filters["html"] = lambda blocks: Markup(to_html(blocks))
-    environment.filters["prose"] = lambda text: Markup(prose(text))
     template = environment.get_template("page.html.jinja")
     return template.render(sections=sections, definitions=filter(None, definitions), **papers)
 
@@ -113,8 +112,8 @@ def opening(scores: Scores) -> tuple[str, list[Block], list[Block]]:
     results = scores.all_levels
     match verdict_blocks(results):
         case [Heading(question), *verdict]:
-            texts = [block for block in verdict if isinstance(block, Paragraph)]
-            return question, [*cautions(results), *texts], [each for each in verdict if each not in texts]
+            prose = [block for block in verdict if isinstance(block, Paragraph)]
+            return question, [*cautions(results), *prose], [each for each in verdict if each not in prose]
     question = "Which method does best?" if results.methods[1:] else "How well does the method do?"
     return question, [*cautions(results), *answer(scores)], []
 
