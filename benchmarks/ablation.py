@@ -41,17 +41,20 @@ def variants(fold: Fold) -> Iterator[tuple[str, np.ndarray]]:
     scores = member_scores(blend._fits, blend._query_rows(preparer.renumber(preparer.clean(fold.test.X))))
     names = np.array(list(blend.weights_))
 
-    def stacked(members: np.ndarray) -> np.ndarray:
-        return fit_stacker(inner[:, members], truth).probabilities(scores[:, members])
+    def stacked(inner: np.ndarray, scores: np.ndarray) -> np.ndarray:
+        return blend._in_label_order(fit_stacker(inner, truth).probabilities(scores))
 
-    whole = fit_stacker(inner, truth)
-    yield "blend", whole.probabilities(scores)
-    average, new_average = (
-        (each / whole.spreads[:, None]).mean(axis=1, keepdims=True) for each in (inner, scores)
+    def of_members(members: np.ndarray) -> np.ndarray:
+        return stacked(inner[:, members], scores[:, members])
+
+    yield "blend", stacked(inner, scores)
+    spreads = blend._stacker.spreads[:, None]
+    yield (
+        "equal weights",
+        stacked(*((each / spreads).mean(axis=1, keepdims=True) for each in (inner, scores))),
     )
-    yield "equal weights", fit_stacker(average, truth).probabilities(new_average)
-    yield from ((f"without {name}", stacked(names != name)) for name in names)
-    yield from ((f"only {name}", stacked(names == name)) for name in names)
+    yield from ((f"without {name}", of_members(names != name)) for name in names)
+    yield from ((f"only {name}", of_members(names == name)) for name in names)
 
 
 def records(suite: str, dataset: str, repeat: Repeat, n_folds: int) -> list[dict[str, Any]]:
