@@ -54,7 +54,7 @@ def test_the_example_flags_mostly_rare_rows(page, monkeypatch, tmp_path):
     is_flagged = (
         names["is_flagged"] if "is_flagged" in names else names["model"].predict_proba(data.X)[:, 1] > 0.15
     )
-    assert data.y[is_flagged].mean() > 2 * data.y.mean()
+    assert names.get("y_new", data.y)[is_flagged].mean() > 2 * data.y.mean()
 
 
 def test_the_reference_covers_the_api():
