@@ -24,7 +24,7 @@ from imbbench.model.risk import risk_curves
 from imbbench.model.search import search
 from imbbench.model.self_check import made_up_rows
 from imbbench.model.settings import Decision, Preparation, Seeds, Step, refits_on_inner_folds
-from imbbench.model.summary import Summary, far_counts, far_notes, gap_notes, summarise
+from imbbench.model.summary import Summary, column_notes, far_counts, summarise
 from imbbench.model.training import Candidate, HeldOut, Tested, TrainingSet
 from imbbench.own_code import OwnModules
 from imbbench.public import public
@@ -273,8 +273,8 @@ class Model(ClassifierMixin, BaseEstimator):
         if not isinstance(X, pd.DataFrame) or not len(X):
             raise ValueError("Give a pandas DataFrame with at least one row and the training data's columns.")
         features, tally = conform_frame(Schema.from_dict(self.schema_), X)
-        far = far_notes(self.summary_, list(features), far_counts(self.summary_, features))
-        for sentence in tally.sentences() + far + gap_notes(self.summary_, list(features), tally):
+        far = far_counts(self.summary_, features)
+        for sentence in tally.sentences() + column_notes(self.summary_, list(features), far, tally):
             warnings.warn(sentence, stacklevel=3)
         return self.predict_features(features)
 

@@ -198,8 +198,11 @@ def _date_bounds(data: Matrix) -> Iterator[tuple[int, float, float]]:
     A part that only repeats the date is held still, or the two would cancel in training and not a year later.
     """
     for columns in data.date_columns.tolist():
-        parts = data.X[~np.isnan(data.X[:, columns[0]])][:, columns].T
-        for column, part in zip(columns, parts, strict=True) if parts.size else ():
+        dates = data.X[:, columns]
+        parts = dates[~np.isnan(dates[:, 0])].T
+        if not parts.size:
+            continue
+        for column, part in zip(columns, parts, strict=True):
             repeats = column > columns[0] and np.ptp(part) and np.corrcoef(part, parts[0])[0, 1] > _ONE_CYCLE
             yield column, float(part.max() if repeats else part.min()), float(part.max())
 

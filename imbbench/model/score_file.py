@@ -19,7 +19,7 @@ from imbbench.evaluation.capacity import Capacity
 from imbbench.evaluation.decide import values_to_cut
 from imbbench.evaluation.metrics import Predictions
 from imbbench.model import Model
-from imbbench.model.summary import far_counts, far_notes, gap_notes, row_hashes
+from imbbench.model.summary import column_notes, far_counts, row_hashes
 from imbbench.yaml_file import Document
 
 
@@ -90,8 +90,7 @@ class Scoring:
             yield rows, predictions
 
     def column_notes(self) -> list[str]:
-        summary, names = self.model.summary_, self.schema.names
-        return far_notes(summary, names, self.far) + gap_notes(summary, names, self.tally)
+        return column_notes(self.model.summary_, self.schema.names, self.far, self.tally)
 
     def whole(self, columns: Sequence[str] = ()) -> Scored:
         """Of each row, only its scores, its time and these columns are held."""

@@ -89,14 +89,22 @@ def far_counts(summary: Summary | None, features: pd.DataFrame) -> np.ndarray:
     return counts
 
 
-def far_notes(summary: Summary | None, names: list[str], counts: np.ndarray) -> list[str]:
-    """On the columns with a fifth of their values beyond the fences, if Fisher's exact test rules out chance."""
-    if not summary:
-        return []
+def column_notes(summary: Summary | None, names: list[str], far: np.ndarray, tally: Tally) -> list[str]:
+    """On the columns whose new values, or gaps, are unlike training's. `far` is what `far_counts` gave."""
+    return [*_far_notes(summary, names, far), *_gap_notes(summary, names, tally)] if summary else []
+
+
+def _is_beyond_chance(hits: float, rows: float, old_hits: float, old_rows: float, n_columns: int) -> bool:
+    """Fisher's exact test of a higher share, with Bonferroni's correction."""
+    return bool(hypergeom.sf(hits - 1, rows + old_rows, hits + old_hits, rows) < _FALSE_NOTES / n_columns)
+
+
+def _far_notes(summary: Summary, names: list[str], counts: np.ndarray) -> list[str]:
+    """On the columns with a fifth of their values beyond the fences."""
     notes = []
     for at in np.flatnonzero(counts[:, 0] > _FAR_SHARE * counts[:, 1]):
         (far, size, logs), (old_far, old_size, old_logs) = counts[at], summary["far"][at]
-        if hypergeom.sf(far - 1, size + old_size, far + old_far, size) < _FALSE_NOTES / len(names):
+        if _is_beyond_chance(far, size, old_far, old_size, len(names)):
             ratio = float(f"{np.exp(np.clip(logs / size - old_logs / old_size, -700, 700)):.2g}")
             is_scaled = far > size / 2 and max(ratio, 1 / ratio) > _FENCE
             sizes = f", and is typically {ratio:,g} times as large" if is_scaled else ""
@@ -107,15 +115,15 @@ def far_notes(summary: Summary | None, names: list[str], counts: np.ndarray) -> 
     return _first_of(notes)
 
 
-def gap_notes(summary: Summary | None, names: list[str], tally: Tally) -> list[str]:
-    """On the columns that are mostly empty, and twice as often as in training, if Fisher's test rules out chance."""
+def _gap_notes(summary: Summary, names: list[str], tally: Tally) -> list[str]:
+    """On the columns that are mostly empty, and twice as often as in training."""
     notes, rows = [], tally.rows
-    for name, bins in zip(names, summary["bins"], strict=True) if summary else ():
+    for name, bins in zip(names, summary["bins"], strict=True):
         gaps, old_gaps, old_rows = tally.gaps.get(name, 0), bins[_BINS], bins.sum()
         if (
             gaps >= _FEWEST_GAPS
             and gaps / rows > max(0.5, 2 * old_gaps / old_rows)
-            and hypergeom.sf(gaps - 1, rows + old_rows, gaps + old_gaps, rows) < _FALSE_NOTES / len(names)
+            and _is_beyond_chance(gaps, rows, old_gaps, old_rows, len(names))
         ):
             notes.append(
                 f"Column {name!r} is empty in {gaps:,} of {rows:,} rows, against {old_gaps:,} of {old_rows:,} in "
