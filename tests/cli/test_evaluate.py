@@ -1,4 +1,4 @@
-"""`evaluate` against peers, simulations with a known truth, and counts made by hand."""
+"""The figures of `evaluate`, against peers, simulations with a known truth, and counts made by hand."""
 
 import re
 import shutil
@@ -8,79 +8,23 @@ import pandas as pd
 import pytest
 import statsmodels.api as sm
 from fairlearn import metrics as fair
-from scipy.special import expit, logit
+from scipy.special import logit
 from scipy.stats import norm
 from sklearn import metrics as sk
-from sklearn.base import BaseEstimator, ClassifierMixin
 from statsmodels.stats.proportion import proportion_confint
 
 import imbbench
-from imbbench.analysis.render import render
 from imbbench.analysis.stats import validation
 from imbbench.analysis.stats.columns import study_columns
 from imbbench.analysis.views import validation as view
 from imbbench.api.validating import validate
 from imbbench.data.io import files
-from imbbench.model import Decision, Model, Preparation, Recipe, Step
 from imbbench.model.score_file import scoring_of
-from tests.analysis.test_report import HOSTILE, figure_titles, first_screen, text_of
-from tests.cli.later_data import loans, patients, payments
-from tests.model.support import model_of
+from tests.cli.evaluating import check, evaluated, fit, model_of_given_risks, true_risks
+from tests.cli.later_data import patients, payments
 from tests.model.test_saved_models import FIXTURES, scored
 
-
-class Given(ClassifierMixin, BaseEstimator):
-    """Its risks are the first column."""
-
-    def fit(self, X, y):
-        self.classes_ = np.array([0, 1])
-        return self
-
-    def predict_proba(self, X):
-        return np.column_stack([1 - X[:, 0], X[:, 0]])
-
-    def predict(self, X):
-        return (X[:, 0] > 0.5).astype(int)
-
-
-@pytest.fixture(scope="module")
-def given():
-    step, risks = Step(Recipe(f"{__name__}.Given", {})), np.linspace(0.001, 0.999, 200)
-    model = Model(step, None, Preparation("none", "none"), Decision(threshold=0.2), classes=[0, 1])
-    model.fit(pd.DataFrame({"risk": risks}), np.arange(200) % 2)
-    model.risk_curves_ = None
-    return model
-
-
-def check(model, rows, by=(), threshold=None, capacity=None, **options):
-    return validate(scoring_of(model, rows, {"target": "y"} | options, threshold, capacity), by, None)
-
-
-def said(checked):
-    return " ".join(render(view.verdict(checked), "text").split())
-
-
-def true_risks(n, seed, shift=0.0, groups=None):
-    """Rows of one group are copies. 20% are positive, and the AUC is that of two normal curves 1.2 apart."""
-    random = np.random.default_rng(seed)
-    y = (random.random(n) < 0.2).astype(int)
-    risk = expit(logit(0.2) + 1.2 * (random.normal(size=n) + 1.2 * y) - 0.72 + shift)
-    rows = pd.DataFrame({"risk": risk, "y": y, "id": np.arange(n), "site": random.choice(list("abcd"), n)})
-    return rows.loc[rows.index.repeat(groups or 1)]
-
-
-def fit(user, rows, *flags, classifier="logistic", run=False, options=(), **keys):
-    rows.to_csv("train.csv", index=False)
-    config = user.config(datasets=[{"path": "train.csv", **dict(options)}], classifiers=[classifier], **keys)
-    if run:
-        user("run", config, "--jobs", 1)
-    user("fit", config, "--out", "m.skops", *flags)
-    return imbbench.load_model("m.skops")
-
-
-def evaluated(user, rows, *flags):
-    rows.to_csv("later.csv", index=False)
-    return user.csv("evaluate", "m.skops", "later.csv", *flags).set_index(["group", "metric"])
+given = pytest.fixture(model_of_given_risks, scope="module", name="given")
 
 
 def test_the_scores_are_those_of_scikit_learn_statsmodels_and_fairlearn(user):
@@ -141,62 +85,6 @@ def test_a_share_of_one_has_wilsons_interval(given):
     )
     recall = check(given, rows).whole.scores["recall"]
     assert recall == pytest.approx((1, *proportion_confint(60, 60, method="wilson")), abs=0.003)
-
-
-def test_the_verdict_names_real_faults_and_no_others(given, monkeypatch):
-    monkeypatch.setattr(validation, "_MOST_BLOCKS", 20)
-    monkeypatch.setitem(given.about_, "promised", {"auc": [0.8, 0.77, 0.83]})
-    sound = [said(check(given, true_risks(800, seed), ["site"])) for seed in range(12)]
-    assert sum(text.startswith("Yes") for text in sound) >= 10
-    rows, noise = true_risks(3000, 0), np.random.default_rng(1).permutation(3000)
-    shuffled = rows["risk"].to_numpy()[noise]
-    assert said(check(given, rows.assign(risk=shuffled))).startswith("No")
-    assert said(check(given, rows[:30])).startswith("We cannot tell")
-    assert re.match("Only in part.*risks are too high", said(check(given, true_risks(3000, 0, shift=1))))
-    text = said(check(given, rows.assign(risk=rows["risk"].where(rows["site"] != "c", shuffled)), ["site"]))
-    assert "AUC is clearly lower than was promised" in text and set(re.findall("site=(.)", text)) == {"c"}
-    rows = rows.assign(site=rows["site"].mask(rows["id"] < 20, "tiny").mask(rows["id"] == 20))
-    text = said(check(given, rows, ["site"]))
-    assert f"site=tiny (only {rows['y'][:20].sum()} rows of '1') and site=(empty) (no rows of '0')" in text
-    assert "y=0 (no rows of '1') and y=1 (no rows of '0')" in said(check(given, rows, ["y"]))
-
-
-def test_the_promise_is_that_of_the_stored_results_of_the_same_method_and_rows(user):
-    rows, keys = (
-        loans("2020-01-01", 900, 500, 1),
-        {"options": {"time": "issued"}, "costs": {"fn": 5, "fp": 1}},
-    )
-    model = fit(user, rows, run=True, **keys)
-    assert model.about_["promised"]["auc"][0] == pytest.approx(user.scores()["auc"].mean())
-    later = loans("2023-01-01", 90, 500, 2)
-    table, flags, y = (
-        evaluated(user, later)["value"]["all"],
-        model.predict(later) == "default",
-        later["outcome"] == "default",
-    )
-    cost = (5 * (y & ~flags) + (flags & ~y)).mean()
-    assert (table["cost"], table["saving"]) == pytest.approx((cost, min(5 * y.mean(), 1 - y.mean()) - cost))
-    assert f"promised {model.about_['promised']['auc'][0]:.3f}" in " ".join(
-        user("evaluate", "m.skops", "later.csv").stdout.split()
-    )
-    assert not fit(user, rows, classifier={"name": "logistic", "params": {"C": 0.01}}, **keys).about_[
-        "promised"
-    ]
-    assert not fit(user, rows[1:], **keys).about_["promised"]
-
-
-def test_the_training_rows_are_known_in_any_order_and_format(user):
-    rows = loans("2020-01-01", 900, 300, 1).assign(score=np.random.default_rng(0).random(300))
-    model = fit(user, rows, options={"time": "issued", "target": "outcome"})
-    rows[::-1].to_parquet("again.parquet")
-    for name in ("train.csv", "again.parquet"):
-        assert "rows of the training file" in user("evaluate", "m.skops", name).stdout
-    with pytest.warns(UserWarning, match="rows of the training file"):
-        imbbench.evaluate(model, pd.read_csv("train.csv"))
-    later = loans("2023-01-01", 90, 300, 2).assign(score=0.5)
-    with pytest.warns(UserWarning, match="still covers 100 rows"):
-        imbbench.evaluate(model, pd.concat([rows[:100], later]))
-    imbbench.evaluate(model, later)
 
 
 def test_a_threshold_or_a_capacity_decides_which_rows_are_flagged(user):
@@ -335,97 +223,6 @@ def test_nothing_depends_on_the_size_of_a_chunk(user, monkeypatch):
     ]
 
 
-def columns(n, seed, start=0):
-    random = np.random.default_rng(seed)
-    days = start + np.sort(random.integers(365, size=n))
-    return pd.DataFrame(
-        {
-            "kilograms": random.normal(75, 14, n),
-            "celsius": random.normal(37, 0.6, n),
-            "dollars": random.lognormal(3, 1.5, n) * (random.random(n) < 0.3),
-            "wild": random.standard_cauchy(n),
-            "visits": random.poisson(0.3, n),
-            "date": pd.Timestamp("2020-01-01") + pd.to_timedelta(random.permutation(days), "D"),
-            "year": 2020 + random.permutation(days) // 365,
-            "day": days,
-        }
-    )
-
-
-@pytest.mark.parametrize("trained_on", [80, 3000])
-def test_a_change_of_unit_is_noticed_and_fresh_rows_raise_no_alarm(trained_on, tmp_path):
-    rows = columns(trained_on, 0)
-    model = model_of("logistic").fit(rows, np.arange(trained_on) % 5 == 0)
-    for seed, size in enumerate([1, 2, 3, 5, 10, 30, 1000] * 8, 1):
-        model.predict(columns(size, seed, start=365 * (seed % 4)))
-    imbbench.save_model(model, tmp_path / "m.skops")
-    model, new = imbbench.load_model(tmp_path / "m.skops"), columns(300, 99)
-    for name, factor in [
-        ("kilograms", 2.2),
-        ("celsius", 2.66),
-        ("dollars", 1000),
-        ("dollars", 0.001),
-        ("day", 86_400),
-    ]:
-        with pytest.warns(UserWarning, match=f"'{name}' lies far outside") as caught:
-            model.predict(new.assign(**{name: new[name] * factor}))
-        assert len(caught) == 1
-    mixed = new["kilograms"].mask(new.index % 3 == 0, new["kilograms"] * 1000)
-    with pytest.warns(UserWarning, match="'kilograms' lies far outside what training saw in 10. rows. If"):
-        model.predict(new.assign(kilograms=mixed))
-    stored = np.concatenate([np.ravel(each).astype(float) for each in model.summary_.values()])
-    assert not np.isin(rows[["kilograms", "celsius", "wild"]], stored).any()
-
-
-def test_the_page_leads_with_the_verdict_and_keeps_text_as_text(user):
-    def hostile(rows):
-        return rows.replace({"site": dict(zip(["north", "south", "east"], HOSTILE, strict=True))})
-
-    model, rows = fit(user, hostile(patients(200, 1))), hostile(patients(400, 2)).assign(weight=0.075)
-    evaluated(user, rows, "--by", "site", "--report", "page.html")
-    html = (user.folder / "page.html").read_text("utf-8")
-    assert re.match(
-        r"later.csv: Does the model hold.*'weight' lies far outside.*Its AUC here", first_screen(html)
-    )
-    assert figure_titles(html)[1:] == ["ROC curve", "Precision–recall curve", "Calibration", "Decision curve"]
-    assert all(label in text_of(html) for label in HOSTILE) and not re.search('<script|src="(?!data:)', html)
-    table = view.thresholds_table(check(model, rows, target="readmitted"))
-    risk, y = (
-        model.predict_features(next(scoring_of(model, rows, {}, None, None).rows()).features).probability,
-        rows["readmitted"] == "yes",
-    )
-    for line in table.rows:
-        assert float(line[table.header.index("Recall")]) == pytest.approx(
-            (risk[y] >= float(line[0].split()[0])).mean(), abs=5e-4
-        )
-    before = (user.folder / "later.csv").read_bytes()
-    user.refused("evaluate", "m.skops", "later.csv", "--report", "later.csv")
-    assert (user.folder / "later.csv").read_bytes() == before
-
-
-def test_a_class_without_rows_is_left_out_of_the_means_and_stops_the_verdict(user):
-    x = np.random.default_rng(0).normal(size=(2, 900))
-    rows = pd.DataFrame(
-        {"x": x[0], "y": pd.cut(x[0] + x[1] / 2, [-9, 0.2, 1, 9], labels=list("abc")).astype(str)}
-    )
-    model, later = fit(user, rows[:300]), rows[300:]
-    two = later[later["y"] != "c"]
-    assert "c" in model.predict(two)
-    peer = sk.precision_recall_fscore_support(
-        two["y"], model.predict(two), labels=["a", "b"], average="macro"
-    )
-    sites = pd.concat([two.assign(site="two"), later.assign(site="three")])
-    for table in (
-        evaluated(user, two, "--report", "page.html")["value"]["all"],
-        evaluated(user, sites, "--by", "site")["value"]["site=two"],
-    ):
-        assert list(table[["precision", "recall", "f1"]]) == pytest.approx(peer[:3])
-    assert "ROC curve" in figure_titles((user.folder / "page.html").read_text("utf-8"))
-    assert said(check(model, two)).startswith("We cannot tell, as there are no rows of 'c'.")
-    text = said(check(model, sites, ["site", "y"]))
-    assert "rules out site=two (no rows of 'c')." in text and "y=b (no rows of 'a' and 'c')" in text
-
-
 @pytest.mark.parametrize(("capacity", "caught"), [(20, 10), ("20%", 10), ("10/day", 10), (1, 0)])
 def test_rows_without_a_label_take_up_the_capacity(given, capacity, caught):
     rows = pd.DataFrame({"risk": np.linspace(0.9, 0.1, 100), "y": [None, "1"] * 30 + ["0"] * 40})
@@ -433,56 +230,3 @@ def test_rows_without_a_label_take_up_the_capacity(given, capacity, caught):
     checked = check(given, rows, capacity=capacity, time="day")
     assert checked.whole.counts.tolist() == [[40, 0], [30 - caught, caught]]
     assert (rows.dropna()["risk"] >= checked.threshold).sum() == caught
-
-
-@pytest.mark.parametrize(("name", "met", "missed"), [("recall", 0.73, 0.8), ("precision", 0.4, 0.5)])
-def test_a_target_that_is_clearly_missed_is_a_fault(given, monkeypatch, name, met, missed):
-    rows = true_risks(3000, 0)
-    monkeypatch.setattr(given, "decision", Decision(threshold={name: met}))
-    assert said(check(given, rows)).startswith("Yes")
-    monkeypatch.setattr(given, "decision", Decision(threshold={name: missed}))
-    value = getattr(sk, f"{name}_score")(rows["y"], rows["risk"] >= 0.2)
-    fault = f"{name.title()} clearly misses the target of {missed}, at {value:.3f}"
-    assert re.match(f"Only in part.*{fault}", said(check(given, rows)))
-    assert "target" not in said(check(given, rows, threshold=0.2))
-
-
-def test_a_column_that_has_gone_empty_is_named(user):
-    model, rows = fit(user, patients(200, 1).dropna()), patients(100, 2).dropna()
-    rows = rows.assign(weight=rows["weight"].mask(np.arange(len(rows)) >= 20), site=None)
-    notes = [
-        f"Column '{name}' is empty in {gaps} of {len(rows)} rows, against 0 of {model.about_['rows']} in training."
-        for name, gaps in [("weight", len(rows) - 20), ("site", len(rows))]
-    ]
-    rows.to_csv("later.csv", index=False)
-    with pytest.warns(UserWarning) as caught:
-        model.predict(rows)
-    for text in (
-        user("predict", "m.skops", "later.csv").stderr,
-        " ".join(str(each.message) for each in caught),
-        " ".join(view.cautions(check(model, rows, target="readmitted"))),
-    ):
-        assert all(note in text for note in notes) and text.count("is empty in") == 2
-
-
-@pytest.mark.filterwarnings("ignore:There is no value in")
-@pytest.mark.parametrize("trained_on", [80, 50_000])
-def test_a_row_with_a_gap_and_the_usual_gaps_raise_no_alarm(trained_on):
-    def rows(n, seed):
-        x = np.random.default_rng(seed).normal(size=(4, n))
-        return pd.DataFrame(np.where(x.T > [9, 9, 0.3, -0.5], np.nan, x.T), columns=list("abcd"))
-
-    model = model_of("logistic").fit(rows(trained_on, 0), np.arange(trained_on) % 5 == 0)
-    model.predict(rows(1, 1).assign(a=np.nan))
-    for seed, size in enumerate([1, 5, 10, 30, 1000] * 8, 1):
-        model.predict(rows(size, seed))
-
-
-def test_it_says_why_another_rule_has_no_promised_recall(given, monkeypatch):
-    monkeypatch.setitem(given.about_, "promised", {"auc": [0.8, 0.7, 0.9], "recall": [0.7, 0.6, 0.8]})
-    for rule in ({}, {"capacity": 50}, {"threshold": 0.3}):
-        checked = check(given, true_risks(200, 0), **rule)
-        assert ("recall" in checked.promised) == (not rule)
-        assert re.findall(r"not at the (\w+) that you gave", " ".join(view.definitions(checked))) == list(
-            rule
-        )
