@@ -176,14 +176,13 @@ def test_the_ablation_gives_each_variants_change_in_the_mean_over_sources(tmp_pa
 
 @pytest.mark.parametrize("suite", ["keel", "applied", "multi-class"])
 def test_the_ablation_starts_from_the_blend_that_the_leaderboard_measured(suite):
-    """Another processor's rounding moves a source with a few rare rows by a hundredth."""
+    """Run both on one kind of processor, whose rounding moves a source with a few rare rows."""
     results = suites()[suite]
     ablated = pd.read_csv(ROOT / "benchmarks/ablation.csv").query("suite == @suite and variant == 'blend'")
     by_dataset = mean_matrix(results, "auc", terms.IN_FOLD)["blend"]
     measured = by_dataset.groupby(lambda dataset: results.datasets[dataset].source).mean()
     design = [source for source in measured.index if blend_tables.halves()[source] == "design"]
-    gaps = (ablated.set_index("source")["auc"] - measured[design]).abs()
-    assert (gaps < 0.02).all() and gaps.median() < 1e-3
+    assert ablated.set_index("source")["auc"].to_dict() == pytest.approx(measured[design].to_dict(), abs=1e-3)
 
 
 @pytest.mark.parametrize("suite", boards.SUITES)

@@ -141,9 +141,10 @@ def leaderboard():
     return read_results(RESULTS / "leaderboard")
 
 
-@pytest.mark.parametrize(("by_dataset", "p"), [(False, 0.0503), (True, 0.0089)])
-def test_cuts_of_one_source_are_no_evidence_of_blends_lead(leaderboard, by_dataset, p):
-    """The values are those of SciPy's `wilcoxon` on each vote's mean AUC."""
+@pytest.mark.parametrize(("by_dataset", "p", "adjusted"), [(False, 0.0503, 0.349), (True, 0.0089, 0.024)])
+def test_cuts_of_one_source_are_no_evidence_of_blends_lead(leaderboard, by_dataset, p, adjusted):
+    """The plain p-values are those of SciPy's `wilcoxon` on each vote's mean AUC."""
     (family,) = compare_with_control(Scores.of(leaderboard, by_dataset=by_dataset), "blend").families
     (test,) = (test for test in family.tests if str(test.other) == "catboost-300")
     assert test.p == pytest.approx(p, rel=0.1) and test.outcome == by_dataset
+    assert test.p_adjusted == pytest.approx(adjusted, abs=0.005)

@@ -5,6 +5,7 @@ import sys
 from pkgutil import resolve_name
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from imbbench.errors import InputError
@@ -40,8 +41,9 @@ def test_a_method_takes_what_the_registry_says(name):
     assert takes(small_method(name), X, y)
     assert takes(small_method(name), *rows(50, 25, 20)) == method.multi_class
     assert takes(small_method(name), with_gaps, y) == method.missing_values
-    # Two only copy rows, CatBoost has its own error class, and blend takes text in a DataFrame alone.
-    if name not in ("ros", "rus", "catboost", "blend"):
+    if name == "blend":  # It takes text in a DataFrame alone.
+        with_text = pd.DataFrame(with_text).infer_objects()
+    if name not in ("ros", "rus", "catboost"):  # Two only copy rows, and CatBoost has its own error class.
         assert takes(small_method(name), with_text, y) == method.categories
 
 
