@@ -1,7 +1,7 @@
 """Follows the advice of `imbbench compare`, down to `fit` and `predict`, and scores it on rows that it never saw.
 
-`python -m benchmarks.bench_advice PART...` runs only some of design, held-out, noise and signal. Each part replaces
-its rows in advice.csv or advice_simulated.csv, which the tables in docs/statistics.md are checked against.
+`python -m benchmarks.bench_advice PART...` runs only some of design, held-out, other, noise and signal. Each part
+replaces its rows in advice.csv or advice_simulated.csv, which the tables in docs/statistics.md are checked against.
 """
 
 import contextlib
@@ -37,6 +37,15 @@ from imbbench.results.read import read_results
 
 APPLIED, SIMULATED = (Path(__file__).with_name(name) for name in ("advice.csv", "advice_simulated.csv"))
 HALVES = dict(pd.read_csv(Path(__file__).with_name("halves.csv")).to_numpy())
+# Of each held-out source outside `applied`, the table with the most rare rows, if it has 40 and needs no groups.
+_OTHER_TABLES = (
+    "lecture-lowest-mark abalone-17_vs_7-8-9-10 car-good flare-F haberman kddcup-guess_passwd_vs_satan letter17 "
+    "page-blocks0 pima segment0 shuttle-c0-vs-c4"
+)
+TABLES = {
+    half: [name for name in suites()["applied"] if HALVES[catalogue()[name].origin] == half]
+    for half in ("design", "held-out")
+} | {"other": _OTHER_TABLES.split()}
 GOALS: dict[str, dict[str, Any]] = {
     **{f"costs {miss},1": {"costs": (miss, 1)} for miss in (3, 10, 30)},
     **{f"metric {name}": {"metric": name} for name in ("f1", "gmean", "auc", "ap", "brier")},
@@ -91,8 +100,16 @@ def advised(seen: pd.DataFrame, **flags: Any) -> tuple[imbbench.Results, Pick]:
     results = imbbench.compare(seen, "is_rare", jobs=1, **flags)
     pick = pick_of(read_results(results.folder))
     assert pick is not None
-    assert ("\nUse " in repr(results)) == pick.is_worth_using
+    text = repr(results)
+    assert ("\nUse " in text) == pick.is_worth_using and ("results.fit()" in text) == pick.is_worth_trying
     return results, pick
+
+
+def answer(pick: Pick) -> dict[str, str]:
+    """The method that the advice says to fit, and whether it says "Use" or only calls it the best bet."""
+    if not pick.is_worth_trying:
+        return {"pick": "none"}
+    return {"pick": str(pick.method), "as": "use" if pick.is_worth_using else "bet"}
 
 
 def followed(results: imbbench.Results, fresh: pd.DataFrame, method: str | None = None) -> Predictions:
@@ -129,14 +146,14 @@ def follow(name: str) -> Iterator[dict[str, Any]]:
             for rule in pick.rules
             if rule.meets_target
         }
-        row = {"part": HALVES[catalogue()[name].origin], "table": name, "goal": goal}
-        row |= {"pick": "none", "advice": rules[pick.best_rule]}
-        if pick.is_worth_using:
+        row = {"table": name, "goal": goal, **answer(pick), "advice": rules[pick.best_rule]}
+        if pick.is_worth_trying:
             flagged = predicted[pick.method].predicted
-            row |= {"pick": str(pick.method), "advice": score(predicted[pick.method])}
+            row["advice"] = score(predicted[pick.method])
             row |= dict(zip(("promised", "low", "high"), pick.promise(pick.scores.metric), strict=True))
             row |= {"caught": flagged[truth == 1].mean(), "flagged": flagged.mean()}
         yield row | {
+            "no_model": rules[pick.best_rule],
             "blend": score(predicted[pick.default]),
             "logistic": score(predicted[pick.simplest]),
             "trivial": sign * np.nanmax(sign * np.array(list(rules.values()))),
@@ -177,17 +194,12 @@ def simulate(part: str, seed: int) -> dict[str, Any]:
         panel, "usual_repeats", return_value=3 if part == "signal" and seed % 5 == 0 else 1
     ):
         results, pick = advised(seen, **flags)
-    row = {
-        "part": part,
-        "seed": seed,
-        "flags": " ".join(flags),
-        "pick": str(pick.method) if pick.is_worth_using else "none",
-    }
+    row: dict[str, Any] = {"part": part, "seed": seed, "flags": " ".join(flags), **answer(pick)}
     row |= {
         "promised_auc": pick.promise("auc").estimate,
         "best_auc": pick.scores.by("auc").matrix.max(axis=None),
     }
-    if part == "signal" and pick.is_worth_using:
+    if part == "signal" and pick.is_worth_trying:
         row |= dict(zip(("promised", "low", "high"), pick.promise(pick.scores.metric), strict=True))
         row["advice"] = scored(
             pick.scores.metric, flags, fresh["is_rare"].to_numpy(), followed(results, fresh)
@@ -205,8 +217,7 @@ def run(part: str) -> None:
                 [simulate(part, seed) for seed in range(_N_NOISE if part == "noise" else _N_SIGNAL)],
             )
         else:
-            names = [name for name in suites()["applied"] if HALVES[catalogue()[name].origin] == part]
-            path, rows = APPLIED, [row for name in names for row in follow(name)]
+            path, rows = APPLIED, [{"part": part} | row for name in TABLES[part] for row in follow(name)]
     kept = [pd.read_csv(path).query("part != @part")] if path.exists() else []
     table = pd.concat([*kept, pd.DataFrame(rows)]).sort_values("part", kind="stable")
     table.to_csv(path, index=False, float_format="%.5g")
@@ -266,7 +277,7 @@ def judged() -> Iterator[Measurement]:
 
 
 def measure() -> Iterator[Measurement]:
-    for part in ("design", "held-out", "noise", "signal"):
+    for part in (*TABLES, "noise", "signal"):
         run(part)
     yield from judged()
 

@@ -20,6 +20,8 @@ from imbbench.analysis.stats.significance import ALPHA, Effect, Uncertain
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 DEFAULT, SIMPLEST = "blend", "logistic"
+LEAST_GAIN = 0.05
+"""That is worth more rows: in AUC, and as a share of a trivial rule's score."""
 _DRAWS = 200
 _DIGITS = 12
 
@@ -41,9 +43,10 @@ class Pick:
         self.tuned = [each for each in self.candidates if sets_threshold(results, each)]
         learners = {results.run.classifiers[each.classifier].name: each for each in self.tuned}
         self.default, self.simplest = learners.get(DEFAULT), learners.get(SIMPLEST)
-        self.rules = trivial.rules(results, self.cell(self.candidates[0]))
+        self.rules = trivial.rules(results, self.cell(self.candidates[0]), scores.metric)
         self.best_rule = trivial.best_rule(self.rules, scores.metric)
         self._merit_of_rule = self.best_rule.merit(scores.metric)
+        self.least_gain = LEAST_GAIN * (abs(self._merit_of_rule) or 1)
         self.method, self.reason = self._choose(self._means(scores.metric), self._means("log_loss"))
 
     def cell(self, method: Pair) -> CellName:
@@ -60,7 +63,7 @@ class Pick:
         loss = dict(zip(self.candidates, log_losses, strict=True))
         reason: Reason = "default"
         pick = self.default
-        if pick is None or merit[pick] <= self._merit_of_rule:
+        if pick is None or not self._may_pay(self._over_rules(merit[pick], self.scores.means[pick])):
             pick, reason = max(self.tuned or self.candidates, key=merit.__getitem__), "best"
         if ahead := [each for each in merit if merit[each] - merit[pick] > self._clear_lead(each, pick)]:
             pick, reason = max(ahead, key=merit.__getitem__), "lead"
@@ -71,6 +74,13 @@ class Pick:
             is_level = merit[pick] - merit[simplest] <= np.nan_to_num(self._gains[pick, simplest].error)
             return (simplest, "simpler") if is_level else (pick, reason)
         return pick, reason
+
+    def _over_rules(self, merit: float, goal: Effect) -> trivial.Lead:
+        worse_end = goal.low if self.scores.direction > 0 else goal.high
+        return trivial.Lead(round(merit - self._merit_of_rule, _DIGITS), abs(goal.estimate - worse_end))
+
+    def _may_pay(self, lead: trivial.Lead) -> bool:
+        return lead.size > 0 or lead.size + lead.margin >= self.least_gain
 
     def _clear_lead(self, method: Pair, other: Pair) -> float:
         """The least that is significant, with Bonferroni's correction."""
@@ -133,14 +143,17 @@ class Pick:
     @cached_property
     def over_rules(self) -> trivial.Lead:
         """Its promised goal, against that of the best trivial rule."""
-        metric, sign = self.scores.metric, self.scores.direction
-        mean, *ends = self.promise(metric)
-        lead = round(sign * mean - self._merit_of_rule, _DIGITS)
-        return trivial.Lead(lead, abs(mean - ends[sign < 0]))
+        goal = self.promise(self.scores.metric)
+        return self._over_rules(self.scores.direction * goal.estimate, goal)
 
     @property
     def is_worth_using(self) -> bool:
         return self.over_chance.is_clear and self.over_rules.size > 0
+
+    @property
+    def is_worth_trying(self) -> bool:
+        """Also where only the ranking is shown: a few rare rows at the threshold can hide a real gain."""
+        return self.over_chance.is_clear and self._may_pay(self.over_rules)
 
 
 def candidates(scores: Scores) -> list[Pair]:
@@ -162,9 +175,9 @@ def pick_of(results: Experiment) -> Pick | None:
 
 
 def pick_method(scores: Scores) -> Pair | None:
-    """The method that a comparison recommends, if any."""
+    """The method that a comparison recommends or calls the best bet, if any."""
     pick = pick_of(scores.all_levels)
-    return pick.method if pick and pick.is_worth_using else None
+    return pick.method if pick and pick.is_worth_trying else None
 
 
 def promised(scores: Scores, method: Pair) -> Effect:

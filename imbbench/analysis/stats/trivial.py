@@ -56,11 +56,14 @@ class Rule:
         return round(self.results.metrics[name].direction * float(np.nan_to_num(self.mean(name))), 12)
 
 
-def rules(results: Experiment, cell: CellName) -> list[Rule]:
-    """To give every row one class and, under a capacity, to flag that many at random. The cell has the splits."""
+def rules(results: Experiment, cell: CellName, metric: str) -> list[Rule]:
+    """To give every row one class and, where that can do better, to label at random. The cell has the splits."""
     sizes, share = results.confusion(cell).counts.sum(axis=-1), target(results).get("share")
+    n_classes = sizes.shape[1]
     at_random = [np.array([1 - share, share])] if share else []
-    return [Rule(results, sizes, shares) for shares in (*at_random, *np.eye(sizes.shape[1]))]
+    if metric == "gmean" and not share:
+        at_random = [np.full(n_classes, 1 / n_classes)]
+    return [Rule(results, sizes, shares) for shares in (*at_random, *np.eye(n_classes))]
 
 
 def best_rule(among: list[Rule], metric: str) -> Rule:

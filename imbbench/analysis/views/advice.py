@@ -17,7 +17,7 @@ from imbbench.analysis.stats.cells import (
     repeat_counts,
     sets_threshold,
 )
-from imbbench.analysis.stats.pick import Pick, pick_of, promised, resampling_tests
+from imbbench.analysis.stats.pick import LEAST_GAIN, Pick, pick_of, promised, resampling_tests
 from imbbench.analysis.stats.pick import is_comparison as is_comparison
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
@@ -25,8 +25,6 @@ from imbbench.analysis.views.caveats import caption, cautions, missing_cells
 from imbbench.analysis.views.control import gain_entry
 from imbbench.results.experiment import Experiment, Pair
 
-# The least gains that are worth more rows: in AUC, and as a share of a trivial rule's score.
-_LEAST_GAIN = 0.05
 _VERDICTS = {1: "helped", -1: "hurt", 0: "unclear"}
 # With fewer, every split or bootstrap sample can agree by luck, and the noise then looks like none.
 _FEWEST_TESTED_ROWS = 10
@@ -54,8 +52,8 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     if (pick := pick_of(results)) is None:
         none = Paragraph("No method can be recommended, as none has a score on every split.")
         return [heading, none, resampling]
-    if not pick.is_worth_using:
-        return [heading, *paragraph(*_no_model(pick)), resampling, _table(pick)]
+    if not pick.is_worth_trying:
+        return [heading, *paragraph(*_not_shown(pick)), resampling, _table(pick)]
     options = shlex.join(
         [results.config_source, "--method", str(pick.method), "--out", f"{results.name}.skops"]
     )
@@ -64,7 +62,7 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     rows = "all the training rows" if scores.on_test_file else "all the rows"
     return [
         heading,
-        *paragraph(*_recommendation(pick)),
+        *paragraph(*(_recommendation if pick.is_worth_using else _not_shown)(pick)),
         *(_class_outcome if words.multi_class(results) else _outcome)(pick),
         *paragraph(*_reason(pick)),
         resampling,
@@ -132,7 +130,10 @@ def _text(pick: Pick, metric: str) -> str:
 def _rule_name(rule: trivial.Rule) -> str:
     classes, flagged = rule.results.run.datasets[0].classes, rule.shares[-1]
     if len(classes) > 2:
-        return f"call every row '{classes[rule.shares.argmax()]}'"
+        is_one_class = rule.shares.max() == 1
+        return (
+            f"call every row '{classes[rule.shares.argmax()]}'" if is_one_class else "name a class at random"
+        )
     return {0: "flag no row", 1: "flag every row"}.get(flagged, f"flag {100 * flagged:.3g}% at random")
 
 
@@ -176,17 +177,22 @@ def _by_chance(pick: Pick) -> str:
     return f"On these rows, chance alone gives an AUC of up to {min(most, 1):.3f}, and it has {auc:.3f}."
 
 
-def _no_model(pick: Pick) -> Iterator[str]:
+def _not_shown(pick: Pick) -> Iterator[str]:
     scores, dataset = pick.scores, pick.scores.results.run.datasets[0]
-    yield f"No model is recommended, as none is shown to beat the trivial rules. The likeliest is {pick.method}."
+    if pick.is_worth_trying:
+        yield "No model is shown to beat the trivial rules. Until more rows can tell, the best bet is"
+        yield f"{pick.method}, which is {_described(scores.results, pick.method)}."
+    else:
+        yield f"No model is recommended, as none is shown to beat the trivial rules. The likeliest is {pick.method}."
     yield _achieved(pick, scores.metric)
     yield _without_a_model(pick)
     if pick.over_chance.is_clear:
-        lead, gain = pick.over_rules, _LEAST_GAIN * (abs(pick.best_rule.merit(scores.metric)) or 1)
-        yield f"It does rank rows, and so may serve another goal. {_by_chance(pick)}"
-        question = f"it can do {_LEAST_GAIN:.0%} better than the trivial rule"
+        lead, gain = pick.over_rules, pick.least_gain
+        hope = "a few rare rows can hide a gain" if pick.is_worth_trying else "so may serve another goal"
+        yield f"It does rank rows, and {hope}. {_by_chance(pick)}"
+        question = f"it can do {LEAST_GAIN:.0%} better than the trivial rule"
     else:
-        lead, gain = pick.over_chance, max(_LEAST_GAIN, pick.over_chance.size)
+        lead, gain = pick.over_chance, max(LEAST_GAIN, pick.over_chance.size)
         yield _by_chance(pick)
         question = f"its AUC is as high as {trivial.CHANCE_AUC + gain:.2f}"
     if lead.size + lead.margin < gain and lead.growth_to_show(gain) <= 1:
@@ -231,7 +237,7 @@ def _table(pick: Pick) -> Table:
     metrics = _shown_metrics(scores)
     rows, ends = dict[str, list[float]](), dict[str, str]()
     for method in pick.candidates:
-        name = f"{method} (the pick)" if method == pick.method and pick.is_worth_using else str(method)
+        name = f"{method} (the pick)" if method == pick.method and pick.is_worth_trying else str(method)
         means = [promised(scores.by(metric), method) for metric in metrics]
         rows[name] = [each.estimate for each in means]
         ends[name] = document.interval(
