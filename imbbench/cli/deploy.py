@@ -111,6 +111,11 @@ def _decisions(model: "Model") -> Iterator[str]:
     elif model.threshold_ is not None and model.positive_ is not None:
         scale = "probability" if hasattr(model, "predict_proba") else "score"
         yield f"It predicts '{model.positive_}' where the {scale} is at least {model.threshold_:.3g}."
+    if isinstance(aim := model.decision.threshold, dict) and "share" in aim:
+        yield (
+            f"That flags about {100 * aim['share']:.3g}% of the rows. To flag an exact number, add a capacity such as "
+            "`--capacity 50` or `--capacity 50/day` to the commands below."
+        )
 
 
 _scoring_options = together(

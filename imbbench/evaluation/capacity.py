@@ -41,7 +41,7 @@ class Capacity(NamedTuple):
                 np.asarray(times).astype("datetime64[us]"), freq=_FREQUENCIES[self.period]
             ).asi8
         scores = pd.Series(score[order], order).groupby(periods[order])
-        most = self.rows or (scores.transform("size") * self.percent / 100).round().clip(lower=1)
+        most = self.rows or (scores.transform("size") * self.percent / 100).round()
         return (scores.rank(method="first", ascending=False) <= most).sort_index().to_numpy()
 
     def share(self, n_rows: int, times: np.ndarray | None = None) -> float:

@@ -119,7 +119,13 @@ class Scoring:
             times, column = read_times(table, self.find(table, self.time, "time"), self.options)
             if column.kind != "date":
                 raise InputError(f"{table.source}, column {self.time!r}: it holds plain numbers. {remedy}")
-        return flagging(predictions, self.capacity.flags(values_to_cut(predictions), times))
+        flags = self.capacity.flags(values_to_cut(predictions), times)
+        if not flags.any():
+            raise InputError(
+                f"{table.source}: {self.capacity} is less than one row here. Give a number of rows, or leave the "
+                "capacity out to use the model's threshold."
+            )
+        return flagging(predictions, flags)
 
     def tables(self, keep: Sequence[str]) -> Iterator[pd.DataFrame]:
         """The kept columns, the prediction and its probability for each row. A capacity takes two passes."""

@@ -117,6 +117,33 @@ def test_a_model_is_recommended_only_if_it_beats_flagging_every_row(user, f1, is
     assert bool(pick_method(scores)) == is_used
 
 
+MARGIN = stats.t.isf(0.025, 9) * ERROR
+# Flagging every row has an F1 of 1/3. From this F1 on, the interval reaches 5% above that.
+LEAST_HOPE = 1.05 / 3 - MARGIN * 4
+
+
+@pytest.mark.parametrize(("f1", "is_bet"), [(LEAST_HOPE - 0.001, False), (LEAST_HOPE + 0.001, True)])
+def test_a_model_that_ranks_is_the_best_bet_while_its_interval_allows_a_gain(user, f1, is_bet):
+    others = dict.fromkeys(METHODS, np.nan)
+    scores = compared(user, metrics=["f1"], **others | {"blend": f1 - 0.8 + 4 * NOISE})
+    text = " ".join(getattr(block, "text", "") for block in verdict_blocks(scores.results)[1:])
+    assert text.startswith("No model is") and "would settle that" in text
+    assert bool(pick_method(scores)) == ("best bet is blend" in text) == ("imbbench fit" in text) == is_bet
+
+
+def test_a_model_whose_auc_chance_could_give_is_no_bet(user):
+    scores = compared(user, **dict.fromkeys(METHODS, -0.3 + 4 * NOISE))
+    assert pick_of(scores.results).over_rules.size > 0 and pick_method(scores) is None
+
+
+@pytest.mark.parametrize(
+    ("f1", "pick"), [(0.33, "blend-threshold"), (LEAST_HOPE - 0.01, "logistic-threshold")]
+)
+def test_the_pick_leaves_a_blend_that_trails_a_trivial_rule_only_if_it_cannot_pay(user, f1, pick):
+    gains = dict.fromkeys(METHODS, np.nan) | {"blend": f1 - 0.8 + 4 * NOISE, "tuned": 0.34 - 0.8 - 4 * NOISE}
+    assert str(pick_method(compared(user, metrics=["f1"], **gains))) == pick
+
+
 def test_without_any_score_there_is_no_pick(user):
     assert pick_method(compared(user, **dict.fromkeys(METHODS, np.nan))) is None
     text = unwrapped(user("table", "results").stdout)

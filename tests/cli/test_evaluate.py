@@ -19,6 +19,7 @@ from imbbench.analysis.stats.columns import study_columns
 from imbbench.analysis.views import validation as view
 from imbbench.api.validating import validate
 from imbbench.data.io import files
+from imbbench.errors import InputError
 from imbbench.model.score_file import scoring_of
 from tests.cli.evaluating import check, evaluated, fit, model_of_given_risks, true_risks
 from tests.cli.later_data import patients, payments
@@ -113,6 +114,13 @@ def test_a_threshold_or_a_capacity_decides_which_rows_are_flagged(user):
         "--by whom",
     ):
         user.refused("evaluate", "m.skops", "new.csv", *flags.split())
+
+
+def test_a_share_never_flags_more_rows_than_it_rounds_to(given):
+    rows = true_risks(43, 0).assign(day=pd.to_datetime(["2024-01-01"] * 40 + ["2024-01-02"] * 3))
+    assert check(given, rows, capacity="5%/day", time="day").whole.counts[:, 1].sum() == 2
+    with pytest.raises(InputError, match="5% of the rows is less than one row"):
+        check(given, rows[:9], capacity="5%")
 
 
 def test_ties_at_the_capacity_owe_nothing_to_the_order_of_the_rows(given):

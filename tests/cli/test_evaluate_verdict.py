@@ -136,6 +136,19 @@ def test_a_target_that_is_clearly_missed_is_a_fault(given, monkeypatch, name, me
     assert "target" not in said(check(given, rows, threshold=0.2))
 
 
+@pytest.mark.parametrize(("threshold", "flagged"), [(0, "every"), (1, "no")])
+def test_flagging_every_row_or_none_is_a_fault(given, threshold, flagged):
+    text = said(check(given, true_risks(3000, 0), threshold=threshold))
+    assert re.match(f"Only in part.*It flags {flagged} row, which needs no model", text)
+
+
+def test_wrong_risks_are_said_to_leave_a_queue_as_it_is(given):
+    right, wrong = (check(given, true_risks(3000, 0, shift), capacity=50) for shift in (0, 1))
+    assert right.whole.counts.tolist() == wrong.whole.counts.tolist()
+    assert "does not change which rows" in said(wrong) and said(right).startswith("Yes")
+    assert "does not change" not in said(check(given, true_risks(3000, 0, 1)))
+
+
 def test_it_says_why_another_rule_has_no_promised_recall(given, monkeypatch):
     monkeypatch.setitem(given.about_, "promised", {"auc": [0.8, 0.7, 0.9], "recall": [0.7, 0.6, 0.8]})
     for rule in ({}, {"capacity": 50}, {"threshold": 0.3}):

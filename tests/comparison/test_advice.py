@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.metrics import geometric_mean_score
 from scipy.special import expit
 from sklearn.metrics import average_precision_score
 
@@ -68,7 +69,7 @@ def test_where_nothing_can_be_learned_no_model_is_recommended_or_fitted_unasked(
 def test_a_real_signal_that_does_not_pay_at_these_costs_is_not_recommended(user):
     results = imbbench.compare(table(1000, 0.7), costs=(1, 50), jobs=1)
     pick = pick_in(results)
-    assert pick.over_chance.is_clear and not pick.is_worth_using
+    assert pick.over_chance.is_clear and not pick.is_worth_trying
     assert "the cheapest course is to flag no row" in unwrapped(repr(results))
 
 
@@ -92,7 +93,7 @@ def test_a_recall_or_a_capacity_holds_on_fresh_rows_and_the_counts_come_true(use
     result, fresh = user("compare", "d.csv", *flags), table(20_000, 2, seed=1)
     config, text = written_config(user), unwrapped(result.stdout)
     assert (config["goal"], config["methods"][1]["classifier"]["threshold"]) == (goal, threshold)
-    user(*fit_command(result))
+    assert ("--capacity" in user(*fit_command(result)).stdout) == ("share" in threshold)
     flagged, y = imbbench.load_model("d.skops").predict(fresh.drop(columns="y")) == 1, fresh["y"] == 1
     reached = {"recall": flagged[y].mean(), "share": flagged.mean()}
     assert all(reached[name] == pytest.approx(aim, rel=0.05, abs=0.015) for name, aim in threshold.items())
@@ -107,6 +108,9 @@ def test_the_metric_is_what_the_pick_and_the_threshold_go_by(user):
     assert by_gmean.fit().threshold_ < by_ap.fit().threshold_
     pick = pick_in(by_ap)
     assert pick.scores.metric == "ap" and pick_in(by_gmean).scores.metric == "gmean"
+    coin = np.random.default_rng(0).random((2, 100_000)) < [[1 / 6], [1 / 2]]
+    assert pick_in(by_gmean).best_rule.mean("gmean") == pytest.approx(geometric_mean_score(*coin), abs=0.01)
+    assert "the best course is to flag 50% at random" in unwrapped(repr(by_gmean))
     assert pick.best_rule.mean("ap") == pytest.approx(average_precision_score(seen["y"], np.zeros(300)))
 
 

@@ -162,13 +162,18 @@ def _faults(checked: Validation) -> Iterator[str]:
     for name, target in rule.items() if checked.is_own_rule and isinstance(rule, dict) else ():
         if name in scores and is_clearly_below(scores[name], Effect(target, target, target), 1, _LEAST_GAP):
             yield f"Its {TITLES[name]} clearly misses the target of {target:g}, at {_entry(scores[name])}."
+    if checked.is_binary and not (called := checked.whole.counts.sum(axis=0)).all():
+        yield f"It flags {'every' if called[1] else 'no'} row, which needs no model. Try another threshold."
     if checked.has_risks:
+        harmless = " That does not change which rows the capacity flags." * bool(
+            checked.rows.scoring.capacity
+        )
         if wrong := _miscalibration(scores["observed_over_expected"], "too high", "too low", 2):
             observed = f"{checked.rows.truth.mean():.1%} of the rows are '{checked.classes[1]}'"
-            yield f"Its risks are {wrong}: they average {scores['mean_risk'].estimate:.1%}, and {observed}."
+            yield f"Its risks are {wrong}: they average {scores['mean_risk'].estimate:.1%}, and {observed}.{harmless}"
         slope = scores["calibration_slope"]
         if wrong := _miscalibration(slope, "lie too far apart", "lie too close together", 2):
-            yield f"Its high and low risks {wrong}, as the calibration slope is {_entry(slope, 2)}."
+            yield f"Its high and low risks {wrong}, as the calibration slope is {_entry(slope, 2)}.{harmless}"
 
 
 def _miscalibration(ratio: Effect, below: str, above: str, tests: int) -> str:
