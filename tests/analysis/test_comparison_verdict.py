@@ -8,9 +8,11 @@ import pytest
 from scipy import stats
 
 from imbbench.analysis.figures.request import Request
-from imbbench.analysis.stats.pick import pick_method, pick_of, promised, resampling_tests
+from imbbench.analysis.stats.pick import pick_method, pick_of, promised
+from imbbench.analysis.stats.resampling import resampling_tests
 from imbbench.analysis.stats.scores import Scores
-from imbbench.analysis.views.advice import resampling_answer, verdict_blocks
+from imbbench.analysis.views.advice import verdict_blocks
+from imbbench.analysis.views.resampling import resampling_answer
 from imbbench.results.record import StoredMetric
 from tests.analysis.stored import store, stored, unwrapped
 

@@ -1,4 +1,4 @@
-"""What `imbbench compare` decides: its pick, whether that is worth using, and whether resampling helped.
+"""What `imbbench compare` decides: its pick, and whether that is worth using.
 
 docs/statistics.md gives the rules, and benchmarks/bench_advice.py follows them on rows that they never saw.
 """
@@ -7,14 +7,14 @@ import math
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
 from imbbench import terms
 from imbbench.analysis.stats import trivial
 from imbbench.analysis.stats.cells import sets_threshold, split_mean
-from imbbench.analysis.stats.pairs import PairTest, pair_tests, with_holm
+from imbbench.analysis.stats.pairs import pair_tests
 from imbbench.analysis.stats.scores import Scores, metric_bounds
 from imbbench.analysis.stats.significance import ALPHA, Effect, Uncertain
 from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
@@ -190,34 +190,3 @@ def featured(scores: Scores, methods: Sequence[Pair], most: int) -> list[Pair]:
     """The first few of the methods, for a chart. A comparison's pick is among them, wherever it stands."""
     first, pick = list(methods[:most]), pick_method(scores)
     return [*first[:-1], pick] if pick is not None and pick in methods[most:] else first
-
-
-class ResamplingTest(NamedTuple):
-    resampled: Pair
-    baseline: Pair
-    scores: Scores
-    is_fair: bool
-    """False where a gain may come from no more than a moved threshold."""
-    test: PairTest | None
-    """None where either method has no score."""
-
-
-def resampling_tests(scores: Scores) -> list[ResamplingTest]:
-    """Each resampled learner against itself unresampled: by AUC, by the goal, and by the goal at a tuned threshold.
-
-    Where the goal sets no threshold, AP takes the place of the last two.
-    """
-    results = scores.results
-    resampled = {each.pair: each.parent for each in results.run.methods if each.remedy == "resampling"}
-    planned = []
-    by_goal = [(scores, False, False), (scores, True, True)]
-    if trivial.target(results) or not results.metrics[scores.metric].sets_threshold:
-        by_goal = [(scores.by("ap"), True, False)]
-    for asked, is_fair, is_tuned in [(scores.by("auc"), True, False), *by_goal]:
-        for method, parent in resampled.items():
-            if baseline := results.remedied(parent, "threshold") if is_tuned else parent:
-                test = next(iter(pair_tests(asked, [(method, baseline)])), None)
-                planned.append(ResamplingTest(method, baseline, asked, is_fair, test))
-    made = [each.test for each in planned if each.test]
-    with_holm(made, len(planned) - len(made))
-    return planned

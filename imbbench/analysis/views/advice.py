@@ -1,4 +1,4 @@
-"""What `imbbench compare` says: which method to use, how well it does, and whether resampling helped."""
+"""What `imbbench compare` says: which method to use, and how well it does."""
 
 import math
 import shlex
@@ -17,15 +17,13 @@ from imbbench.analysis.stats.cells import (
     repeat_counts,
     sets_threshold,
 )
-from imbbench.analysis.stats.pick import LEAST_GAIN, Pick, pick_of, promised, resampling_tests
-from imbbench.analysis.stats.pick import is_comparison as is_comparison
+from imbbench.analysis.stats.pick import LEAST_GAIN, Pick, is_comparison, pick_of, promised
 from imbbench.analysis.stats.scores import Scores
 from imbbench.analysis.views import words
 from imbbench.analysis.views.caveats import caption, cautions, missing_cells
-from imbbench.analysis.views.control import gain_entry
+from imbbench.analysis.views.resampling import resampling_answer
 from imbbench.results.experiment import Experiment, Pair
 
-_VERDICTS = {1: "helped", -1: "hurt", 0: "unclear"}
 # With fewer, every split or bootstrap sample can agree by luck, and the noise then looks like none.
 _FEWEST_TESTED_ROWS = 10
 _FEWEST_RARE_SHOWN = 5
@@ -79,7 +77,7 @@ def comparison_blocks(results: Experiment) -> list[Block]:
         f"The scores come from {words.describe_design(results)}.",
         words.interval_basis(scores) if any(mean.low <= mean.high for mean in scores.means.values()) else "",
         *(words.metric_defined(results, metric) for metric in _shown_metrics(scores)),
-        f'Here, "threshold" stands for {_what_is_tuned(results)}.' if words.multi_class(results) else "",
+        f'Here, "threshold" stands for {words.what_is_tuned(results)}.' if words.multi_class(results) else "",
         f"`imbbench table {shlex.quote(str(results.folder))} --all` adds every score and each test.",
     )
     gaps = missing_cells(results, ["auc"], [terms.IN_FOLD])
@@ -88,10 +86,6 @@ def comparison_blocks(results: Experiment) -> list[Block]:
 
 def _shown_metrics(scores: Scores) -> list[str]:
     return list(dict.fromkeys([scores.metric, "recall", "precision", "auc"]))
-
-
-def _what_is_tuned(results: Experiment) -> str:
-    return "a tuned weight for each class" if words.multi_class(results) else "a tuned threshold"
 
 
 def _described(results: Experiment, method: Pair) -> str:
@@ -117,7 +111,7 @@ def _threshold_rule(results: Experiment, method: Pair) -> str:
             costs = results.costs
             follows = costs and math.isclose(cut, costs[0][1] / (costs[0][1] + costs[1][0]))
             return "the threshold that follows from the costs" if follows else "a fixed threshold"
-    return _what_is_tuned(results)
+    return words.what_is_tuned(results)
 
 
 def _text(pick: Pick, metric: str) -> str:
@@ -215,7 +209,7 @@ def _reason(pick: Pick) -> Iterator[str]:
         rival_text = f"{rival} ({words.mean_text(scores, rival)})"
         yield {
             "default": f"It is the default, and no other method clearly beats it. The best of those is {rival_text}.",
-            "best": f"It did best of the methods with {_what_is_tuned(results)}, and none other clearly beats it.",
+            "best": f"It did best of the methods with {words.what_is_tuned(results)}, and none other clearly beats it.",
             "lead": f"It is picked as it clearly beats {rival_text if rival == pick.default else 'the tuned methods'}.",
             "simpler": f"It is picked as it does about as well as {rival_text}, and is simpler.",
         }[pick.reason]
@@ -306,42 +300,3 @@ def _class_outcome(pick: Pick) -> Sequence[Block]:
     tests = "the average repeat of the tests" if results.run.datasets[0].repeats > 1 else "the tests"
     title = f"In {tests}, {method} did as follows on each class"
     return [Paragraph(text), document.by_columns(title, list(columns.items()))]
-
-
-def pairs_table(scores: Scores) -> Table:
-    rows = []
-    for resampled, baseline, asked, _, test in resampling_tests(scores):
-        row: dict[str, Entry] = {"resampled": str(resampled), "against": str(baseline), "metric": asked.title}
-        row |= {"gain (interval)": gain_entry(test), "p": document.p_value(test.p_adjusted)} if test else {}
-        rows.append(row | {"verdict": _VERDICTS[test.outcome] if test else "not run"})
-    title = (
-        f"Resampling, in {len(rows)} pairs fixed beforehand, by {words.pair_test_title(scores)}. "
-        "Holm's correction widens the 95% intervals as it raises p"
-    )
-    return document.by_rows(title, rows, 2)
-
-
-def resampling_answer(scores: Scores) -> str:
-    results, tuning = scores.results, _what_is_tuned(scores.results)
-    made = [(each.test, each.is_fair) for each in resampling_tests(scores) if each.test]
-    if not (fair := [test for test, is_fair in made if is_fair]):
-        return "We cannot tell, as the methods that it needs have no scores."
-    if all(math.isnan(test.p) for test in fair):
-        return "We cannot tell, as one split cannot tell a gain from chance."
-    helped, hurt = ([test for test in fair if test.outcome == outcome] for outcome in (1, -1))
-    methods = terms.joined(dict.fromkeys(test.method for test in helped or hurt or fair))
-    tuned = [test for test in fair if sets_threshold(results, test.other)]
-    if helped:
-        measures = (test.scores.title + (f" against {tuning}" if test in tuned else "") for test in helped)
-        return (
-            f"Yes: resampling helped for {methods}, in {terms.joined(dict.fromkeys(measures))}. That compares each "
-            "with the same model unresampled, and another model may beat both."
-        )
-    unclear = "We cannot tell: no gain is larger than the noise, which may hide a small one."
-    text = "No." if hurt == fair else unclear
-    text += f" It clearly hurt {methods}." if hurt else ""
-    if any(test.outcome > 0 for test, _ in made):
-        untuned = "over the untuned model" if words.multi_class(results) else "at the default threshold"
-        yet = f"did not clearly beat {tuning}" if tuned else f"{tuning}, which could not run, may do that too"
-        text += f" It improved {scores.title} {untuned}, but {yet}."
-    return text

@@ -7,8 +7,9 @@ from functools import cached_property
 
 from imbbench import terms
 from imbbench.analysis.document import Block, Bullets, Heading, Item, paragraph
+from imbbench.analysis.stats.pick import is_comparison
 from imbbench.analysis.stats.scores import Scores, default_metric
-from imbbench.analysis.views import advice, words
+from imbbench.analysis.views import advice, resampling, words
 from imbbench.analysis.views.caveats import cautions, data_warnings, left_out, missing_cells, partial_notice
 from imbbench.analysis.views.classes import class_blocks
 from imbbench.analysis.views.control import variant_blocks
@@ -54,11 +55,11 @@ class Overview:
         `numbered` is false where a paper's own tables have taken the numbers of the config's `first_table`.
         """
         results, scores = self.results, self.scores
-        if advice.is_comparison(results) and not (self.show_all or self.only_metrics or self.pooled):
+        if is_comparison(results) and not (self.show_all or self.only_metrics or self.pooled):
             return advice.comparison_blocks(results)
         tables, blocks = ScoreTables(scores, self.metrics, self.protocols), list[Block]()
-        if self.show_all and advice.is_comparison(results):
-            blocks += [*advice.verdict_blocks(results), advice.pairs_table(Scores.of(results))]
+        if self.show_all and is_comparison(results):
+            blocks += [*advice.verdict_blocks(results), resampling.pairs_table(Scores.of(results))]
         has_scores = self.show_all or scores.within_dataset or scores.matrix.size <= _MOST_SCORES
         n_classes = sum(len(dataset.classes) for dataset in words.multi_class(scores.results))
         has_classes = self.show_all or n_classes * len(tables.runs) <= _MOST_CLASS_SCORES

@@ -198,3 +198,7 @@ def multi_class_caption(
         which, verb = terms.joined(datasets, 3), "have" if datasets[1:] else "has"
         sentences.insert(0, f"The following holds for {which}, which {verb} more than two classes.")
     return " ".join(sentences)
+
+
+def what_is_tuned(results: Experiment) -> str:
+    return "a tuned weight for each class" if multi_class(results) else "a tuned threshold"
