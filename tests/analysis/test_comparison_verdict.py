@@ -133,6 +133,15 @@ def test_a_model_that_ranks_is_the_best_bet_while_its_interval_allows_a_gain(use
     assert bool(pick_method(scores)) == ("best bet is blend" in text) == ("imbbench fit" in text) == is_bet
 
 
+@pytest.mark.parametrize(("share", "is_bet"), [(0.98, False), (1.02, True)])
+def test_another_method_can_show_the_signal_if_it_is_clear_as_the_best_of_five(user, share, is_bet):
+    auc = 0.5 + share * stats.norm.isf(0.025 / 5) * np.sqrt(2 * 1001 / (12 * 200 * 800))
+    scores = compared(user, metrics=["auc"], **dict.fromkeys(METHODS, -0.28) | {"plain": auc - 0.8})
+    text = verdict_blocks(scores.results)[1].text
+    assert text.startswith("No model is") and (f"AUC of {auc:.3f} that logistic has" in text) == is_bet
+    assert pick_method(scores) == (pick_of(scores.results).default if is_bet else None)
+
+
 def test_a_model_whose_auc_chance_could_give_is_no_bet(user):
     scores = compared(user, **dict.fromkeys(METHODS, -0.3 + 4 * NOISE))
     assert pick_of(scores.results).over_rules.size > 0 and pick_method(scores) is None

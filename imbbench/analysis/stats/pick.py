@@ -141,6 +141,16 @@ class Pick:
         return trivial.Lead(lead, trivial.chance_margin(self.scores.results, self.cell(self.method)))
 
     @cached_property
+    def ranker(self) -> Pair | None:
+        """A method that shows a signal: the pick or, with Bonferroni's correction, the one with the best AUC."""
+        if self.over_chance.is_clear:
+            return self.method
+        leads = np.nan_to_num(self._means("auc") - trivial.CHANCE_AUC)
+        best = self.candidates[leads.argmax()]
+        margin = trivial.chance_margin(self.scores.results, self.cell(best), ALPHA / len(self.candidates))
+        return best if leads.max() > margin else None
+
+    @cached_property
     def over_rules(self) -> trivial.Lead:
         """Its promised goal, against that of the best trivial rule."""
         goal = self.promise(self.scores.metric)
@@ -152,8 +162,8 @@ class Pick:
 
     @property
     def is_worth_trying(self) -> bool:
-        """Also where only the ranking is shown: a few rare rows at the threshold can hide a real gain."""
-        return self.over_chance.is_clear and self._may_pay(self.over_rules)
+        """Also where only a signal is shown: a few rare rows at the threshold can hide a real gain."""
+        return self.ranker is not None and self._may_pay(self.over_rules)
 
 
 def candidates(scores: Scores) -> list[Pair]:

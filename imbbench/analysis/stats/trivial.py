@@ -84,7 +84,7 @@ class Lead(NamedTuple):
         return float((self.margin * (1 + ndtri(_POWER) / _Z) / size) ** 2)
 
 
-def chance_margin(results: Experiment, cell: CellName) -> float:
+def chance_margin(results: Experiment, cell: CellName, alpha: float = ALPHA) -> float:
     """How far above 0.5 the AUC of a model that has learned nothing can come.
 
     For independent rows, Mann and Whitney's variance is known, which makes a far sharper test than five splits do.
@@ -95,12 +95,12 @@ def chance_margin(results: Experiment, cell: CellName) -> float:
     sizes = sizes[sizes > 0]
     variance = (1 / sizes).sum() / (12 * (len(sizes) - 1) ** 2)
     # In cross-validation two rows meet twice, as each is tested on a model that learned from the other.
-    least = _Z * math.sqrt(variance * (1 if dataset.split in ("time", "test-file") else 2))
+    least = ndtri(1 - alpha / 2) * math.sqrt(variance * (1 if dataset.split in ("time", "test-file") else 2))
     if not (dataset.groups or dataset.time or dataset.copies == "group"):
         return least
     most = least * math.sqrt(dataset.design_effect or math.inf)
     mean = split_mean(results, dataset.name, results.values(cell, "auc"))
     if math.isnan(mean.error):
         return most if dataset.design_effect else least
-    by_splits = mean._replace(dof=max(mean.dof, _FEWEST_DOF)).margin()
+    by_splits = mean._replace(dof=max(mean.dof, _FEWEST_DOF)).margin(alpha)
     return float(np.clip(by_splits, least, math.inf if dataset.time else most))

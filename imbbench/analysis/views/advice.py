@@ -180,11 +180,16 @@ def _not_shown(pick: Pick) -> Iterator[str]:
         yield f"No model is recommended, as none is shown to beat the trivial rules. The likeliest is {pick.method}."
     yield _achieved(pick, scores.metric)
     yield _without_a_model(pick)
-    if pick.over_chance.is_clear:
+    if pick.ranker:
         lead, gain = pick.over_rules, pick.least_gain
-        hope = "a few rare rows can hide a gain" if pick.is_worth_trying else "so may serve another goal"
-        yield f"It does rank rows, and {hope}. {_by_chance(pick)}"
-        question = f"it can do {LEAST_GAIN:.0%} better than the trivial rule"
+        auc = words.mean_text(scores.by("auc"), pick.ranker)
+        yield f"The columns do hold a signal, as chance cannot explain the AUC of {auc} that {pick.ranker} has."
+        yield (
+            "A few rare rows can hide a gain, and with a signal the model has tended to beat the rule on new rows."
+            if pick.is_worth_trying
+            else "So a model may serve another goal."
+        )
+        question = f"{pick.method} can do {LEAST_GAIN:.0%} better than the trivial rule"
     else:
         lead, gain = pick.over_chance, max(LEAST_GAIN, pick.over_chance.size)
         yield _by_chance(pick)
