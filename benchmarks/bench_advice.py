@@ -229,6 +229,12 @@ def costs_by_table(part: str) -> pd.DataFrame:
     return rows[_COURSES].div(rows["trivial"], axis=0).groupby("table").mean()
 
 
+def savings_of_bets() -> pd.Series:
+    """Against the trivial rule that the user would otherwise follow, as a share of the better one's cost."""
+    rows = pd.read_csv(APPLIED).query("`as` == 'bet' and goal.str.startswith('costs')")
+    return (rows["no_model"] - rows["advice"]) / rows["trivial"]
+
+
 def table_for_the_manual() -> str:
     rows = pd.read_csv(APPLIED)
     is_cost = rows["goal"].str.startswith("costs")
@@ -248,29 +254,28 @@ def table_for_the_manual() -> str:
 
 
 def judged() -> Iterator[Measurement]:
-    """From the stored rows. The bounds on cost are those that hold, and only guard against its growing worse."""
-    for part in ("design", "held-out"):
+    """From the stored rows. Outside the design half, the bound on the mean only guards against its growing worse."""
+    for part in TABLES:
         costs = costs_by_table(part)
         excess, detail = (
             costs["advice"] - costs["blend"],
             ", ".join(f"{k} {v:.3f}" for k, v in costs.mean().items()),
         )
-        yield Measurement(
-            f"The advice's cost less that of always blend, {part} half", excess.mean(), "<=", 0.01, detail
-        )
-        yield Measurement("The same on its worst table", excess.max(), "<=", 0.13, str(excess.idxmax()))
+        what = f"The advice's cost less that of always blend, on the {part} tables"
+        yield Measurement(what, excess.mean(), "<=", 0 if part == "design" else 0.01, detail)
+        yield Measurement("The same on the worst of them", excess.max(), "<=", 0.05, str(excess.idxmax()))
     rows = pd.read_csv(SIMULATED)
     noise, signal = rows.query("part == 'noise'"), rows.query("part == 'signal' and pick != 'none'")
     detail = f"AUC: {noise['promised_auc'].mean():.3f} for the pick, {noise['best_auc'].mean():.3f} for the best method"
     yield Measurement(
-        f"Models recommended on {len(noise)} tables of noise",
+        f"Models recommended or bet on, in {len(noise)} tables of noise",
         (noise["pick"] != "none").sum(),
         "<=",
         5,
         detail,
     )
     holds = signal["advice"].between(signal["low"], signal["high"])
-    detail = f"{holds.sum()} of the {len(signal)} simulated tables on which a model is recommended"
+    detail = f"{holds.sum()} of the {len(signal)} simulated tables that get a model"
     yield Measurement(
         "The share of intervals that hold the score on fresh rows", holds.mean(), ">=", 0.9, detail
     )

@@ -159,9 +159,13 @@ def test_by_time_the_hour_and_weekday_are_features_a_gap_is_kept_and_there_is_on
 def test_the_manual_gives_the_figures_of_the_stored_benchmark():
     page = (ROOT / "docs/statistics.md").read_text("utf-8")
     assert bench_advice.table_for_the_manual() in page
-    design, _, held_out, _, on_noise, covered = (each.value for each in bench_advice.judged())
+    design, _, held_out, _, other, _, on_noise, covered = (each.value for each in bench_advice.judged())
+    bets = bench_advice.savings_of_bets()
     figures = (
-        f"{design:.3f} on the design half, and {held_out:.3f}",
+        f"{-design:.3f} less on the design half, {held_out:.3f} more on the held-out half, and {other:.3f} more",
+        f"Of the {len(bets)} best bets under costs, {(bets > 0).sum()} paid and {(bets < 0).sum()} lost",
+        f"saved {bets.mean():.0%}",
+        f"cost {-bets.min():.0%} more",
         f"on {on_noise} of 100",
         f"{covered:.0%} of",
     )

@@ -185,7 +185,7 @@ def _not_shown(pick: Pick) -> Iterator[str]:
         auc = words.mean_text(scores.by("auc"), pick.ranker)
         yield f"The columns do hold a signal, as chance cannot explain the AUC of {auc} that {pick.ranker} has."
         yield (
-            "A few rare rows can hide a gain, and with a signal the model has tended to beat the rule on new rows."
+            "A few rare rows can hide a gain, and in imbbench's own trials most such bets paid."
             if pick.is_worth_trying
             else "So a model may serve another goal."
         )
