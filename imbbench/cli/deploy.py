@@ -51,7 +51,7 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     If the config has been run, the model takes its scores along for `evaluate`. --out replaces only an earlier
     model.
     """
-    from imbbench.analysis.stats.pick import pick_method
+    from imbbench.analysis.stats.pick import is_comparison, pick_method
     from imbbench.analysis.stats.scores import Scores
     from imbbench.api.promise import promise, results_of
     from imbbench.config.load import load_config
@@ -66,6 +66,8 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     if method is None and results and results.run.kind == "comparison":
         pick = pick_method(Scores.of(results))
         method = pick and str(pick)
+        if not pick and is_comparison(results):
+            say("note: The comparison recommends no model, so there is no default.")
     plan, cell = choose_cell(loaded, dataset, method)
     say("\n".join(data_announcements(plan)))
     refit = ["imbbench", "fit", config, "--dataset", cell.dataset.name, "--method", cell.method]

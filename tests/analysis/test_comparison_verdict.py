@@ -98,7 +98,7 @@ def test_the_promise_takes_off_the_luck_of_the_better_of_two_equals(user):
         promise.low < mean.low
         and f"Its F1 is {promise.estimate:.3f}" in verdict_blocks(scores.results)[1].text
     )
-    luck = f"the figures for {pick} allow for that: its tests gave {mean.estimate:.3f}"
+    luck = f"the figures for {pick} are more cautious than its tests, which gave {mean.estimate:.3f}"
     assert luck in str(verdict_blocks(scores.results))
     certain = compared(user, blend=0.1 + NOISE)
     assert promised(certain, pick_method(certain)) == certain.mean(pick_method(certain))

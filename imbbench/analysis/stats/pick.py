@@ -21,7 +21,7 @@ from imbbench.results.experiment import CellName, Experiment, Pair, cell_name
 
 DEFAULT, SIMPLEST = "blend", "logistic"
 LEAST_GAIN = 0.05
-"""That is worth more rows: in AUC, and as a share of a trivial rule's score."""
+"""The least gain that is worth a bet, or more rows: in AUC, and as a share of a trivial rule's score."""
 _DRAWS = 200
 _DIGITS = 12
 

@@ -3,6 +3,7 @@
 import math
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -50,8 +51,9 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     if (pick := pick_of(results)) is None:
         none = Paragraph("No method can be recommended, as none has a score on every split.")
         return [heading, none, resampling]
+    answer = _recommendation(pick) if pick.is_worth_using else chain(_not_shown(pick), _rows_to_settle(pick))
     if not pick.is_worth_trying:
-        return [heading, *paragraph(*_not_shown(pick)), resampling, _table(pick)]
+        return [heading, *paragraph(*answer), resampling, _table(pick)]
     options = shlex.join(
         [results.config_source, "--method", str(pick.method), "--out", f"{results.name}.skops"]
     )
@@ -60,7 +62,7 @@ def verdict_blocks(results: Experiment) -> list[Block]:
     rows = "all the training rows" if scores.on_test_file else "all the rows"
     return [
         heading,
-        *paragraph(*(_recommendation if pick.is_worth_using else _not_shown)(pick)),
+        *paragraph(*answer),
         *(_class_outcome if words.multi_class(results) else _outcome)(pick),
         *paragraph(*_reason(pick)),
         resampling,
@@ -172,27 +174,35 @@ def _by_chance(pick: Pick) -> str:
 
 
 def _not_shown(pick: Pick) -> Iterator[str]:
-    scores, dataset = pick.scores, pick.scores.results.run.datasets[0]
-    if pick.is_worth_trying:
+    scores, is_bet = pick.scores, pick.is_worth_trying
+    if is_bet:
         yield "No model is shown to beat the trivial rules. Until more rows can tell, the best bet is"
         yield f"{pick.method}, which is {_described(scores.results, pick.method)}."
     else:
-        yield f"No model is recommended, as none is shown to beat the trivial rules. The likeliest is {pick.method}."
+        yield "No model is recommended, as none is shown to beat the trivial rules."
+        yield f"The likeliest to do so is {pick.method}."
     yield _achieved(pick, scores.metric)
     yield _without_a_model(pick)
+    if is_bet and pick.over_rules.size <= 0:
+        yield "So the model did no better in the tests, but they hold too few rare rows to show a small gain."
+    if not pick.ranker:
+        yield _by_chance(pick)
+        return
+    auc = promised(scores.by("auc"), pick.ranker).estimate
+    yield f"The columns do help to rank rows, as chance cannot explain the AUC of {auc:.3f} that {pick.ranker} has."
+    if is_bet:
+        yield "In imbbench's own trials, most such bets paid on new rows and some lost, so check it on later rows."
+    else:
+        yield "A model may therefore still show which rows to look at first."
+
+
+def _rows_to_settle(pick: Pick) -> Iterator[str]:
+    dataset = pick.scores.results.run.datasets[0]
     if pick.ranker:
         lead, gain = pick.over_rules, pick.least_gain
-        auc = words.mean_text(scores.by("auc"), pick.ranker)
-        yield f"The columns do hold a signal, as chance cannot explain the AUC of {auc} that {pick.ranker} has."
-        yield (
-            "A few rare rows can hide a gain, and in imbbench's own trials most such bets paid."
-            if pick.is_worth_trying
-            else "So a model may serve another goal."
-        )
         question = f"{pick.method} can do {LEAST_GAIN:.0%} better than the trivial rule"
     else:
         lead, gain = pick.over_chance, max(LEAST_GAIN, pick.over_chance.size)
-        yield _by_chance(pick)
         question = f"its AUC is as high as {trivial.CHANCE_AUC + gain:.2f}"
     if lead.size + lead.margin < gain and lead.growth_to_show(gain) <= 1:
         yield f"The rows are enough to make it unlikely that {question}, so look for better columns."
@@ -213,15 +223,15 @@ def _reason(pick: Pick) -> Iterator[str]:
         rival = pick.default if pick.default in others and pick.reason in ("lead", "simpler") else others[0]
         rival_text = f"{rival} ({words.mean_text(scores, rival)})"
         yield {
-            "default": f"It is the default, and no other method clearly beats it. The best of those is {rival_text}.",
+            "default": f"The default is picked, as no method clearly beats it. The best other is {rival_text}.",
             "best": f"It did best of the methods with {words.what_is_tuned(results)}, and none other clearly beats it.",
             "lead": f"It is picked as it clearly beats {rival_text if rival == pick.default else 'the tuned methods'}.",
             "simpler": f"It is picked as it does about as well as {rival_text}, and is simpler.",
         }[pick.reason]
     if not _text(pick, scores.metric).startswith(plain := words.mean_text(scores, pick.method)):
         yield (
-            f"The best of several scores is partly luck, so the figures for {pick.method} allow for that: its tests "
-            f"gave {plain}."
+            f"Any choice among methods is partly luck, so the figures for {pick.method} are more cautious than its "
+            f"tests, which gave {plain}."
         )
     if (rarest := repeat_counts(results, pick.cell(pick.method)).sum(axis=1).min()) < _FEWEST_TESTED_ROWS:
         yield (
