@@ -63,10 +63,10 @@ def fit(config: str, dataset: str | None, method: str | None, out: Path, seed: i
     check_replaceable(out, MODEL_FILE)
     loaded = load_config(config, seed)
     results = results_of(config, loaded)
-    if method is None and results and results.run.kind == "comparison":
-        pick = pick_method(Scores.of(results))
-        method = pick and str(pick)
-        if not pick and is_comparison(results):
+    if method is None and results and is_comparison(results):
+        if pick := pick_method(Scores.of(results)):
+            method = str(pick)
+        else:
             say("note: The comparison recommends no model, so there is no default.")
     plan, cell = choose_cell(loaded, dataset, method)
     say("\n".join(data_announcements(plan)))

@@ -80,7 +80,7 @@ class Pick:
         return trivial.Lead(round(merit - self._merit_of_rule, _DIGITS), abs(goal.estimate - worse_end))
 
     def _may_pay(self, lead: trivial.Lead) -> bool:
-        return lead.size > 0 or lead.size + lead.margin >= self.least_gain
+        return lead.size > 0 or lead.may_reach(self.least_gain)
 
     def _clear_lead(self, method: Pair, other: Pair) -> float:
         """The least that is significant, with Bonferroni's correction."""

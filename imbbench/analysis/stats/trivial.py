@@ -79,6 +79,9 @@ class Lead(NamedTuple):
     def is_clear(self) -> bool:
         return self.size > self.margin
 
+    def may_reach(self, size: float) -> bool:
+        return self.size + self.margin >= size
+
     def growth_to_show(self, size: float) -> float:
         """How many times the rows it takes to show a lead of this size, four times in five."""
         return float((self.margin * (1 + ndtri(_POWER) / _Z) / size) ** 2)

@@ -204,7 +204,7 @@ def _rows_to_settle(pick: Pick) -> Iterator[str]:
     else:
         lead, gain = pick.over_chance, max(LEAST_GAIN, pick.over_chance.size)
         question = f"its AUC is as high as {trivial.CHANCE_AUC + gain:.2f}"
-    if lead.size + lead.margin < gain and lead.growth_to_show(gain) <= 1:
+    if not lead.may_reach(gain) and lead.growth_to_show(gain) <= 1:
         yield f"The rows are enough to make it unlikely that {question}, so look for better columns."
     elif not math.isnan(lead.margin):
         needed = float(f"{dataset.positives * max(lead.growth_to_show(gain), 2):.2g}")
